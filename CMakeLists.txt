@@ -3,7 +3,8 @@ project(gputraits VERSION 0.1.0 LANGUAGES C)
 
 option(GPUTRAITS_TESTS "Build the tests, with warnings as errors" OFF)
 option(GPUTRAITS_NETWORK "Build submit and sync, which need libcurl" ON)
-option(GPUTRAITS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(GPUTRAITS_SANITIZE OFF CACHE STRING
+    "Sanitizer: OFF, address (or ON; with UndefinedBehaviorSanitizer), or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,8 +22,15 @@ if(MINGW) # Its GCC knows only the printf of before C99, and warns of its own is
 endif()
 add_compile_definitions(GPUTRAITS_VERSION="${PROJECT_VERSION}")
 if(GPUTRAITS_SANITIZE)
-  add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  if(GPUTRAITS_SANITIZE STREQUAL thread)
+    set(sanitizers thread)
+  elseif(GPUTRAITS_SANITIZE MATCHES "^(address|ON)$")
+    set(sanitizers address,undefined)
+  else()
+    message(FATAL_ERROR "GPUTRAITS_SANITIZE is ${GPUTRAITS_SANITIZE}; use OFF, address or thread")
+  endif()
+  add_compile_options(-O1 -g -fsanitize=${sanitizers} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${sanitizers})
 endif()
 
 find_package(PkgConfig REQUIRED)
