@@ -1,6 +1,7 @@
 /* Faults of a dispatch, applied as it is recorded. */
 #include "layer.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_BINDINGS = 4, MAX_PUSH_WORDS = 64 };
@@ -125,8 +126,11 @@ static void dispatch(VkCommandBuffer handle, uint32_t x, uint32_t y, uint32_t z,
     struct event event = {"dispatch", next->adapter, bound->kernel, indirect != VK_NULL_HANDLE};
     if (interrupt(&event))
         next->lost = true;
-    EACH_RULE (rule, "slow", &event)
+    EACH_RULE (rule, "slow", &event) {
         next->recorded_slowness = rule_number(rule, "times", 2);
+        next->slow_log = rule_text(rule, "log", NULL);
+        snprintf(next->slow_kernel, sizeof next->slow_kernel, "%s", event.kernel->entry_point);
+    }
     EACH_RULE (rule, "workgroups", &event) {
         x = rule_word(rule, "x", x) + rule_word(rule, "add", 0);
         y = rule_word(rule, "y", y);

@@ -41,6 +41,9 @@ struct device {
     atomic_bool lost;
     /* How many times slower the commands being recorded are, and those last submitted. */
     _Atomic double recorded_slowness, slowness;
+    const char *slow_log;
+    char slow_kernel[MAX_NAME];
+    double submitted_cpu_ns;
     _Atomic double submitted_ns; /* zero once the wait for them has been stretched */
 };
 

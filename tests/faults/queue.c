@@ -1,12 +1,13 @@
 /* Faults of submitting, waiting and timing. */
 #include "layer.h"
 
+#include <stdio.h>
 #include <time.h>
 
-static double now_ns(void)
+static double now_ns(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
@@ -19,17 +20,29 @@ VkResult fault_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *su
     if (next->lost)
         return VK_ERROR_DEVICE_LOST;
     next->slowness = atomic_exchange(&next->recorded_slowness, 0);
-    next->submitted_ns = now_ns();
+    next->submitted_cpu_ns = now_ns(CLOCK_PROCESS_CPUTIME_ID);
+    next->submitted_ns = now_ns(CLOCK_MONOTONIC);
     return next->QueueSubmit(queue, count, submits, fence);
 }
 
 /* A slow submission is run once and then waited out, since running it again would change its
- * output. */
+ * output. Time in which a busy host kept it from running is not multiplied. */
 static VkResult end_wait(struct device *device, VkResult result)
 {
     double since = result == VK_SUCCESS ? atomic_exchange(&device->submitted_ns, 0) : 0;
-    if (since > 0 && device->slowness > 1)
-        sleep_ns((now_ns() - since) * (device->slowness - 1));
+    if (since <= 0 || device->slowness <= 1)
+        return result;
+    const double taken_ns = now_ns(CLOCK_MONOTONIC) - since;
+    const double used_ns = now_ns(CLOCK_PROCESS_CPUTIME_ID) - device->submitted_cpu_ns;
+    const double work_ns = used_ns < taken_ns ? used_ns : taken_ns;
+    const double added_ns = work_ns * (device->slowness - 1);
+    FILE *log = device->slow_log ? fopen(device->slow_log, "a") : NULL;
+    if (log) {
+        fprintf(log, "%s %.3f\n", device->slow_kernel, (work_ns + added_ns) / 1e6);
+        fclose(log);
+    }
+    sleep_ns(added_ns);
+    device->slowness = 1 + added_ns / taken_ns;
     return result;
 }
 

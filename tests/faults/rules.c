@@ -26,7 +26,7 @@ static const struct {
     {"corrupt", " binding value first words before "},
     {"push", " word value "},
     {"workgroups", " x y z add "},
-    {"slow", " times "},
+    {"slow", " times log "},
     {"refuse", ""},
     {"specialize", " id value "},
     {"swap", " op to instruction "},
