@@ -1,10 +1,9 @@
 #include "cli/check_input.h"
 #include "cli/check_retry.h"
+#include "cli/check_verdict.h"
 #include "cli/files.h"
 #include "cli/source.h"
 #include "compare/pairing.h"
-#include "output/comparison_output.h"
-#include "output/comparison_words.h"
 #include "output/report_output.h"
 #include "probes/catalogue.h"
 #include "run/selection.h"
@@ -65,21 +64,23 @@ static bool choose_adapters(struct check *check, struct error *error)
 
 static bool plan_like_baseline(struct check *check, struct error *error)
 {
+    const struct option_value *options = check->arguments->options;
     const struct report *baseline = &check->baseline;
     struct report *report = &check->report;
     if (!baseline->id)
         return true;
-    report->level = baseline->level;
+    if (!options[OPTION_LEVEL].given)
+        report->level = baseline->level;
     report->seed = baseline->seed;
     /* Without its label, a new baseline would lose the PCI addresses that tell twins apart. */
-    if (!report->label && check->arguments->options[OPTION_UPDATE].given)
+    if (!report->label && options[OPTION_UPDATE].given)
         report->label = baseline->label;
     /* The traits of a family that this version lacks will show as missing. */
     const char *names = catalogue_at(0)->name;
     for (size_t i = 0; i < baseline->families.count; i++)
         if (catalogue_family(baseline->families.names[i]))
             names = arena_format(&report->arena, "%s,%s", names, baseline->families.names[i]);
-    return !baseline->families.count ||
+    return options[OPTION_ONLY].given || !baseline->families.count ||
            select_families(names, &report->families, &report->arena, error);
 }
 
@@ -87,8 +88,6 @@ static void probe(struct check *check, struct supervisor *supervisor, struct pro
                   struct error *error)
 {
     const struct arguments *arguments = check->arguments;
-    if (!probe_run_plan(arguments, &check->report, error) || !plan_like_baseline(check, error))
-        return;
     if (!supervisor_enumerate(supervisor, arguments->options[OPTION_ADAPTER].text, &check->report,
                               error) ||
         !choose_adapters(check, error)) {
@@ -131,20 +130,6 @@ static bool write_report(const char *path, const struct report *report, struct e
     return output_file_commit(&file, error);
 }
 
-/* Whether the run lacks a result that the baseline has, and that this version could have given. */
-static bool falls_short(const struct comparison *comparison)
-{
-    bool lacking = comparison->totals[CHANGE_UNRESOLVED] > 0;
-    for (size_t i = 0; i < comparison->adapter_count; i++) {
-        const struct adapter_comparison *pair = &comparison->adapters[i];
-        lacking |= !pair->after;
-        for (size_t j = 0; j < pair->count; j++)
-            lacking |= pair->differences[j].change == CHANGE_MISSING &&
-                       catalogue_trait(pair->differences[j].name);
-    }
-    return lacking;
-}
-
 /* Does --update too, so that the summary can say whether it was done. */
 static struct gate_result judge(const struct check *check, struct comparison *comparison,
                                 struct error *error)
@@ -153,31 +138,12 @@ static struct gate_result judge(const struct check *check, struct comparison *co
     const bool updating = options[OPTION_UPDATE].given;
     if (!error->code && comparison->totals[CHANGE_ERROR])
         error_set(error, ERROR_ADAPTER_FAILED, "a probe failed");
-    struct gate_result result = {
-        .passed = !error->code &&
-                  (updating ? !falls_short(comparison) &&
-                                  write_report(options[OPTION_BASELINE].text, &check->report, error)
-                            : !comparison_failures(comparison))};
-    struct arena *arena = &comparison->arena;
-    result.trouble = error->code ? arena_string(arena, error->message) : NULL;
-    const bool lacking =
-        updating || comparison_failures(comparison) == comparison->totals[CHANGE_UNRESOLVED];
-    const char *why = result.trouble ? result.trouble
-                      : lacking      ? "this run lacks results that the baseline has"
-                                     : "this run differs from the baseline";
-    const char *opening = result.passed
-                              ? updating ? "Updated the baseline" : "Passed"
-                              : arena_format(arena, "Failed%s: %s",
-                                             updating ? ", and left the baseline alone" : "", why);
-    result.summary = arena_format(arena, "%s (%s).", opening, words_totals(comparison, arena));
+    const struct gate_result result =
+        check_verdict(comparison, updating, error->code ? error->message : NULL);
+    if (updating && result.passed &&
+        !write_report(options[OPTION_BASELINE].text, &check->report, error))
+        return check_verdict(comparison, updating, error->message);
     return result;
-}
-
-static void keep_failure(struct error *error, const struct error *failure)
-{
-    if (error->code)
-        terminal_message("%s", error->message);
-    *error = *failure;
 }
 
 /* A file that cannot be written does not cost the others. */
@@ -193,7 +159,7 @@ static void write_results(const struct check *check, const struct comparison *co
         struct error failure;
         struct output_file file;
         if (!output_file_open(&file, options[files[i]].text, &failure)) {
-            keep_failure(error, &failure);
+            command_fail_again(error, &failure);
             continue;
         }
         printed |= file.stream == stdout;
@@ -204,7 +170,7 @@ static void write_results(const struct check *check, const struct comparison *co
         else
             output_comparison_markdown(file.stream, comparison, result);
         if (!output_file_commit(&file, &failure))
-            keep_failure(error, &failure);
+            command_fail_again(error, &failure);
     }
     if (!printed && options[OPTION_JSON].given)
         output_comparison_json(stdout, comparison, result);
@@ -238,6 +204,9 @@ static int check_file(struct check *check, struct error *error)
 static int check_machine(struct check *check, struct error *error)
 {
     report_init(&check->report);
+    if (!probe_run_plan(check->arguments, &check->report, error) ||
+        !plan_like_baseline(check, error))
+        return (int)error->code;
     struct progress progress;
     progress_init(&progress);
     struct supervisor *supervisor = supervise_begin(check->arguments, &progress);
@@ -247,11 +216,22 @@ static int check_machine(struct check *check, struct error *error)
     return status ? status : passed ? 0 : EXIT_DIFFERS;
 }
 
+/* A check that probed less than its baseline would guard less. */
+static bool check_plan_options(const struct option_value *options, struct error *error)
+{
+    return !(options[OPTION_LEVEL].given || options[OPTION_ONLY].given) ||
+           (options[OPTION_UPDATE].given && !options[OPTION_REPORT].given) ||
+           FAIL(error, ERROR_INPUT,
+                "a check takes its level and families from the baseline; --level and --only are "
+                "for making one, with --update and no --report");
+}
+
 static int run(const struct arguments *arguments, struct error *error)
 {
     struct check check = {.arguments = arguments};
     int status = ERROR_INPUT;
-    if (check_input_read(arguments, &check.baseline, &check.expectations, error))
+    if (check_plan_options(arguments->options, error) &&
+        check_input_read(arguments, &check.baseline, &check.expectations, error))
         status = arguments->options[OPTION_REPORT].given ? check_file(&check, error)
                                                          : check_machine(&check, error);
     report_finish(&check.report);
@@ -265,12 +245,15 @@ const struct command check_command = {
     .description =
         "Probes the baseline's adapters at its level and families, measures again what is in "
         "doubt, and compares. Exits with 1 for a changed verdict, a missing trait or adapter, a "
-        "figure that is worse than its tolerance, or a result that stays inconclusive; otherwise "
-        "as probe does. The file of --output takes the JSON report.",
-    .options = {OPTION_BASELINE, OPTION_REPORT, OPTION_UPDATE, OPTION_EXPECTATIONS,
-                OPTION_EXPECT_ADAPTER, OPTION_ADAPTER, OPTION_TRIES, OPTION_JUNIT, OPTION_MARKDOWN,
-                OPTION_JSON, OPTION_OUTPUT, OPTION_LABEL, OPTION_NO_SAVE, OPTION_TIMEOUT,
-                OPTION_DEADLINE, OPTION_RETRY_CRASHED, OPTION_ALLOW_DEVICE_LOSS},
+        "figure that is worse than its tolerance, a result that stays inconclusive, a lower level, "
+        "or a layer or setting that the baseline ran without; otherwise as probe does. --level and "
+        "--only go with --update. The file of --output takes the JSON report.",
+    .main_option = OPTION_BASELINE,
+    .options = {OPTION_BASELINE, OPTION_REPORT, OPTION_UPDATE, OPTION_LEVEL, OPTION_ONLY,
+                OPTION_EXPECTATIONS, OPTION_EXPECT_ADAPTER, OPTION_ADAPTER, OPTION_TRIES,
+                OPTION_JUNIT, OPTION_MARKDOWN, OPTION_JSON, OPTION_OUTPUT, OPTION_LABEL,
+                OPTION_NO_SAVE, OPTION_TIMEOUT, OPTION_DEADLINE, OPTION_RETRY_CRASHED,
+                OPTION_ALLOW_DEVICE_LOSS},
     .examples = {{"check --baseline h100.json --update", "Make a baseline, or accept a change."},
                  {"check --baseline h100.json --expect-adapter H100 --junit junit.xml",
                   "Gate a CI job."},

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "cli/completion.h"
-#include "cmdline/parse.h"
+#include "cli/names.h"
+#include "output/terminal.h"
 
 static const struct command *const commands[] = {
 #define COMMAND(name) &name##_command,
@@ -32,17 +32,12 @@ const struct program gputraits_program = {
     .version_option = OPTION_VERSION,
     .commands = commands,
     .exit_codes = exit_codes,
-    .offer = offer_names,
+    .offer = names_offer,
 };
 
-bool parse_format(const struct arguments *arguments, const struct command *command, size_t *format,
-                  struct error *error)
+void command_fail_again(struct error *error, const struct error *failure)
 {
-    struct option_spec spec = option_table[OPTION_FORMAT];
-    struct option_value value = arguments->options[OPTION_FORMAT];
-    spec.choices = command->formats;
-    spec.choice_count = command->format_count;
-    const bool ok = !value.given || parse_choice(&spec, &value, error);
-    *format = value.number;
-    return ok;
+    if (error->code)
+        terminal_message("%s", error->message);
+    *error = *failure;
 }

@@ -9,6 +9,10 @@
 
 extern const struct program gputraits_program;
 
-/* The index of --format among a command's own formats. */
+/* The index, among a command's own formats, of --format or else of what the extension of --output
+ * stands for. Refuses an extension that stands for a format of another command. */
 MUST_CHECK bool parse_format(const struct arguments *arguments, const struct command *command,
                              size_t *format, struct error *error);
+
+/* Makes `failure` the command's error, and prints any that it replaces. */
+void command_fail_again(struct error *error, const struct error *failure);

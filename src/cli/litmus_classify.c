@@ -19,7 +19,7 @@ const struct command litmus_classify_command = {
     .max_operands = 1,
     .summary = "Say under which progress models litmus programs must end",
     .description =
-        "FILE is a JSON suite, as `gputraits litmus generate --json` writes. A program has up to 4 "
+        "FILE is a JSON suite, as 'gputraits litmus generate --json' writes. A program has up to 4 "
         "threads of 8 instructions, 4 locations, the values 0 to 7 and a million reachable states; "
         "4 threads of 4 instructions always fit. The table gives the weakest model under which "
         "each must end, with weak and with strong fairness.",

@@ -86,7 +86,7 @@ const struct command litmus_run_command = {
     .description =
         "Runs each program of a suite under the plain, round_robin and chunked mappings, "
         "confirms its stalls on a much longer budget, and says which progress models "
-        "they violate. FILE is as for `litmus classify`. Nothing is saved. Exits with 0 "
+        "they violate. FILE is as for 'litmus classify'. Nothing is saved. Exits with 0 "
         "whatever stalls, and 5 if an adapter could not run every test.",
     .options = {OPTION_ADAPTER, OPTION_MAPPING, OPTION_ITERATIONS, OPTION_WORKGROUPS,
                 OPTION_SEPARATE, OPTION_SEED, OPTION_JSON, OPTION_VERBOSE, OPTION_TIMEOUT,

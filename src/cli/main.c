@@ -4,8 +4,9 @@
 #include "output/terminal.h"
 #include "store/store.h"
 
-/* The name of an option whose output would replace the database, or null. */
-static const char *overwrites_database(const struct arguments *arguments)
+/* Made before the command runs, since a probe would find out only at its end. */
+static bool check_outputs(const struct arguments *arguments, const struct command *command,
+                          struct error *error)
 {
     static const enum option_id outputs[] = {OPTION_OUTPUT, OPTION_JUNIT, OPTION_MARKDOWN};
     const char *culprit = NULL;
@@ -18,7 +19,10 @@ static const char *overwrites_database(const struct arguments *arguments)
             culprit = option_table[outputs[i]].name;
     }
     arena_finish(&arena);
-    return culprit;
+    if (culprit)
+        return FAIL(error, ERROR_INPUT, "--%s names the database; choose another file", culprit);
+    size_t format;
+    return parse_format(arguments, command, &format, error);
 }
 
 static int run(char **argv, struct error *error)
@@ -29,12 +33,8 @@ static int run(char **argv, struct error *error)
         program_choose(&gputraits_program, argv, &arguments, &status, error);
     if (!command)
         return status;
-    const char *culprit = overwrites_database(&arguments);
-    if (culprit) {
-        error_set(error, ERROR_INPUT, "--%s names the database; choose another file", culprit);
-        return ERROR_INPUT;
-    }
-    return command->run(&arguments, error);
+    return check_outputs(&arguments, command, error) ? command->run(&arguments, error)
+                                                     : ERROR_INPUT;
 }
 
 int main(int argc, char **argv)

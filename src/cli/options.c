@@ -36,12 +36,14 @@ const struct option_spec option_table[] = {
     [OPTION_DRIVER_INFO] = {"driver-info", .value = "TEXT",
                             .help = "Its driver's version, as 580.178.04 or 'Mesa 24.2.8'."},
     [OPTION_DRY_RUN] = {"dry-run", .help = "Print each payload, and send and change nothing."},
-    [OPTION_FORGET] = {"forget", .help = "Remove what was synced from it, and its pinned key."},
     [OPTION_EXPECTATIONS] = {"expectations", .value = "FILE",
                              .help = "Skips and tolerances by trait."},
     [OPTION_EXPECT_ADAPTER] = {"expect-adapter", .value = "SEL",
                                .help = "Exit with 4 unless this adapter is among those tested."},
-    [OPTION_FORMAT] = {"format", .value = "FORMAT", .help = "What to write; json by default."},
+    [OPTION_FORGET] = {"forget", .help = "Remove what was synced from it, and its pinned key."},
+    [OPTION_FORMAT] =
+        {"format", .value = "FORMAT",
+         .help = "What to write; by default, what the extension of --output says, or else json."},
     [OPTION_FROM] = {"from", .value = "URL", .help = "The repository to fetch from."},
     [OPTION_HELP] = {"help", 'h', .help = "Show this help."},
     [OPTION_INSTRUCTIONS] =
@@ -68,8 +70,8 @@ const struct option_spec option_table[] = {
     [OPTION_NAME] = {"name", .value = "NAME", .help = "Its whole name."},
     [OPTION_NO_SAVE] = {"no-save", .help = "Leave the results out of the database."},
     [OPTION_ONLY] = {"only", .value = "FAMILY,...",
-                     .help = "Only these families of probes, and those that they depend on; "
-                             "`gputraits traits` lists them."},
+                     .help = "Only these families of probes, or those that an advice needs, with "
+                             "their prerequisites; 'gputraits traits' lists them."},
     [OPTION_OS] = {"os", .value = "OS", .help = "Its OS: linux, windows, macos or android."},
     [OPTION_OS_VERSION] = {"os-version", .value = "VERSION",
                            .help = "The kernel's version, which counts under MoltenVK and Dozen."},

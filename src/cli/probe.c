@@ -14,9 +14,7 @@ static bool write_file(const char *path, const struct report *report, struct err
         if (printed || output_file_commit(&file, &failure))
             return printed;
     }
-    if (error->code)
-        terminal_message("%s", error->message);
-    *error = failure;
+    command_fail_again(error, &failure);
     output_report_json(stdout, report);
     return true;
 }
@@ -70,7 +68,7 @@ const struct command probe_command = {
                 OPTION_LABEL, OPTION_JSON, OPTION_VERBOSE, OPTION_OUTPUT, OPTION_NO_SAVE,
                 OPTION_TIMEOUT, OPTION_DEADLINE, OPTION_RETRY_CRASHED, OPTION_ALLOW_DEVICE_LOSS},
     .examples = {{"probe", "Every adapter, at the standard level."},
-                 {"probe --adapter 0 --only timing --level quick", "One family on one adapter."},
+                 {"probe --adapter 0 --only persistent_threads", "Just what one advice needs."},
                  {"probe --timeout 300 -o report.json", "Unattended, with a report to keep."}},
     .run = run,
 };

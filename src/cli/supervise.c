@@ -28,8 +28,7 @@ struct supervisor *supervise_begin(const struct arguments *arguments, struct pro
 {
     struct arena arena = {0};
     struct error ignored;
-    /* The data folder comes first, so that a fresh --db does not forget what crashed the machine.
-     */
+    /* The data folder is first, so that a fresh --db does not forget what crashed the machine. */
     struct supervisor *supervisor = supervisor_create(&(struct supervisor_params){
         .silence_seconds = arguments->options[OPTION_DEADLINE].number,
         .timeout_seconds = arguments->options[OPTION_TIMEOUT].number,

@@ -1,34 +1,11 @@
-#include "advice/advice.h"
 #include "cli/command.h"
-#include "cmdline/suggest.h"
+#include "cli/names.h"
 #include "output/glossary.h"
-#include "probes/catalogue.h"
-
-#include <string.h>
-
-static bool check_name(const char *name, struct error *error)
-{
-    struct suggestion suggestion = {.typed = name};
-    const struct family *family;
-    for (size_t i = 0; (family = catalogue_at(i)); i++) {
-        suggestion_offer(&suggestion, family->name);
-        for (size_t j = 0; j < family->trait_count; j++)
-            suggestion_offer(&suggestion, family->traits[j].name);
-    }
-    const struct advice *advice;
-    for (size_t i = 0; (advice = advice_at(i)); i++)
-        suggestion_offer(&suggestion, advice->name);
-    if (suggestion.best && strcmp(suggestion.best, name) == 0)
-        return true;
-    error_set(error, ERROR_INPUT, "no trait, family or advice is called '%s'", name);
-    suggestion_append(&suggestion, "", "'gputraits traits' lists them", error);
-    return false;
-}
 
 static int run(const struct arguments *arguments, struct error *error)
 {
     const char *name = arguments->operands[0];
-    if (name && !check_name(name, error))
+    if (name && !names_check(name, NAMES_ALL, error))
         return (int)error->code;
     if (arguments->options[OPTION_JSON].given)
         output_glossary_json(stdout, name);

@@ -25,7 +25,7 @@ static void offer_commands(const struct invocation *line, const struct completio
     const char *last = "";
     const struct command *command;
     for (size_t i = 0; (command = line->program->commands[i]); i++) {
-        if (!command->summary || (line->group && !command_starts_with(command, line->group)))
+        if (!command_is_listed(command, line->group))
             continue;
         const char *rest = command->name + (line->group ? strlen(line->group) + 1 : 0);
         const char *word = arena_format(arena, "%.*s", (int)strcspn(rest, " "), rest);

@@ -9,6 +9,10 @@ const char *help_usage(const struct program *program, const struct command *comm
 {
     const char *name = command ? command->name : program->usual_command ? "[COMMAND]" : "COMMAND";
     const char *operands = command ? command->operands : NULL;
+    if (command && command->main_option) {
+        const struct option_spec *spec = &program->options[command->main_option];
+        name = arena_format(arena, "%s --%s %s", name, spec->name, spec->value);
+    }
     return arena_format(arena, "%s %s [OPTION...]%s%s", program->name, name, operands ? " " : "",
                         operands ? operands : "");
 }
@@ -63,11 +67,6 @@ static void print_example(const struct program *program, const struct terminal *
     terminal_paragraph(terminal, STYLE_DIM, 6, example->purpose);
 }
 
-static bool is_listed(const struct command *command, const char *group)
-{
-    return command->summary && (!group || command_starts_with(command, group));
-}
-
 void help_overview(const struct program *program, FILE *stream, const char *group)
 {
     enum { EXAMPLE_COUNT = 4 };
@@ -81,12 +80,12 @@ void help_overview(const struct program *program, FILE *stream, const char *grou
     terminal_heading(&terminal, "Commands");
     const struct command *command;
     for (size_t i = 0; (command = program->commands[i]); i++)
-        if (is_listed(command, group))
+        if (command_is_listed(command, group))
             print_entry(&terminal, COMMAND_WIDTH, command->name, command->summary);
     print_options(program, &terminal, program->usual_command);
     terminal_heading(&terminal, "Examples");
     for (size_t i = 0, shown = 0; shown < EXAMPLE_COUNT && (command = program->commands[i]); i++)
-        if (is_listed(command, group) && command->examples[0].line) {
+        if (command_is_listed(command, group) && command->examples[0].line) {
             print_example(program, &terminal, command->examples);
             shown++;
         }

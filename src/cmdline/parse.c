@@ -5,12 +5,22 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+/* The place of `word` among the choices, in any letter case, or else `count`. */
+static uint32_t find_choice(const char *const *choices, uint32_t count, const char *word)
+{
+    uint32_t index = 0;
+    while (index < count && strcasecmp(choices[index], word) != 0)
+        index++;
+    return index;
+}
 
 bool parse_choice(const struct option_spec *spec, struct option_value *value, struct error *error)
 {
-    for (value->number = 0; value->number < spec->choice_count; value->number++)
-        if (strcmp(spec->choices[value->number], value->text) == 0)
-            return true;
+    value->number = find_choice(spec->choices, spec->choice_count, value->text);
+    if (value->number < spec->choice_count)
+        return true;
     struct arena arena = {0};
     error_set(error, ERROR_INPUT, "--%s takes one of %s, not '%s'", spec->name,
               words_list(spec->choices, spec->choice_count, &arena), value->text);
@@ -90,16 +100,20 @@ static bool parse_option(char ***cursor, struct invocation *invocation, struct e
 /* Takes `word` as the first or the second word of a command's name. */
 static bool parse_command_word(const char *word, struct invocation *invocation, struct error *error)
 {
+    const struct program *program = invocation->program;
     const char *group = invocation->group;
-    if (!group && strcmp(word, "help") == 0) {
-        invocation->arguments.options[invocation->program->help_option].given = true;
+    const unsigned asked = strcmp(word, "help") == 0      ? program->help_option
+                           : strcmp(word, "version") == 0 ? program->version_option
+                                                          : 0;
+    if (asked && !group) {
+        invocation->arguments.options[asked].given = true;
         return true;
     }
     struct arena arena = {0};
     const char *name = group ? arena_format(&arena, "%s %s", group, word) : word;
     struct suggestion suggestion = {.typed = name};
     const struct command *command;
-    for (size_t i = 0; (command = invocation->program->commands[i]); i++) {
+    for (size_t i = 0; (command = program->commands[i]); i++) {
         if (strcmp(command->name, name) == 0)
             invocation->command = command;
         else if (!group && command_starts_with(command, word))
@@ -119,6 +133,21 @@ static bool parse_command_word(const char *word, struct invocation *invocation, 
     return known;
 }
 
+/* The option whose name was most likely left out before `word`, or null. */
+static const char *forgotten_option(const struct program *program, const struct command *command,
+                                    const struct arguments *arguments, const char *word)
+{
+    if (find_choice(command->formats, command->format_count, word) < command->format_count)
+        return "format";
+    for (const unsigned *id = command->options; *id; id++) {
+        const struct option_spec *spec = &program->options[*id];
+        if (find_choice(spec->choices, spec->choice_count, word) < spec->choice_count)
+            return spec->name;
+    }
+    const unsigned id = command->main_option;
+    return id && !arguments->options[id].given ? program->options[id].name : NULL;
+}
+
 static bool check_use(const struct program *program, const struct command *command,
                       const struct arguments *arguments, struct error *error)
 {
@@ -126,9 +155,14 @@ static bool check_use(const struct program *program, const struct command *comma
         if (arguments->options[id].given && !command_takes(program, command, id))
             return FAIL(error, ERROR_INPUT, "%s has no option --%s; see '%s %s --help'",
                         command->name, program->options[id].name, program->name, command->name);
-    if (arguments->operand_count > command->max_operands)
-        return FAIL(error, ERROR_INPUT, "unexpected argument '%s'; see '%s %s --help'",
-                    arguments->operands[command->max_operands], program->name, command->name);
+    if (arguments->operand_count > command->max_operands) {
+        const char *word = arguments->operands[command->max_operands];
+        const char *option = forgotten_option(program, command, arguments, word);
+        return option ? FAIL(error, ERROR_INPUT, "unexpected argument '%s'; put --%s before it",
+                             word, option)
+                      : FAIL(error, ERROR_INPUT, "unexpected argument '%s'; see '%s %s --help'",
+                             word, program->name, command->name);
+    }
     if (arguments->operand_count < command->min_operands)
         return FAIL(error, ERROR_INPUT, "%s needs %s; see '%s %s --help'", command->name,
                     command->operands, program->name, command->name);

@@ -14,6 +14,11 @@ bool command_starts_with(const struct command *command, const char *word)
     return strncmp(command->name, word, length) == 0 && word[length] == '\0';
 }
 
+bool command_is_listed(const struct command *command, const char *group)
+{
+    return command->summary && (!group || command_starts_with(command, group));
+}
+
 bool command_takes(const struct program *program, const struct command *command, unsigned option)
 {
     if (option == program->db_option || option == program->help_option ||

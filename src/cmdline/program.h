@@ -45,6 +45,7 @@ struct command {
     const char *summary;                       /* null hides the command */
     const char *description;                   /* a paragraph; optional */
     unsigned options[COMMAND_MAX_OPTIONS + 1]; /* beside the global ones */
+    unsigned main_option;       /* one that it needs, for the usage line and as a hint; optional */
     const char *const *formats; /* what its --format takes; the first is the default */
     uint32_t format_count;
     struct example examples[COMMAND_MAX_EXAMPLES + 1];
@@ -72,6 +73,9 @@ struct program {
 
 /* Whether the first of a command's words is `word`. */
 bool command_starts_with(const struct command *command, const char *word);
+
+/* Whether the help lists it: among the commands whose first word is `group`, or all for null. */
+bool command_is_listed(const struct command *command, const char *group);
 
 /* A null command takes the global options alone. */
 bool command_takes(const struct program *program, const struct command *command, unsigned option);

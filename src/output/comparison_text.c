@@ -3,6 +3,8 @@
 #include "output/comparison_words.h"
 #include "output/words.h"
 
+#include <string.h>
+
 enum { INDENT = 2, CHANGE_WIDTH = 12, NAME_WIDTH = 36 };
 
 /* A check sums up what it excused. A plain comparison gives each a row, if there is a result. */
@@ -60,9 +62,12 @@ void output_comparison_text(FILE *stream, const struct comparison *comparison,
 {
     const struct terminal terminal = terminal_for(stream);
     struct arena arena = {0};
-    terminal_print(&terminal, STYLE_DIM, "From run %.8s of %s to run %.8s of %s",
-                   comparison->before->id, comparison->before->started_at, comparison->after->id,
-                   comparison->after->started_at);
+    const struct report *before = comparison->before, *after = comparison->after;
+    if (strcmp(before->id, after->id) == 0)
+        terminal_print(&terminal, STYLE_DIM, "Run %.8s of %s", after->id, after->started_at);
+    else
+        terminal_print(&terminal, STYLE_DIM, "From run %.8s of %s to run %.8s of %s", before->id,
+                       before->started_at, after->id, after->started_at);
     terminal_end_line(&terminal);
     for (size_t i = 0; i < comparison->adapter_count; i++)
         print_pair(&terminal, comparison, &comparison->adapters[i], result != NULL);

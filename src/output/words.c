@@ -6,9 +6,7 @@
 
 const char *words_number(double number, struct arena *arena)
 {
-    if (!(number >= 0 && number < 1e15))
-        return arena_format(arena, "%.3g", number);
-    if (number < 100)
+    if (!(number >= 100 && number < 1e15))
         return arena_format(arena, "%.3g", number);
     const double whole = round(number);
     if (whole < 1000)

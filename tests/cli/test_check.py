@@ -61,6 +61,8 @@ def endings(path):
     ([gpu()], ["--expect-adapter", "1:2"], {}, 0, {}),
     ([gpu({VERDICT: ERROR})], [], {}, 5, {"check": "Error", VERDICT: "Error"}),
     ([gpu()], [], {"complete": False}, 5, {"check": "Error"}),
+    ([gpu()], [], {"level": "thorough"}, 0, {}),
+    ([{**gpu(), "altered_by": ["RADV_DEBUG"]}], [], {}, 1, {"check": "Error"}),
 ])
 def test_the_exit_code_and_every_output_agree(gputraits, tmp_path, adapters, options, members,
                                               status, cases):
@@ -78,6 +80,24 @@ def test_the_exit_code_and_every_output_agree(gputraits, tmp_path, adapters, opt
 
 def test_a_run_that_could_not_tell_is_not_called_a_change(gputraits):
     assert "lacks results" in check(gputraits, [gpu({VERDICT: INCONCLUSIVE})], status=1).stdout
+
+
+@pytest.mark.parametrize("options", [[], ["--update"]])
+def test_a_lower_level_neither_passes_nor_becomes_the_baseline(gputraits, tmp_path, options):
+    baseline = write_report(tmp_path / "baseline.json", gpu(), level="standard")
+    before = baseline.read_text()
+    result = gputraits.run("check", "--baseline", baseline, *options,
+                           "--report", write_report(tmp_path / "today.json", gpu()), status=1)
+    assert "--level standard" in " ".join(result.stdout.split())
+    assert baseline.read_text() == before
+
+
+def test_only_an_alteration_that_the_baseline_lacks_fails(gputraits):
+    one, both = ({**gpu(), "altered_by": names} for names in (["A"], ["A", "VK_LAYER_B"]))
+    assert "VK_LAYER_B altered" in check(gputraits, [both], baseline=[one], status=1).stdout
+    check(gputraits, [both], "--update", baseline=[one], status=0)
+    check(gputraits, [one], baseline=[one], status=0)
+    check(gputraits, [gpu()], baseline=[one], status=0)
 
 
 def test_one_of_two_identical_gpus_is_missed(gputraits):

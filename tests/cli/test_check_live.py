@@ -78,9 +78,11 @@ def test_a_figure_that_stays_slow_fails_after_its_family_alone_is_repeated(gputr
 
 @pytest.mark.sanitize
 def test_an_inconclusive_result_is_measured_again_and_that_is_told(gputraits, tmp_path):
-    path, trouble = baseline(gputraits, "swiftshader", only="fence"), tmp_path / "trouble"
+    trouble = tmp_path / "trouble"
+    faults = f"{ONE_WRONG_TRIAL} after={trouble}"
+    path = baseline(gputraits, "swiftshader", only="fence", faults=faults)
     trouble.touch()
-    environment = gputraits.environment(["swiftshader"], f"{ONE_WRONG_TRIAL} after={trouble}")
+    environment = gputraits.environment(["swiftshader"], faults)
     command = gputraits.command("check", "--baseline", path, "--json", "--tries", "100")
     with subprocess.Popen(command, env=environment, text=True, stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE) as process:
@@ -94,7 +96,8 @@ def test_an_inconclusive_result_is_measured_again_and_that_is_told(gputraits, tm
 
 
 def test_a_result_that_never_comes_fails_and_a_violation_in_a_later_try_stands(gputraits, tmp_path):
-    command = "check", "--baseline", baseline(gputraits, "swiftshader", only="fence"), "--json"
+    path = baseline(gputraits, "swiftshader", only="fence", faults=f"crash after={tmp_path}/never")
+    command = "check", "--baseline", path, "--json"
     result = gputraits.run(*command, drivers=["swiftshader"], faults=ONE_WRONG_TRIAL, status=1)
     assert changes(result.stdout) == [{"fence.in_branch": "unresolved"}]
     assert (tries(result, "fence"), tries(result, "loop")) == (30, 1)
@@ -130,6 +133,28 @@ def test_update_makes_a_first_baseline(gputraits, tmp_path):
     assert not path.exists()
     gputraits.run("check", "--baseline", path, "--update", "--report", report)
     gputraits.run("check", "--baseline", path, drivers=["lavapipe"])
+
+
+def test_update_takes_a_level_and_families_but_never_fewer(gputraits, tmp_path):
+    path = tmp_path / "baseline.json"
+
+    def check(*options, status=0):
+        return gputraits.run("check", "--baseline", path, *options, drivers=["lavapipe"],
+                             status=status).stdout
+
+    assert "Made the baseline" in check("--update", "--level", "quick", "--only", "loop")
+    check("--level", "standard", status=2)
+    check("--update", "--level", "standard", "--only", "fence")
+    check("--update", "--level", "quick", status=1)
+    check("--update", "--only", "loop", status=1)
+    made = checked_report(path.read_text())
+    assert (made["level"], made["families"]) == ("standard", ["loop", "fence"])
+
+
+def test_a_driver_setting_fails_a_check(gputraits):
+    result = gputraits.run("check", "--baseline", baseline(gputraits, "lavapipe"),
+                           drivers=["lavapipe"], env={"LP_NUM_THREADS": "1"}, status=1)
+    assert "LP_NUM_THREADS altered" in result.stdout
 
 
 def test_sixteen_probes_at_once_lose_nothing(gputraits):

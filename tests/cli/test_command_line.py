@@ -1,5 +1,6 @@
 """The parser, the help and the manual."""
 
+import json
 import re
 import subprocess
 
@@ -56,6 +57,12 @@ def test_the_parser_has_the_options_of_the_help_and_no_others(gputraits):
     ("show -json", "did you mean '--json'?"),
     ("show --all", "show has no option --all"),
     ("show a b", "unexpected argument 'b'"),
+    ("probe quick", "put --level before it"),
+    ("table rust", "put --format before it"),
+    ("check old.json", "put --baseline before it"),
+    ("check --baseline old.json new.json", "see 'gputraits check --help'"),
+    ("probe -o page.html", "'gputraits export -o page.html' does"),
+    ("export -o table.h", "'gputraits table -o table.h' does"),
     ("history -n 0", "from 1 to 4294967295"),
     ("history -n -1", "from 1 to 4294967295"),
     ("history --limit=4294967297", "from 1 to 4294967295"),
@@ -74,8 +81,30 @@ def test_a_mistake_gets_one_helpful_line(gputraits, line, message):
     assert (result.stdout, result.stderr.count("\n")) == ("", 1)
 
 
+@pytest.mark.parametrize("name, options, text", [
+    ("table.h", [], "#define"), ("TABLE.RS", [], "pub fn"), ("table.txt", [], '"format"'),
+    ("table.h", ["--format", "Rust"], "pub fn"), ("table.html", ["--format", "c"], "#define"),
+])
+def test_the_extension_chooses_the_format_unless_told(gputraits, tmp_path, name, options, text):
+    gputraits.run("table", "-o", tmp_path / name, *options)
+    assert text in (tmp_path / name).read_text()
+
+
+def test_only_takes_an_advice_for_its_families(gputraits):
+    report = gputraits.probe("lavapipe", only="fixed_subgroup_width, fence")
+    assert report["families"] == ["loop", "subgroup", "fence"]
+    assert report["adapters"][0]["advice"]["fixed_subgroup_width"]["answer"] == "yes"
+
+
+def test_a_dry_run_needs_no_repository(gputraits):
+    assert "probe" in gputraits.run("submit", "--dry-run", status=2).stderr
+    report = gputraits.probe("lavapipe", only="loop")
+    assert json.loads(gputraits.run("submit", "--dry-run").stdout)["id"] == report["id"]
+
+
 def test_version_and_bare_call(gputraits):
     assert re.fullmatch(r"gputraits \d+\.\d+\.\d+\n", gputraits.run("--version").stdout)
+    assert gputraits.run("version").stdout == gputraits.run("--version").stdout
     assert "Usage:" in gputraits.run(status=2).stderr
 
 

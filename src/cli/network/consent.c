@@ -1,7 +1,7 @@
 #include "cli/network/consent.h"
 
 #include "crowd/protocol/payload.h"
-#include "output/terminal.h"
+#include "output/words.h"
 #include "report/names.h"
 
 #include <string.h>
@@ -10,8 +10,8 @@
 
 static const char fields[] =
     "Sent: the run's ID, time, level and seed, and gputraits' version; each adapter's name, type "
-    "and "
-    "IDs, its driver's name and version, the OS and the advertised limits; each trait's status, "
+    "and IDs, its driver's name and version, the OS and the advertised limits; each trait's "
+    "status, "
     "figure, spread, trials and probe version; and your public key. --dry-run prints it all.\n"
     "Not sent: labels, PCI addresses, UUIDs, host and user names, paths, reasons and witnesses.\n"
     "A public repository publishes this data under CC0, for anyone to use.";
@@ -28,10 +28,9 @@ static void show_report(const struct terminal *terminal, const char *payload)
     terminal_end_line(terminal);
     for (size_t i = 0; i < report.adapter_count; i++) {
         const struct identity *identity = &report.adapters[i].adapter.identity;
-        terminal_print(terminal, STYLE_PLAIN, "    %s, %s %s: %zu traits", identity->name,
-                       identity->driver_name ? identity->driver_name : "driver",
-                       identity->driver_version ? identity->driver_version : "of unknown version",
-                       report.adapters[i].trait_count);
+        const size_t count = report.adapters[i].trait_count;
+        terminal_print(terminal, STYLE_PLAIN, "    %s, driver %s: %zu trait%s", identity->name,
+                       words_driver(identity, &report.arena), count, count == 1 ? "" : "s");
         terminal_end_line(terminal);
     }
     report_finish(&report);

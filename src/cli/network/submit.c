@@ -46,8 +46,9 @@ static bool open_store(struct submission *submission, enum store_mode mode, stru
 
 static bool read_queue(struct submission *submission, struct error *error)
 {
-    return queue_read(submission->store, submission->http.address.url, &submission->queue,
-                      &submission->arena, error);
+    const char *url = submission->http.address.url;
+    return queue_read(submission->store, url ? url : "", &submission->queue, &submission->arena,
+                      error);
 }
 
 static bool gather(struct submission *submission, struct error *error)
@@ -116,11 +117,13 @@ static bool send_queue(struct submission *submission, struct error *error)
 
 static bool submit(struct submission *submission, struct error *error)
 {
-    if (!connection_configure(&submission->http, submission->arguments, OPTION_TO,
-                              &submission->arena, error) ||
+    /* With no repository, a dry run shows what a first submit to any would send. */
+    const bool addressed = is_given(submission, OPTION_TO) || !is_given(submission, OPTION_DRY_RUN);
+    if ((addressed && !connection_configure(&submission->http, submission->arguments, OPTION_TO,
+                                            &submission->arena, error)) ||
         !gather(submission, error))
         return false;
-    const char *url = submission->http.address.url;
+    const char *url = addressed ? submission->http.address.url : "a repository";
     const struct parcel_list *fresh = &submission->fresh, *waiting = &submission->queue.waiting;
     if (!fresh->count && !waiting->count) {
         terminal_message("nothing new to submit to %s", url);
@@ -177,9 +180,10 @@ const struct command submit_command = {
                    "repository has not had. It shows what goes and asks first. A public repository "
                    "publishes the data under CC0. What cannot be delivered stays queued for the "
                    "next submit.",
+    .main_option = OPTION_TO,
     .options = {OPTION_TO, OPTION_YES, OPTION_DRY_RUN, OPTION_RETRACT, OPTION_SHOW_KEY,
                 OPTION_KEY_FILE, OPTION_TOKEN_FILE, OPTION_CA_FILE, OPTION_TIMEOUT},
-    .examples = {{"submit --to \"$URL\" --dry-run", "See exactly what would be sent."},
+    .examples = {{"submit --dry-run", "See exactly what would be sent."},
                  {"submit --to \"$URL\" --yes report.json", "In a job."},
                  {"submit --to \"$URL\" --retract", "Withdraw the last report sent."}},
     .run = run,

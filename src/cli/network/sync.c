@@ -35,21 +35,17 @@ static int run(const struct arguments *arguments, struct error *error)
 {
     struct arena arena = {0};
     struct http http;
-    const char *server_key;
+    const char *server_key = NULL;
     struct store *store = NULL;
-    bool ok = connection_configure(&http, arguments, OPTION_FROM, &arena, error) &&
-              read_server_key(arguments, &server_key, &arena, error);
-    if (ok)
+    if (connection_configure(&http, arguments, OPTION_FROM, &arena, error) &&
+        read_server_key(arguments, &server_key, &arena, error))
         store = store_open(arguments->options[OPTION_DB].text, STORE_WRITE, error);
-    if (store) {
-        connection_start_clock(&http, arguments);
-        ok = arguments->options[OPTION_FORGET].given
-                 ? snapshots_forget(store, http.address.url, error)
-                 : fetch(&http, store, server_key, &arena, error);
-        if (!ok)
-            error_prefix(error, "%s", http.address.url);
-    }
-    ok = ok && store;
+    connection_start_clock(&http, arguments);
+    const bool ok = store && (arguments->options[OPTION_FORGET].given
+                                  ? snapshots_forget(store, http.address.url, error)
+                                  : fetch(&http, store, server_key, &arena, error));
+    if (store && !ok)
+        error_prefix(error, "%s", http.address.url);
     store_close(store);
     http_finish(&http);
     arena_finish(&arena);
@@ -63,9 +59,10 @@ const struct command sync_command = {
         "Fetches a repository's signed snapshot, which query and table then use offline. "
         "The server's key is pinned on first use. A snapshot under another key, or older "
         "than the last, is refused and changes nothing.",
+    .main_option = OPTION_FROM,
     .options = {OPTION_FROM, OPTION_SERVER_KEY, OPTION_FORGET, OPTION_TOKEN_FILE, OPTION_CA_FILE,
                 OPTION_TIMEOUT},
-    .examples = {{"sync --from http://127.0.0.1:8080", "From a repository on this machine."},
+    .examples = {{"sync --from http://127.0.0.1:8470", "From a repository on this machine."},
                  {"sync --from \"$URL\" --server-key \"$KEY\"",
                   "In a job with a fresh database, where no pin lasts."}},
     .run = run,
