@@ -2,6 +2,9 @@
 set(GPUTRAITS_NATIVE_BUILD "" CACHE PATH
     "For a cross build: a finished build for this machine, whose programs write the man pages")
 
+# All that an install needs, without the tests.
+add_custom_target(programs)
+
 function(install_manual program)
   if(GPUTRAITS_NATIVE_BUILD)
     set(writer ${GPUTRAITS_NATIVE_BUILD}/${program})
@@ -14,6 +17,7 @@ function(install_manual program)
   set(page ${PROJECT_BINARY_DIR}/${program}.1)
   add_custom_command(OUTPUT ${page} DEPENDS ${writer} COMMAND ${writer} --manual > ${page} VERBATIM)
   add_custom_target(${program}-manual ALL DEPENDS ${page})
+  add_dependencies(programs ${program}-manual)
   install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endfunction()
 
@@ -25,6 +29,7 @@ endfunction()
 
 foreach(program IN ITEMS gputraits gputraits-server)
   if(TARGET ${program} AND NOT WIN32)
+    add_dependencies(programs ${program})
     install_manual(${program})
     install_completion(${program} bash bash-completion/completions ${program})
     install_completion(${program} zsh zsh/site-functions _${program})
@@ -38,6 +43,12 @@ install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 if(WIN32)
   return()
 endif()
+
+# The pages link to the schemas as they lie in the source.
+file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gputraits/schema)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
+file(CREATE_LINK ${schemas} ${PROJECT_BINARY_DIR}/links/schema SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/links/schema TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)

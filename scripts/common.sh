@@ -35,7 +35,7 @@ install_server_packages() {
 configure() {
     local folder=$root/$1
     shift
-    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2
+    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
 }
 
 # build FOLDER [CMAKE_BUILD_OPTION...]: silent unless it fails.

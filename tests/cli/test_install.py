@@ -50,6 +50,7 @@ def test_the_archive_probes_from_anywhere(gputraits, prefix):
                     env=gputraits.environment(["swiftshader"]))
     assert "SwiftShader" in report
     assert set(os.listdir(prefix / "share/gputraits/schema")) == set(os.listdir(ROOT / "schema"))
+    assert (prefix / "share/doc/gputraits/docs/../schema/report.schema.json").exists()
     assert (prefix / "include/gputraits/grid.glsl").exists()
 
 
@@ -121,8 +122,11 @@ def test_a_shell_offers_words_and_files(prefix, tmp_path, shell):
     work.mkdir()
     (work / "report.json").touch()
     setting = {"PATH": f"{prefix}/bin:{os.environ['PATH']}", "HOME": tmp_path}
-    for line, offers in {"l": {"list", "litmus"}, "probe --lev": {"--level"},
-                         "table --format ": {"json", "c", "rust"},
-                         "import ": {"report.json"}}.items():
+    lines = {"l": {"list", "litmus"}, "probe --lev": {"--level"},
+             "table --format ": {"json", "c", "rust"}, "import ": {"report.json"}}
+    if shell != "zsh":  # which splits the line itself, and not in the stand-in above
+        lines |= {"query --name 'Apple M1' pers": {"persistent_threads"},
+                  "table > rep": {"report.json"}}
+    for line, offers in lines.items():
         assert set(output(*command, f"gputraits {line}", prefix / "share" / script, cwd=work,
                           env=setting).split()) == offers
