@@ -2,7 +2,7 @@
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 if(NOT GPUTRAITS_NETWORK)
-  list(FILTER tests EXCLUDE REGEX "test_(submit|sync|crowd|command_line|server_client)[^/]*$")
+  list(FILTER tests EXCLUDE REGEX "test_(submit|sync|crowd|command_line|docs|server_client)[^/]*$")
 endif()
 if(NOT GPUTRAITS_SERVER)
   list(FILTER tests EXCLUDE REGEX "test_server[^/]*$")

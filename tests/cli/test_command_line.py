@@ -34,6 +34,7 @@ def test_the_manual_has_the_commands_and_options_of_the_help(gputraits):
     assert set(pages) == set(commands(gputraits)) != set()
     for command, page in pages.items():
         documented = set(re.findall(r"^\| `(?:-\w, )?(--[a-z-]+)", page, re.M))
+        documented |= set(re.findall(r"`(--[a-z-]+)", page.partition("\nIt also takes")[2]))
         assert documented == set(options(gputraits, command)) - GLOBAL_OPTIONS, command
 
 
