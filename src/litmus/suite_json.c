@@ -1,7 +1,5 @@
 #include "litmus/suite_json.h"
 
-#include <string.h>
-
 static uint8_t read_field(const struct json *object, const char *key, unsigned maximum)
 {
     const struct json field = json_required(object, key, JSON_NUMBER);
@@ -13,11 +11,7 @@ static uint8_t read_field(const struct json *object, const char *key, unsigned m
 static struct litmus_instruction read_instruction(const struct json *object, unsigned length)
 {
     /* A misspelt `exchange` would otherwise turn a store into a load. */
-    for (struct json field = {0}; json_next(object, &field, JSON_ANY);)
-        if (strcmp(field.key, "loc") != 0 && strcmp(field.key, "check") != 0 &&
-            strcmp(field.key, "jump") != 0 && strcmp(field.key, "exchange") != 0)
-            json_fail(&field, NULL, "unknown key; use loc, check, jump and exchange");
-
+    JSON_ALLOW_KEYS(object, "loc", "check", "jump", "exchange");
     struct litmus_instruction instruction = {0};
     instruction.location = read_field(object, "loc", LITMUS_LOCATIONS - 1);
     instruction.check = read_field(object, "check", LITMUS_VALUES - 1);

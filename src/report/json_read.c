@@ -100,6 +100,29 @@ bool json_next(const struct json *container, struct json *item, enum json_type t
     return item->node != NULL;
 }
 
+/* "a, b, c", without the null ones. */
+static const char *list_names(const char *const *names, size_t count, struct arena *arena)
+{
+    const char *list = "";
+    for (size_t i = 0; i < count; i++)
+        if (names[i])
+            list = arena_format(arena, "%s%s%s", list, *list ? ", " : "", names[i]);
+    return list;
+}
+
+void json_allow_keys(const struct json *object, const char *const *keys)
+{
+    size_t count = 0;
+    while (keys[count])
+        count++;
+    struct arena arena = {0};
+    for (struct json member = {0}; json_next(object, &member, JSON_ANY);)
+        if (name_index(keys, count, member.key) < 0)
+            json_fail(&member, NULL, "unknown key; expected one of %s",
+                      list_names(keys, count, &arena));
+    arena_finish(&arena);
+}
+
 const char *json_string(const struct json *at, const char *key, struct arena *arena)
 {
     const cJSON *node = json_member(at, key, JSON_STRING).node;
@@ -154,11 +177,8 @@ int json_choice(const struct json *at, const char *key, const char *const *names
     if (index >= 0)
         return index;
     struct arena arena = {0};
-    const char *choices = "";
-    for (size_t i = 0; i < count; i++)
-        if (names[i])
-            choices = arena_format(&arena, "%s%s, ", choices, names[i]);
-    json_fail(at, key, "expected one of %sfound \"%.80s\"", choices, node->valuestring);
+    json_fail(at, key, "expected one of %s, found \"%.80s\"", list_names(names, count, &arena),
+              node->valuestring);
     arena_finish(&arena);
     return absent;
 }

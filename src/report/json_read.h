@@ -58,6 +58,11 @@ struct json json_required(const struct json *object, const char *key, enum json_
 /* Steps through an array or object: `for (struct json item = {0}; json_next(&list, &item, T);)` */
 bool json_next(const struct json *container, struct json *item, enum json_type type);
 
+/* Fails at any member of `object` but those named, since a misspelt key would go unnoticed. */
+#define JSON_ALLOW_KEYS(object, ...)                                                               \
+    json_allow_keys(object, (const char *const[]){__VA_ARGS__, NULL})
+void json_allow_keys(const struct json *object, const char *const *keys);
+
 /* These read the member `key`, or the place itself if `key` is null. Where it is absent they give
  * null, false or `absent`, and leave `value` alone. */
 const char *json_string(const struct json *at, const char *key, struct arena *arena);

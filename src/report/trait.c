@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+bool trait_name_is_valid(const char *name)
+{
+    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_.");
+    return !name[length] && length <= TRAIT_MAX_NAME && name[0] != '.' && strchr(name, '.');
+}
+
 struct trait trait_copy(const struct trait *trait, struct arena *arena)
 {
     struct trait copy = *trait;

@@ -29,7 +29,7 @@ enum failure {
     FAILURE_DRIVER,       /* the driver refused a valid call */
 };
 
-enum { SERIES_MAX_AXES = 4 };
+enum { TRAIT_MAX_NAME = 127, SERIES_MAX_AXES = 4 };
 
 struct series_point {
     double at[SERIES_MAX_AXES];
@@ -60,6 +60,9 @@ struct trait {
     const char *witness; /* of a violation: what was seen, for a person; may have several lines */
     struct series series;
 };
+
+/* FAMILY.WHAT, in a-z, 0-9 and _. */
+bool trait_name_is_valid(const char *name);
 
 /* A copy that borrows from `arena` alone. */
 struct trait trait_copy(const struct trait *trait, struct arena *arena);

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_NAME_LENGTH = 127 };
-
 static void write_series(struct json_writer *writer, const struct series *series)
 {
     const size_t axis_count = series_axis_count(series);
@@ -31,7 +29,7 @@ static void write_series(struct json_writer *writer, const struct series *series
 
 static void write_repeat(struct json_writer *writer, const char *name, const struct report *run)
 {
-    char family[MAX_NAME_LENGTH + 1];
+    char family[TRAIT_MAX_NAME + 1];
     snprintf(family, sizeof family, "%.*s", (int)strcspn(name, "."), name);
     json_begin_object(writer, "repeat");
     json_write_string(writer, "family", family);
@@ -105,16 +103,10 @@ static void read_point(const struct json *object, struct series *series, struct 
     point->spread = read_spread(object);
 }
 
-static bool is_trait_name(const char *name)
-{
-    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_.");
-    return !name[length] && length <= MAX_NAME_LENGTH && name[0] != '.' && strchr(name, '.');
-}
-
 void trait_read(const struct json *member, struct trait *trait, struct arena *arena)
 {
     *trait = (struct trait){.name = arena_string(arena, member->key)};
-    if (!member->key || !is_trait_name(member->key))
+    if (!member->key || !trait_name_is_valid(member->key))
         json_fail(member, NULL, "a trait's name is FAMILY.WHAT, in a-z, 0-9 and _");
     const struct json status = json_required(member, "status", JSON_STRING);
     trait->status = (enum trait_status)json_choice(

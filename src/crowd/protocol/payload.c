@@ -150,19 +150,6 @@ void payload_write(struct json_writer *writer, const struct report *report)
     arena_finish(&arena);
 }
 
-#define ALLOW(object, ...) allow(object, (const char *const[]){__VA_ARGS__, NULL})
-
-static void allow(const struct json *object, const char *const *keys)
-{
-    for (struct json member = {0}; json_next(object, &member, JSON_ANY);) {
-        const char *const *key = keys;
-        while (*key && strcmp(*key, member.key) != 0)
-            key++;
-        if (!*key)
-            json_fail(&member, NULL, "a repository takes no such field");
-    }
-}
-
 static void check_version(const struct json *object, const char *key)
 {
     const cJSON *node = json_member(object, key, JSON_STRING).node;
@@ -189,10 +176,10 @@ static void check_count(const struct json *container, int limit)
 
 static void check_adapter(const struct json *adapter, struct arena *arena)
 {
-    ALLOW(adapter, "identity", "advertised", "traits");
+    JSON_ALLOW_KEYS(adapter, "identity", "advertised", "traits");
     struct json part = json_required(adapter, "identity", JSON_OBJECT);
-    ALLOW(&part, "api", "name", "vendor_id", "device_id", "type", "driver_id", "driver_name",
-          "driver_info", "driver_version", "os", "os_version");
+    JSON_ALLOW_KEYS(&part, "api", "name", "vendor_id", "device_id", "type", "driver_id",
+                    "driver_name", "driver_info", "driver_version", "os", "os_version");
     json_choice(&part, "api", (const char *const[]){"vulkan"}, 1, 0);
     json_choice(&part, "os", system_names, ARRAY_LENGTH(system_names), 0);
     check_name(&part, "name", arena);
@@ -202,15 +189,16 @@ static void check_adapter(const struct json *adapter, struct arena *arena)
     check_version(&part, "os_version");
 
     part = json_member(adapter, "advertised", JSON_OBJECT);
-    ALLOW(&part, "api_version", "max_invocations", "max_local_size", "max_workgroups",
-          "max_shared_bytes", "subgroup_size", "max_buffer_bytes", "max_storage_range_bytes",
-          "unified_memory");
+    JSON_ALLOW_KEYS(&part, "api_version", "max_invocations", "max_local_size", "max_workgroups",
+                    "max_shared_bytes", "subgroup_size", "max_buffer_bytes",
+                    "max_storage_range_bytes", "unified_memory");
     check_version(&part, "api_version");
 
     part = json_required(adapter, "traits", JSON_OBJECT);
     check_count(&part, PAYLOAD_MAX_TRAITS);
     for (struct json trait = {0}; json_next(&part, &trait, JSON_OBJECT);)
-        ALLOW(&trait, "status", "probe_version", "trials", "value", "spread", "noisy", "failure");
+        JSON_ALLOW_KEYS(&trait, "status", "probe_version", "trials", "value", "spread", "noisy",
+                        "failure");
 }
 
 static void check_id(const struct json *root)
@@ -229,8 +217,8 @@ bool payload_parse(const char *text, size_t length, struct report *report, struc
     struct arena arena = {0};
     const struct json root = json_root(document, JSON_OBJECT, error);
     format_check(&root, "gputraits-report");
-    ALLOW(&root, "format", "format_version", "id", "tool_version", "started_at", "level", "seed",
-          "adapters");
+    JSON_ALLOW_KEYS(&root, "format", "format_version", "id", "tool_version", "started_at", "level",
+                    "seed", "adapters");
     check_id(&root);
     check_version(&root, "tool_version");
     const struct json adapters = json_required(&root, "adapters", JSON_ARRAY);
@@ -262,7 +250,7 @@ bool retraction_parse(const char *text, size_t length, char id[PAYLOAD_ID_SIZE],
         return false;
     const struct json root = json_root(document, JSON_OBJECT, error);
     format_check(&root, retraction_format);
-    ALLOW(&root, "format", "format_version", "id");
+    JSON_ALLOW_KEYS(&root, "format", "format_version", "id");
     check_id(&root);
     if (json_ok(&root))
         memcpy(id, json_member(&root, "id", JSON_STRING).node->valuestring, PAYLOAD_ID_SIZE);
