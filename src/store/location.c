@@ -68,8 +68,7 @@ bool location_is_remote(const char *path)
 #else
 bool location_is_remote(const char *path)
 {
-    /* The local ones are listed, so that one never heard of gets the journal that is safe on any.
-     */
+    /* One that is not listed gets the journal that is safe on any. */
     static const uint32_t local_types[] = {
         0xef53,     /* ext2 to ext4 */
         0x58465342, /* XFS */

@@ -2,6 +2,7 @@
 #include "store/database.h"
 
 #include "base/alloc.h"
+#include "store/frozen.h"
 #include "store/location.h"
 
 #include <stdlib.h>
@@ -49,19 +50,21 @@ static int check_access(const char *path, int mode)
     return status;
 }
 
-/* Of the database's file, or of one beside it; 0 if there is none. */
-static uint64_t file_size(struct store *store, const char *ending)
+/* 0 if there is none. */
+static uint64_t file_size(const char *path)
 {
     uv_fs_t request;
-    const char *path = arena_format(&store->arena, "%s%s", store->path, ending);
     const uint64_t size = uv_fs_stat(NULL, &request, path, NULL) == 0 ? request.statbuf.st_size : 0;
     uv_fs_req_cleanup(&request);
     return size;
 }
 
-static bool has_journal(struct store *store)
+/* SQLite is asked for the names, since it puts these beside the target of a symbolic link. */
+static bool has_journal(const struct store *store)
 {
-    return file_size(store, "-wal") || file_size(store, "-journal");
+    const char *name = sqlite3_db_filename(store->connection, "main");
+    return name && *name &&
+           (file_size(sqlite3_filename_wal(name)) || file_size(sqlite3_filename_journal(name)));
 }
 
 static void connect_to(struct store *store, const char *uri)
@@ -87,7 +90,14 @@ static int inspect(struct store *store)
     const int application = sqlite3_column_int(row, 0), version = sqlite3_column_int(row, 1);
     const bool empty = !application && !version && !sqlite3_column_int(row, 2);
     sqlite3_reset(row);
-    if (!empty && (application != APPLICATION_ID || version < 1))
+    if (!application &&
+        sqlite3_table_column_metadata(store->connection, "main", "repository", "signing_seed", NULL,
+                                      NULL, NULL, NULL, NULL) == SQLITE_OK)
+        error_set(&store->failure, ERROR_STORAGE,
+                  "%s is a repository, which is for gputraits-server; 'gputraits sync' reads one "
+                  "through its URL",
+                  store->path);
+    else if (!empty && (application != APPLICATION_ID || version < 1))
         database_check(store, SQLITE_NOTADB);
     else if (version > LATEST_VERSION)
         error_set(&store->failure, ERROR_STORAGE,
@@ -152,27 +162,35 @@ static void copy_aside(struct store *store)
         status = sqlite3_backup_step(backup, -1);
         sqlite3_backup_finish(backup);
     }
-    database_check(store, backup ? status : SQLITE_NOMEM);
+    inspect(store); /* A frozen file may have changed meanwhile. */
     database_disconnect(store);
     store->connection = copy;
+    database_check(store, backup ? status : SQLITE_NOMEM);
+    execute(store, "PRAGMA foreign_keys = ON");
+}
+
+static void connect_frozen(struct store *store)
+{
+    store->failure.code = ERROR_NONE;
+    connect_to(store, file_uri(store, "mode=ro&immutable=1"));
+    frozen_watch(store);
 }
 
 static void open_to_read(struct store *store)
 {
+    const int writable = check_access(store->path, W_OK);
+    connect_to(store, writable == UV_ENOENT ? ":memory:" : file_uri(store, "mode=rw"));
     /* A reader of a WAL database makes files beside it. Without the right to write, it either
      * cannot, or leaves some that lock the owner out; and with no journal, the file is whole. */
-    const int writable = check_access(store->path, W_OK);
-    const bool frozen = writable != 0 && !has_journal(store);
-    connect_to(store, writable == UV_ENOENT
-                          ? ":memory:"
-                          : file_uri(store, frozen ? "mode=ro&immutable=1" : "mode=rw"));
+    const bool may_freeze = writable != UV_ENOENT && frozen_is_needed(store) && !has_journal(store);
+    if (may_freeze && writable != 0)
+        connect_frozen(store);
     int version = inspect(store);
     /* The same goes for a read-only folder and a full disk. */
     const int status = sqlite3_errcode(store->connection);
-    if ((status == SQLITE_READONLY || status == SQLITE_CANTOPEN || status == SQLITE_IOERR) &&
-        !has_journal(store)) {
-        store->failure.code = ERROR_NONE;
-        connect_to(store, file_uri(store, "mode=ro&immutable=1"));
+    if (may_freeze &&
+        (status == SQLITE_READONLY || status == SQLITE_CANTOPEN || status == SQLITE_IOERR)) {
+        connect_frozen(store);
         version = inspect(store);
     }
     if (database_ok(store) && version < LATEST_VERSION) {
@@ -187,7 +205,7 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     struct store *store = alloc_zeroed(1, sizeof *store);
     store->path = store_path(path, &store->arena, &store->failure);
     /* SQLite takes a file of one byte for an empty one, and would write over it. */
-    if (store->path && file_size(store, "") == 1)
+    if (store->path && file_size(store->path) == 1)
         database_check(store, SQLITE_NOTADB);
     if (store->path && database_ok(store))
         (mode == STORE_WRITE ? open_to_write : open_to_read)(store);
