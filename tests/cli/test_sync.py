@@ -3,7 +3,9 @@
 import contextlib
 import gzip
 import json
+import socket
 import sqlite3
+import threading
 
 import pytest
 
@@ -89,6 +91,19 @@ def test_a_cut_download_is_tried_again(gputraits, repository, sync):
     repository.script = [(200, repository.snapshot[:300], {"Content_Length": 1000})]
     assert "trying again" in sync().stderr
     assert names(gputraits) == ["Old"]
+
+
+def test_a_proxys_large_page_of_error_is_tried_again(gputraits, repository, sync):
+    repository.script = [(503, b"", {"Content_Length": 1 << 28})]
+    assert "HTTP 503" in sync().stderr
+    assert names(gputraits) == ["Old"]
+
+
+def test_a_cut_handshake_is_tried_again(sync):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=lambda: listener.accept()[0].shutdown(socket.SHUT_RDWR)).start()
+        url = f"https://127.0.0.1:{listener.getsockname()[1]}"
+        assert "trying again" in sync("--timeout", 2, url=url, status=6).stderr
 
 
 def test_a_new_key_is_taken_only_when_named(gputraits, repository, sync):

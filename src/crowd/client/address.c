@@ -29,7 +29,9 @@ static bool read_url(CURLU *url, struct address *address, struct arena *arena, s
     const char *scheme = part_of(url, CURLUPART_SCHEME, arena);
     char *host = part_of(url, CURLUPART_HOST, arena);
     if (!scheme || !host || (strcmp(scheme, "https") != 0 && strcmp(scheme, "http") != 0))
-        return FAIL(error, ERROR_INPUT, "expected a URL such as https://HOST[:PORT][/PATH]");
+        return FAIL(error, ERROR_INPUT,
+                    "expected a URL such as https://HOST[:PORT][/PATH], or on this machine "
+                    "http://127.0.0.1:PORT");
     if (part_of(url, CURLUPART_USER, arena) || part_of(url, CURLUPART_PASSWORD, arena))
         return FAIL(error, ERROR_INPUT,
                     "the URL holds a user or a password; put a token in GPUTRAITS_TOKEN instead");

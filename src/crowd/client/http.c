@@ -97,6 +97,11 @@ static int64_t ms_until(uint64_t moment_ns)
     return ((int64_t)moment_ns - (int64_t)uv_hrtime()) / NS_PER_MS;
 }
 
+static bool is_too_large(CURLcode result)
+{
+    return result == CURLE_WRITE_ERROR || result == CURLE_FILESIZE_EXCEEDED;
+}
+
 static CURLcode perform(const struct http *http, const struct http_request *request,
                         struct http_reply *reply, char detail[CURL_ERROR_SIZE], struct arena *arena)
 {
@@ -125,16 +130,21 @@ static CURLcode perform(const struct http *http, const struct http_request *requ
     libcurl.easy_setopt(handle, CURLOPT_ERRORBUFFER, detail);
     const CURLcode result = libcurl.easy_perform(handle);
     libcurl.easy_setopt(handle, CURLOPT_ERRORBUFFER, (char *)NULL);
+    libcurl.easy_setopt(handle, CURLOPT_HTTPHEADER, (struct curl_slist *)NULL);
     libcurl.slist_free_all(headers);
-    if (result == CURLE_OK)
-        libcurl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply->status);
-    return result;
+    long status = 0;
+    libcurl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    /* The limit cuts off a proxy's page of error too, whose status is all that matters. */
+    if (result != CURLE_OK && !(is_too_large(result) && status >= 400))
+        return result;
+    reply->status = status;
+    return CURLE_OK;
 }
 
 static void explain_failure(CURLcode result, const char *detail, const struct http_reply *reply,
                             struct error *error)
 {
-    if (result == CURLE_WRITE_ERROR || result == CURLE_FILESIZE_EXCEEDED)
+    if (is_too_large(result))
         error_set(error, ERROR_STORAGE, "the reply is larger than the limit of %zu KiB",
                   reply->limit >> 10);
     else
@@ -170,6 +180,8 @@ static void explain_status(const struct http *http, struct http_reply *reply, st
         next = "; none is followed, so name the new address if you trust it";
     } else if (reply->status == 401) {
         next = http->token ? "; check the token" : "; set GPUTRAITS_TOKEN, or give --token-file";
+    } else if (reply->status == 405 || strcmp(reply->error_code, "not_found") == 0) {
+        next = "; give the repository's base URL, without /v1";
     } else if (reply->status < 429 && !*reply->error_code) {
         next = "; check that this is a gputraits repository";
     }
@@ -185,7 +197,9 @@ static bool may_pass(CURLcode result, long status)
     switch (result) {
     case CURLE_OK:
         return status == 408 || status == 429 || (status >= 500 && status <= 504 && status != 501);
+    case CURLE_COULDNT_RESOLVE_PROXY:
     case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_SSL_CONNECT_ERROR: /* a connection that was cut during the handshake, among others */
     case CURLE_COULDNT_CONNECT:
     case CURLE_OPERATION_TIMEDOUT:
     case CURLE_GOT_NOTHING:
