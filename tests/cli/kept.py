@@ -14,7 +14,7 @@ import urllib.parse
 import made_reports
 from harness import ROOT, Gputraits
 from mock_repository import Signer
-from servers import (ASKED, BEHIND_PROXY, HOLDS, VIOLATED, Postgres, Server, operate, payload,
+from servers import (ASKED, BEHIND_PROXY, HOLDS, VIOLATED, Postgres, Server, at, operate, payload,
                      wait_until)
 
 FOLDER = ROOT / "tests/fixtures"
@@ -83,10 +83,6 @@ def read_server(server, reports):
         "devices": server.get("/v1/devices").json,
         "answers": [server.look_up(**question) for question in QUESTIONS],
         "reports": {name: server.get(f"/v1/reports/{name}").json for name in reports}})
-
-
-def at(version):
-    return {"driver_version": version, "driver_info": version}
 
 
 def figure(value):

@@ -1,6 +1,7 @@
 """Starts gputraits-server and PostgreSQL on loopback, and talks to them."""
 
 import collections
+import contextlib
 import functools
 import glob
 import http.client
@@ -26,13 +27,18 @@ from mock_repository import Signer
 
 PROGRAM = str(BUILD / "gputraits-server")
 OPENAPI = json.loads((ROOT / "schema/openapi.json").read_text())
-UNLIMITED = ("--write-rate", "0", "--read-rate", "0")
+LEASE_SECONDS = 0.1
+UNLIMITED = ("--write-rate", "0", "--read-rate", "0", "--device-quota", "0")
 BEHIND_PROXY = ("--trusted-proxy", "127.0.0.1", *UNLIMITED)
 
 HOLDS = made_reports.HOLDS
 VIOLATED = {**HOLDS, "status": "violated"}
 ASKED = {"vendor": "0x1234", "device": "0x10", "name": "Model A", "driver": "acme", "os": "linux",
          "driver_info": "2.0"}
+
+
+def at(version):
+    return {"driver_version": version, "driver_info": version}
 
 
 def wait_until(condition, seconds=60):
@@ -74,6 +80,20 @@ class Postgres:
         """Stops without a checkpoint, so that the next start recovers from the log."""
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait()
+
+    @contextlib.contextmanager
+    def frozen(self):
+        """Its connections stay open, and the kernel still takes new ones."""
+        pid = self.process.pid
+        os.kill(pid, signal.SIGSTOP)
+        children = pathlib.Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        try:
+            for child in children:
+                os.kill(int(child), signal.SIGSTOP)
+            yield
+        finally:
+            for each in (*children, pid):
+                os.kill(int(each), signal.SIGCONT)
 
     def new_database(self):
         """A schema stands in for one, which would be hundreds of files."""

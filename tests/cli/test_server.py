@@ -4,30 +4,17 @@ import concurrent.futures
 import json
 import os
 import sqlite3
+import time
 
 import pytest
 
 import kills
 from harness import validator
 from mock_repository import Signer, verified
-from servers import (ASKED, BEHIND_PROXY, HOLDS, VIOLATED, Postgres, Server, operate, payload,
-                     retraction, signed, wait_until)
+from servers import (BEHIND_PROXY, HOLDS, LEASE_SECONDS, VIOLATED, Server, operate, payload,
+                     retraction, signed)
 
 STARVES = {"progress.obe": VIOLATED}
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with Postgres("-c", "fsync=off") as cluster:
-        yield cluster
-
-
-@pytest.fixture(params=[pytest.param(store, marks=pytest.mark.sanitize)
-                        for store in ("sqlite", "postgres")])
-def db(request, tmp_path):
-    if request.param == "sqlite":
-        return str(tmp_path / "new folder/repository.db")
-    return request.getfixturevalue("postgres").new_database()
 
 
 @pytest.fixture
@@ -48,7 +35,7 @@ def test_answers_follow_the_operators_rulings(server):
     assert server.answer() == server.answer(accept="crowd") == "unknown"
     for command, answer in [("trust", "yes"), ("ban", "unknown"), ("trust", "yes"),
                             ("reset", "unknown"), ("trust", "yes")]:
-        server.operate(command, sent.signer.key.upper())
+        assert server.operate(command, sent.signer.key.upper()).stderr == ""
         assert server.answer() == answer
     found = server.look_up()
     assert (found["source"], found["match"]) == ("crowd", "exact")
@@ -192,19 +179,25 @@ def test_a_backup_restores_to_either_store(db, tmp_path):
             assert [second.post(sent.body).status for sent in (kept, withdrawn)] == [200, 410]
 
 
-def test_two_servers_give_the_same_answers_at_once(db):
+def test_two_servers_give_the_same_answers_within_the_lease(db):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         one, other = pool.map(lambda _: Server(db), range(2))
     with one, other:
         signer = one.submit(trusted=True).signer
-        for _ in range(5):
+        for _ in range(2):
             one, other = other, one
-            assert other.answer() == "yes"
             failed = one.submit(STARVES, signer=signer)
+            assert one.answer() == "no"
+            time.sleep(LEASE_SECONDS)
             assert other.answer() == "no"
             one.retract(failed)
+            assert one.answer() == "yes"
+            one.operate("ban", signer.key)
+            assert (one.answer(), other.answer()) == ("unknown", "unknown")
+            one.operate("trust", signer.key)
         one.submit()
         other.submit()
+        time.sleep(LEASE_SECONDS)
         assert one.look_up()["evidence"][0]["submitters"] == {"trusted": 1, "untrusted": 1}
         for path in ("/v1/snapshot", "/v1/tables/c", "/"):
             assert one.get(path).body == other.get(path).body
@@ -214,41 +207,22 @@ def test_what_was_acknowledged_survives_kill_9(db):
     kills.campaign(db, 3)
 
 
-@pytest.mark.sanitize
-def test_servers_recover_when_postgres_restarts(postgres):
-    db, acknowledged = postgres.new_database(), []
-    with Server(db, *BEHIND_PROXY) as one, Server(db) as idle:
-        acknowledged.append(one.submit(trusted=True))
-        assert idle.answer() == "yes"
-        doubtful = kills.load_until(one, postgres.crash, acknowledged)
-        try:
-            for reply in (one.get("/health"), one.get("/v1/advice", **ASKED), one.get("/"),
-                          one.get("/v1/snapshot"), one.post(doubtful[0].body)):
-                assert reply.code == (503, "unavailable") and reply.headers["Retry-After"]
-            assert one.metric("gputraits_database_up") == 0
-        finally:
-            postgres.start()
-        wait_until(lambda: idle.get("/health").status == 200)
-        kills.assert_each_once(idle, acknowledged, doubtful)
-        wait_until(lambda: one.get("/health").status == 200
-                   and one.post(doubtful[0].body).status == 200)
-        assert one.get("/v1/snapshot").body == idle.get("/v1/snapshot").body
-        assert "PostgreSQL" in one.messages() and postgres.password not in one.messages()
-
-
 def test_a_database_that_is_not_ours_is_left_alone(tmp_path):
-    foreign, newer, text = (tmp_path / name for name in ("foreign.db", "newer.db", "notes.txt"))
-    operate(newer, "trust", "a" * 64)
+    names = ["byte", "foreign.db", "newer.db", "notes.txt"]
+    byte, foreign, newer, text = (tmp_path / name for name in names)
+    assert "has sent nothing yet" in operate(newer, "trust", "a" * 64).stderr
+    byte.write_text("x")
     text.write_text("not a database\n" * 50)
     for path, sql in [(foreign, "CREATE TABLE runs (id)"),
                       (newer, "UPDATE repository SET version = 99")]:
         with sqlite3.connect(path) as connection:
             connection.execute(sql)
-    for path, message in [(foreign, "other tables"), (newer, "newer"), (text, "not a database")]:
+    for path, message in [(foreign, "other tables"), (newer, "newer"), (text, "not a database"),
+                          (byte, "not a database")]:
         before = path.read_bytes()
         assert message in operate(path, "--listen", "0", status=6).stderr
         assert path.read_bytes() == before
     for command in (["ban", "a" * 64], ["keys"], ["review"], ["backup", tmp_path / "copy.db"]):
-        operate(tmp_path / "typo.db", *command, status=6)
+        assert "No such file" in operate(tmp_path / "typo.db", *command, status=6).stderr
     assert "64 hexadecimal" in operate(tmp_path / "typo.db", "trust", "abc", status=2).stderr
-    assert sorted(os.listdir(tmp_path)) == ["foreign.db", "newer.db", "notes.txt"]
+    assert sorted(os.listdir(tmp_path)) == names

@@ -4,7 +4,7 @@ import json
 
 from harness import Gputraits
 from mock_repository import MockRepository
-from servers import ASKED, BEHIND_PROXY, VIOLATED, Server, payload
+from servers import ASKED, BEHIND_PROXY, VIOLATED, Server, at, payload
 
 
 def query(gputraits, *arguments):
@@ -76,9 +76,6 @@ def test_a_forwarded_report_brings_back_no_trusted_pass(gputraits, tmp_path):
 
 
 def test_the_server_and_a_synced_client_agree(gputraits, tmp_path):
-    def at(version):
-        return {"driver_version": version, "driver_info": version}
-
     with Server(tmp_path / "repository.db", *BEHIND_PROXY) as server:
         farm = server.submit(trusted=True).signer
         server.submit({"progress.obe": VIOLATED}, at("3.0"))
@@ -132,3 +129,36 @@ def test_a_stranger_cannot_move_a_violation_out_of_its_family(gputraits, tmp_pat
         for client in ("10.0.1.1", "10.0.2.1"):
             server.submit({"progress.obe": VIOLATED}, sibling, client=client)
         assert guess() == "unknown"
+
+
+def test_the_server_and_a_synced_client_agree_on_families(gputraits, tmp_path):
+    def answers(*subject, **changes):
+        asked = {**ASKED, "device": "0x99", "name": "Model Z", "accept": "family", **changes}
+        offline = query(gputraits, *subject, *(f"--{name.replace('_', '-')}={value}"
+                                               for name, value in asked.items()))
+        online = server.get("/v1/advice", **asked, subject="".join(subject)).json["advice"]
+        assert online == offline
+        return online[subject[0] if subject else "persistent_threads"]["answer"]
+
+    with Server(tmp_path / "repository.db", *BEHIND_PROXY) as server:
+        farm = server.submit(trusted=True).signer
+        for other in ({"type": "integrated", "device_id": 1}, {"vendor_id": 0x1235},
+                      {"driver_name": "other"}):
+            server.submit({"progress.obe": VIOLATED}, other, signer=farm)
+        for network in range(3):
+            server.submit(identity={"type": "virtual", "device_id": 2}, client=f"10.0.{network}.1")
+        gputraits.run("sync", "--from", server.url)
+        for subject in ((), ("persistent_threads",), ("progress.obe",)):
+            assert answers(*subject, type="discrete") == "yes"
+            assert answers(*subject) == answers(*subject, type="virtual") == "unknown"
+            assert answers(*subject, type="virtual", accept="crowd,family") == "yes"
+        assert server.answer(device="0x99", name="Model Z", type="discrete") == "unknown"
+        assert answers(type="discrete", api="metal") == "unknown"
+        assert answers(vendor="0x10de", driver="NVIDIA", driver_info="999.0") == "yes"
+
+
+def test_the_client_names_a_repositorys_file_and_a_wrong_url(gputraits, tmp_path):
+    with Server(tmp_path / "repository.db") as server:
+        assert "for gputraits-server" in gputraits.run("history", "--db", server.db,
+                                                       status=6).stderr
+        assert "base URL" in gputraits.run("sync", "--from", f"{server.url}/v1", status=6).stderr

@@ -7,7 +7,7 @@ import pytest
 
 import kept
 import made_reports
-from servers import Postgres, Server, operate
+from servers import Server, at, operate
 
 pytestmark = [pytest.mark.sanitize, pytest.mark.parametrize("version", kept.VERSIONS)]
 
@@ -68,21 +68,22 @@ def assert_serves(db, expected):
         assert server.get("/v1/snapshot").json["signed"]["sequence"] > expected["sequence"]
         replies = {fate: server.post(body).status for fate, body in expected["sent"].items()}
         assert replies == {"trusted": 200, "retracted": 410, "banned": 403}
-        server.submit(identity=kept.at("9.0"), trusted=True)
+        server.submit(identity=at("9.0"), trusted=True)
         assert server.answer(driver_info="9.0") == "yes"
 
 
 def test_the_servers_database_and_a_backup(version, expected, tmp_path):
     assert_serves(kept.unpack(version, "repository.db", tmp_path / "repository.db"), expected)
     backup = kept.unpack(version, "repository.db", tmp_path / "backup.db")
+    before = backup.read_bytes()
     operate(tmp_path / "restored.db", "restore", backup)
+    assert backup.read_bytes() == before
     assert_serves(tmp_path / "restored.db", expected)
 
 
-def test_the_servers_database_in_postgres(version, expected, tmp_path):
+def test_the_servers_database_in_postgres(version, expected, postgres, tmp_path):
     script = kept.unpack(version, "repository.sql", tmp_path / "repository.sql")
-    with Postgres("-c", "fsync=off") as postgres:
-        db = postgres.new_database().rpartition("%3D")[0] + "%3Dkept"
-        subprocess.run([postgres.programs / "psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-f", script,
-                        db], check=True)
-        assert_serves(db, expected)
+    db = postgres.new_database().rpartition("%3D")[0] + "%3Dkept"
+    subprocess.run([postgres.programs / "psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-c",
+                    "DROP SCHEMA IF EXISTS kept CASCADE", "-f", script, db], check=True)
+    assert_serves(db, expected)

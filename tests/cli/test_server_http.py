@@ -82,10 +82,12 @@ def test_oversized_and_malformed_requests_are_refused(db):
         assert server.get("/v1/reports").headers["Allow"] == "POST"
         assert server.request("DELETE", "/v1/snapshot").code == (405, "bad_method")
         assert server.request("HEAD", "/v1/snapshot")[::2] == (200, b"")
-        for path in ("reports/", "reports/a/b", "reports/%ff/%00", "devices/x", "tables/go"):
+        for path in ("reports/", "reports/a/b", "reports/%ff/%00", "devices/x", "tables/go",
+                     "tables/c%00.txt"):
             assert server.get(f"/v1/{path}").status == 404
         for query in ("advice", "advice?name=a&oss=b", "advice?name=a&name=b", "advice?name=a%00b",
-                      "advice?vendor=zz", "advice?name=a&subject=x", "advice?name=a&accept=family",
+                      "advice?vendor=zz", "advice?name=a&subject=x", "advice?name=a&accept=all",
+                      "advice?name=a&accept=crowd,", "advice?name=a&type=gpu",
                       "devices?limit=0", "devices?limit=201", "devices?limit=1x"):
             assert server.get(f"/v1/{query}").code == (400, "invalid"), query
         assert server.get("/v1/advice?name=%ff%22&").status == 200
@@ -115,6 +117,9 @@ def test_rates_are_by_network_and_believe_only_a_trusted_proxy(db):
             assert 1 <= int(replies[2].headers["Retry-After"]) <= 30
         assert server.look_up()["evidence"][0]["submitters"]["untrusted"] == 2
         assert [server.get("/v1/advice", **ASKED).status for _ in range(2)] == [200, 429]
+        asker = {"X-Forwarded-For": "203.0.113.1"}
+        assert [server.get("/v1/advice", headers=asker, **ASKED, **more).status
+                for more in ({"accept": "family"}, {})] == [200, 429]
         assert server.get("/health").status == 200
         assert server.messages().count("--trusted-proxy") == 1
     assert b"192.0.2" not in db.read_bytes()

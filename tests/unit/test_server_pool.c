@@ -1,7 +1,9 @@
 #include "unit.h"
 
+#include "advice/crowd.h"
 #include "base/random.h"
 #include "server/pool/pool.h"
+#include "server/pool/thin.h"
 
 #include <math.h>
 #include <string.h>
@@ -153,6 +155,45 @@ START_TEST(no_liar_and_no_order_steers_an_answer)
 }
 END_TEST
 
+static struct weights weigh(const struct pooled *entry)
+{
+    const struct knowledge knowledge = {.traits = {VERDICT}, .trait_count = 1};
+    struct weights weights = crowd_weigh(&knowledge, crowd_summarise(entry, &arena));
+    weights.quick_only &= weights.holds | weights.hinted;
+    return weights;
+}
+
+START_TEST(thinning_changes_no_weight)
+{
+    struct random random = {2};
+    int dropped = 0;
+    for (int round = 0; round < 1000; round++) {
+        struct ballot ballots[MOST_BALLOTS];
+        const size_t count = 1 + random_below(&random, 6);
+        for (size_t i = 0; i < count; i++)
+            ballots[i] = any_vote(&random, "Aabcdefg", 5);
+        struct pooled entry = pool(ballots, count, NULL, &arena);
+        const struct weights before = weigh(&entry);
+        const bool needed = thin(&entry, THINNING_STRANGERS);
+        const struct weights after = needed ? weigh(&entry) : (struct weights){0};
+        ck_assert_mem_eq(&before, &after, sizeof before);
+        dropped += !needed;
+        finish();
+    }
+    ck_assert_int_gt(dropped, 0);
+}
+END_TEST
+
+START_TEST(trusted_figures_are_the_last_to_go)
+{
+    struct ballot stranger = measure('a', 1, 5), friend = measure('A', 1, 5);
+    struct pooled entry = pool(&stranger, 1, NULL, &arena);
+    ck_assert(thin(&entry, THINNING_NONE) && !thin(&entry, THINNING_STRANGERS));
+    entry = pool(&friend, 1, NULL, &arena);
+    ck_assert(thin(&entry, THINNING_STRANGERS) && !thin(&entry, THINNING_FIGURES));
+}
+END_TEST
+
 START_TEST(a_stranger_sets_neither_the_level_nor_the_identity)
 {
     struct ballot ballots[] = {vote('a', 1, '+'), vote('b', 2, '+'), vote('c', 3, '+'),
@@ -189,6 +230,8 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, NULL, finish);
     tcase_add_loop_test(tests, voices_give_a_standing, 0, ARRAY_LENGTH(cases));
     tcase_add_test(tests, no_liar_and_no_order_steers_an_answer);
+    tcase_add_test(tests, thinning_changes_no_weight);
+    tcase_add_test(tests, trusted_figures_are_the_last_to_go);
     tcase_add_test(tests, a_stranger_sets_neither_the_level_nor_the_identity);
     tcase_add_test(tests, a_figure_is_the_median_of_voices);
 }

@@ -2,6 +2,7 @@
 
 #include "advice/crowd.h"
 #include "output/table_output.h"
+#include "server/pool/thin.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -36,11 +37,11 @@ static void write_table(const struct excerpt *excerpt, enum download_kind kind, 
             struct arena arena = {0};
             const struct pooled pooled =
                 excerpt_pool(&excerpt->devices[d].releases[r], wanted, &arena);
-            knowledge_add_record(&knowledge, &pooled.identity,
-                                 (struct record){.source = SOURCE_CROWD,
-                                                 .weights = crowd_weigh(
-                                                     &knowledge, crowd_summarise(&pooled, &arena)),
-                                                 .runs = pooled.reports});
+            const struct record record = {
+                .source = SOURCE_CROWD,
+                .weights = crowd_weigh(&knowledge, crowd_summarise(&pooled, &arena)),
+                .runs = pooled.reports};
+            knowledge_add_record(&knowledge, &pooled.identity, record);
             arena_finish(&arena);
         }
     knowledge_arrange(&knowledge);
@@ -48,45 +49,44 @@ static void write_table(const struct excerpt *excerpt, enum download_kind kind, 
     knowledge_finish(&knowledge);
 }
 
-/* Whether leaving it out could change an answer to yes, or lose one. */
-static bool is_weighty(const struct pooled *pooled)
+static bool add_device(struct snapshot_writer *writer, const struct excerpt_device *device,
+                       enum thinning thinning)
 {
-    for (size_t i = 0; i < pooled->verdict_count; i++) {
-        const struct pooled_verdict *verdict = &pooled->verdicts[i];
-        if (pooled_standing(verdict) != STANDING_UNCONFIRMED || verdict->errors.untrusted)
-            return true;
-    }
-    return pooled->submitters.trusted;
-}
-
-static bool add_entries(struct snapshot_writer *writer, const struct excerpt *excerpt, bool all)
-{
+    const size_t before = writer->count;
     bool fits = true;
-    snapshot_begin(writer, (uint64_t)excerpt->revision);
-    for (size_t d = 0; fits && d < excerpt->device_count; d++)
-        for (size_t r = 0; fits && r < excerpt->devices[d].release_count; r++) {
-            struct arena arena = {0};
-            const struct pooled pooled =
-                excerpt_pool(&excerpt->devices[d].releases[r], NULL, &arena);
-            if (all || is_weighty(&pooled))
-                fits = snapshot_add(writer, &pooled);
-            arena_finish(&arena);
-        }
-    if (!fits)
-        free(writer->text);
+    for (size_t r = 0; fits && r < device->release_count; r++) {
+        struct arena arena = {0};
+        struct pooled pooled = excerpt_pool(&device->releases[r], NULL, &arena);
+        const bool last_chance = r + 1 == device->release_count && writer->count == before;
+        if (thin(&pooled, thinning) || last_chance)
+            fits = snapshot_add(writer, &pooled);
+        arena_finish(&arena);
+    }
     return fits;
 }
 
-/* A snapshot is never cut short, since a flood could then push out the violation that stops a yes.
- */
+static bool add_devices(struct snapshot_writer *writer, const struct excerpt *excerpt,
+                        enum thinning thinning)
+{
+    snapshot_begin(writer, (uint64_t)excerpt->revision);
+    for (size_t d = 0; d < excerpt->device_count; d++)
+        if (!add_device(writer, &excerpt->devices[d], thinning)) {
+            free(writer->text);
+            return false;
+        }
+    return true;
+}
+
+/* It is never cut short, since a flood could then push out the violation that stops a yes. */
 static bool write_snapshot(const struct excerpt *excerpt, const struct signer *signer,
                            struct download *download, struct error *error)
 {
     struct snapshot_writer writer;
-    if (!add_entries(&writer, excerpt, true) && !add_entries(&writer, excerpt, false))
-        return FAIL(error, ERROR_STORAGE,
-                    "the snapshot is over the protocol's limits; 'gputraits-server keys' shows who "
-                    "has sent most");
+    for (enum thinning thinning = THINNING_NONE; !add_devices(&writer, excerpt, thinning);)
+        if (++thinning == THINNING_COUNT)
+            return FAIL(error, ERROR_STORAGE,
+                        "the snapshot is over the protocol's limits; 'gputraits-server keys' shows "
+                        "who has sent most");
     size_t length;
     char *body = snapshot_seal(&writer, signer, &length, download->etag);
     fwrite(body, 1, length, download->file);

@@ -3,6 +3,9 @@
 
 #include "server/api/service.h"
 
+/* What a request counts for against --read-rate. */
+enum { COST_LIGHT = 1, COST_PAGE = 10, COST_WHOLE = 100 };
+
 /* With the pages'. */
 extern const struct route service_routes[];
 
@@ -11,6 +14,7 @@ void handle_retraction(struct exchange *exchange);
 void handle_report(struct exchange *exchange);
 
 void handle_advice(struct exchange *exchange);
+unsigned advice_surcharge(struct exchange *exchange);
 void handle_search(struct exchange *exchange);
 void handle_device(struct exchange *exchange);
 

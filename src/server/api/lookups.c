@@ -3,6 +3,7 @@
 
 #include "advice/pooled_json.h"
 #include "advice/typed.h"
+#include "report/names.h"
 #include "report/report_json.h"
 
 #include <stdlib.h>
@@ -19,7 +20,27 @@ static bool is_subject(const char *name)
     return catalogue_trait(name);
 }
 
-static bool read_question(struct exchange *exchange, struct identity *identity, struct error *error)
+static bool read_risks(struct exchange *exchange, struct petition *petition, struct error *error)
+{
+    char *rest = arena_string(&exchange->arena, exchange_parameter(exchange, "accept"));
+    for (const char *risk; (risk = strsep(&rest, ","));)
+        if (strcmp(risk, "crowd") == 0)
+            petition->accepts_hints = true;
+        else if (strcmp(risk, "family") == 0)
+            petition->accepts_family = true;
+        else
+            return FAIL(error, ERROR_INPUT, "accept takes crowd, family or crowd,family, not '%s'",
+                        risk);
+    return true;
+}
+
+unsigned advice_surcharge(struct exchange *exchange)
+{
+    const char *risks = exchange_parameter(exchange, "accept");
+    return risks && strstr(risks, "family") ? COST_WHOLE - COST_LIGHT : 0;
+}
+
+static bool read_petition(struct exchange *exchange, struct petition *petition, struct error *error)
 {
     const struct typed_identity typed = {
         .prefix = "",
@@ -33,36 +54,41 @@ static bool read_question(struct exchange *exchange, struct identity *identity, 
         .os_version = exchange_parameter(exchange, "os_version"),
     };
     const char *subject = exchange_parameter(exchange, "subject");
-    const char *accept = exchange_parameter(exchange, "accept");
+    const char *type_name = exchange_parameter(exchange, "type");
+    const int type =
+        type_name ? name_index(adapter_type_names, ARRAY_LENGTH(adapter_type_names), type_name)
+                  : ADAPTER_TYPE_UNKNOWN;
     if (!typed.name && !typed.vendor)
         return FAIL(error, ERROR_INPUT, "give a name, or a vendor and a device");
     if (subject && !is_subject(subject))
         return FAIL(error, ERROR_INPUT, "no advice or trait is called '%s'", subject);
-    if (accept && strcmp(accept, "crowd") != 0)
-        return FAIL(error, ERROR_INPUT, "accept takes crowd, not '%s'", accept);
-    *identity = (struct identity){.api = "vulkan"};
-    return typed_identity_apply(&typed, identity, &exchange->arena, error);
+    if (type < 0)
+        return FAIL(error, ERROR_INPUT,
+                    "type takes other, integrated, discrete, virtual or cpu, not '%s'", type_name);
+    *petition = (struct petition){.identity = {.api = "vulkan", .type = (enum adapter_type)type},
+                                  .subject = subject};
+    return read_risks(exchange, petition, error) &&
+           typed_identity_apply(&typed, &petition->identity, &exchange->arena, error);
 }
 
 void handle_advice(struct exchange *exchange)
 {
-    static const char *const parameters[] = {"api",     "vendor",      "device", "name",
-                                             "driver",  "driver_info", "os",     "os_version",
-                                             "subject", "accept",      NULL};
+    static const char *const parameters[] = {"api",    "vendor",      "device", "name",
+                                             "driver", "driver_info", "os",     "os_version",
+                                             "type",   "subject",     "accept", NULL};
     const struct service *service = exchange->service;
-    struct identity identity;
+    struct petition petition;
     struct error error;
     if (!exchange_expect(exchange, parameters))
         return;
-    if (!read_question(exchange, &identity, &error)) {
+    if (!read_petition(exchange, &petition, &error)) {
         exchange_fail(exchange, 400, "invalid", "%s", error.message);
         return;
     }
     struct consultation consultation;
-    if (adviser_consult(service->adviser, &identity, exchange_parameter(exchange, "subject"),
-                        exchange_parameter(exchange, "accept"), &consultation, &error)) {
+    if (adviser_consult(service->adviser, &petition, &consultation, &error)) {
         struct json_writer writer = {0};
-        replies_write(&writer, &identity, consultation.replies, consultation.reply_count);
+        replies_write(&writer, &petition.identity, consultation.replies, consultation.reply_count);
         exchange_reply_json(exchange, 200, &writer);
     } else {
         service_fail(exchange, &error);

@@ -17,6 +17,10 @@ static const struct {
     [RECEIPT_CONFLICT] = {409, "conflict", "this key has sent another report under this ID"},
     [RECEIPT_GONE] = {410, "retracted", "this report was retracted, and cannot be sent again"},
     [RECEIPT_UNKNOWN_REPORT] = {404, "unknown_report", "this key has sent no such report"},
+    [RECEIPT_OVER_QUOTA] = {403, "too_many_devices",
+                            "your network has brought as many new devices and driver versions as "
+                            "this repository takes from strangers; ask the operator to trust your "
+                            "key, then submit this run by name"},
 };
 
 static void apply(struct exchange *exchange, struct change *change)
@@ -29,6 +33,7 @@ static void apply(struct exchange *exchange, struct change *change)
         exchange_fail(exchange, receipts[change->receipt].status, receipts[change->receipt].word,
                       "%s", receipts[change->receipt].complaint);
     } else {
+        mirror_catch_up(service->mirror, change->committed_ns);
         struct json_writer writer = {0};
         api_write_receipt(&writer, change->report_id, receipts[change->receipt].word);
         exchange_reply_json(exchange, receipts[change->receipt].status, &writer);
@@ -46,6 +51,26 @@ static bool verify(struct exchange *exchange, enum purpose purpose, struct envel
     return false;
 }
 
+/* Only what would add an entry to the snapshot is rationed, so that a flood from next door does not
+ * stop anyone from disputing a yes that is there. */
+static bool find_newcomers(const struct service *service, const struct report *report,
+                           struct change *change, struct error *error)
+{
+    _Static_assert(PAYLOAD_MAX_ADAPTERS <= 8 * sizeof change->newcomers, "a bit for each");
+    change->quota = service->device_quota;
+    if (!change->quota)
+        return true;
+    struct census *census = mirror_lock(service->mirror, error);
+    if (!census)
+        return false;
+    for (size_t i = 0; i < report->adapter_count; i++)
+        if (!census_has_heard_of(census, &report->adapters[i].adapter.identity))
+            change->newcomers |= UINT32_C(1) << i;
+    mirror_unlock(service->mirror);
+    mirror_release(census);
+    return true;
+}
+
 static bool prepare_submission(struct exchange *exchange, struct change *change)
 {
     const struct service *service = exchange->service;
@@ -60,8 +85,13 @@ static bool prepare_submission(struct exchange *exchange, struct change *change)
     }
     change_init_submission(change, &service->secrets, exchange->body, exchange->length, &envelope,
                            &report, exchange->network);
+    const bool ok = find_newcomers(service, &report, change, &error);
     report_finish(&report);
-    return true;
+    if (!ok) {
+        change_finish(change);
+        service_fail(exchange, &error);
+    }
+    return ok;
 }
 
 void handle_submission(struct exchange *exchange)

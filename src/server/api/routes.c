@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a request counts for against --read-rate. */
-enum { COST_LIGHT = 1, COST_PAGE = 10, COST_WHOLE = 100 };
-
 static const unsigned char description[] = {
 #include "openapi.json.inc"
 };
@@ -74,9 +71,9 @@ static void handle_metrics(struct exchange *exchange)
 }
 
 const struct route service_routes[] = {
-    {"/v1/advice", handle_advice, .cost = COST_LIGHT},
-    {API_SUBMIT_PATH, handle_submission, API_MAX_SUBMISSION_BYTES, COST_LIGHT},
-    {API_RETRACT_PATH, handle_retraction, API_MAX_RETRACTION_BYTES, COST_LIGHT},
+    {"/v1/advice", handle_advice, .cost = COST_LIGHT, .surcharge = advice_surcharge},
+    {API_SUBMIT_PATH, handle_submission, API_MAX_SUBMISSION_BYTES, .cost = COST_LIGHT},
+    {API_RETRACT_PATH, handle_retraction, API_MAX_RETRACTION_BYTES, .cost = COST_LIGHT},
     {API_SNAPSHOT_PATH, handle_snapshot, .cost = COST_WHOLE},
     {"/v1/reports/", handle_report, .cost = COST_LIGHT},
     {"/v1/devices", handle_search, .cost = COST_PAGE},

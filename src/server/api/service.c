@@ -6,6 +6,14 @@
 
 #define QUIET_NS UINT64_C(5000000000)
 
+static struct ledger *open_another(const char *address, struct error *error)
+{
+    struct ledger *ledger = ledger_open(address, NULL, error);
+    if (ledger)
+        ledger_hurry(ledger);
+    return ledger;
+}
+
 bool service_init(struct service *service, const char *address, bool *created, struct error *error)
 {
     *service = (struct service){.archive = ledger_open(address, created, error)};
@@ -16,15 +24,16 @@ bool service_init(struct service *service, const char *address, bool *created, s
         return false;
     service->secrets = *ledger_secrets(service->archive);
     signer_init(&service->signer, service->secrets.signing_seed);
-    struct ledger *ledger = ledger_open(address, NULL, error);
+    ledger_hurry(service->archive);
+    struct ledger *ledger = open_another(address, error);
     if (!ledger)
         return false;
     service->intake = intake_create(ledger);
-    if (!(ledger = ledger_open(address, NULL, error)))
+    if (!(ledger = open_another(address, error)) ||
+        !(service->mirror = mirror_create(ledger, error)))
         return false;
-    service->mirror = mirror_create(ledger);
     service->adviser = adviser_create(service->mirror);
-    return mirror_keep_up(service->mirror, error);
+    return true;
 }
 
 void service_finish(struct service *service)

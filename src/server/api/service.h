@@ -17,7 +17,8 @@ struct service {
     struct mirror *mirror;
     struct adviser *adviser;
     struct http *http;
-    uv_sem_t parsers; /* a body's tree is many times its size, so few are parsed at once */
+    uint32_t device_quota; /* zero for none */
+    uv_sem_t parsers;      /* a body's tree is many times its size, so few are parsed at once */
     /* Work on the whole census takes turns, which bounds its memory and leaves a core free. */
     pthread_mutex_t whole_lock;
     struct download downloads[DOWNLOAD_COUNT];

@@ -6,6 +6,10 @@ static const struct option_spec options[OPTION_COUNT] = {
                                     "network; 512 by default."},
     [OPTION_DB] = {"db", .value = "DATABASE",
                    .help = "The path of a SQLite file, or a postgresql:// URL. Required."},
+    [OPTION_DEVICE_QUOTA] =
+        {"device-quota", .value = "N", .maximum = 100000,
+         .help = "How many devices and driver versions the untrusted keys of "
+                 "one network may be the first to report; 1,000 by default, and 0 for no limit."},
     [OPTION_HELP] = {"help", 'h', .help = "Show this help."},
     [OPTION_JSON] = {"json", .help = "Write JSON in place of text."},
     [OPTION_LISTEN] = {"listen", .value = "HOST:PORT",

@@ -6,6 +6,7 @@
 enum server_option {
     OPTION_CONNECTIONS = 1,
     OPTION_DB,
+    OPTION_DEVICE_QUOTA,
     OPTION_HELP,
     OPTION_JSON,
     OPTION_LISTEN,

@@ -4,10 +4,7 @@
 
 static int copy(const char *from, const char *to, struct error *error)
 {
-    struct ledger *ledger = ledger_open(from, NULL, error);
-    const bool ok = ledger && ledger_copy(ledger, to, error);
-    ledger_close(ledger);
-    return ok ? 0 : (int)error->code;
+    return ledger_copy(from, to, error) ? 0 : (int)error->code;
 }
 
 static int run_backup(const struct arguments *arguments, struct error *error)

@@ -122,9 +122,9 @@ static void write_review(const struct excerpt *excerpt, bool json)
 static int run(const struct arguments *arguments, struct error *error)
 {
     struct ledger *ledger = ledger_open(arguments->options[OPTION_DB].text, NULL, error);
-    if (!ledger)
+    struct mirror *mirror = ledger ? mirror_create(ledger, error) : NULL;
+    if (!mirror)
         return (int)error->code;
-    struct mirror *mirror = mirror_create(ledger);
     struct excerpt excerpt;
     const bool ok = excerpt_take(&excerpt, mirror, &(struct search){0}, error);
     if (ok)

@@ -4,6 +4,19 @@
 #include "server/cli/commands.h"
 #include "server/store/ledger.h"
 
+static bool warn_of_strangers(struct ledger *ledger, const char *const *keys, struct error *error)
+{
+    for (bool known; *keys; keys++) {
+        if (!ledger_knows_key(ledger, *keys, &known, error))
+            return false;
+        if (!known)
+            terminal_message("%s has sent nothing yet; if it should have, check it against "
+                             "'gputraits-server keys'",
+                             *keys);
+    }
+    return true;
+}
+
 static bool rule(const struct arguments *arguments, enum trust trust, struct arena *arena,
                  struct error *error)
 {
@@ -21,8 +34,9 @@ static bool rule(const struct arguments *arguments, enum trust trust, struct are
     if (created)
         terminal_message("made a new repository");
     size_t count;
-    const bool ok = ledger && ledger_rule(ledger, keys, arguments->options[OPTION_NETWORK].given,
-                                          trust, &count, error);
+    const bool ok =
+        ledger && warn_of_strangers(ledger, keys, error) &&
+        ledger_rule(ledger, keys, arguments->options[OPTION_NETWORK].given, trust, &count, error);
     if (ok)
         printf("%zu %s now %s\n", count, count == 1 ? "key is" : "keys are", trust_names[trust]);
     ledger_close(ledger);
@@ -58,8 +72,8 @@ const struct command trust_command = {
     .name = "trust",
     TAKES_KEYS,
     .summary = "Let a key's passes give yes",
-    .description = "Trusts all that these keys have sent and will send. Running servers follow at "
-                   "once.",
+    .description = "Trusts all that these keys have sent and will send. It returns once running "
+                   "servers follow.",
     .examples = {{"trust --db repository.db KEY", "Trust the key of your own farm."}},
     .run = run_trust,
 };

@@ -82,6 +82,7 @@ static int run(const struct arguments *arguments, struct error *error)
         pthread_sigmask(SIG_BLOCK, &stops, NULL);
         struct service service;
         ok = service_init(&service, options[OPTION_DB].text, &created, error);
+        service.device_quota = number_or(&options[OPTION_DEVICE_QUOTA], 1000);
         if (created)
             terminal_message("made a new repository");
         ok = ok && serve(&service, settings, listener, url, error);
@@ -97,7 +98,7 @@ const struct command serve_command = {
     .description = "Serves a repository, which it creates if there is none, and prints its URL. On "
                    "SIGTERM or Ctrl-C, it finishes the requests in progress and exits.",
     .options = {OPTION_LISTEN, OPTION_TOKENS, OPTION_TRUSTED_PROXY, OPTION_CONNECTIONS,
-                OPTION_TIMEOUT, OPTION_READ_RATE, OPTION_WRITE_RATE},
+                OPTION_TIMEOUT, OPTION_READ_RATE, OPTION_WRITE_RATE, OPTION_DEVICE_QUOTA},
     .examples = {{"--db repository.db", "A repository on this machine's loopback."},
                  {"--db postgresql:///gputraits --trusted-proxy 127.0.0.1",
                   "One of several, behind a TLS proxy."}},

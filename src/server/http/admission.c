@@ -78,12 +78,14 @@ static void check_request(struct admission *admission, struct exchange *exchange
 {
     const struct http_settings *settings = admission->settings;
     const bool writes = route->max_body, is_free = route->path && !route->cost;
+    const unsigned cost =
+        MAXIMUM(route->cost, 1) + (route->surcharge ? route->surcharge(exchange) : 0);
     const unsigned wait_s =
         is_free
             ? 0
             : rate_quota_charge(writes ? &admission->writes : &admission->reads, exchange->network,
                                 writes ? settings->writes_per_minute : settings->reads_per_minute,
-                                MAXIMUM(route->cost, 1), uv_hrtime());
+                                cost, uv_hrtime());
     if (wait_s) {
         refuse_rate(exchange, writes ? "--write-rate" : "--read-rate", wait_s);
     } else if (!is_free && settings->tokens.count && !has_token(exchange, &settings->tokens)) {

@@ -36,7 +36,7 @@ struct link {
     /* The request in progress: */
     struct exchange exchange;
     const struct route *route;
-    bool has_seat;
+    bool path_is_cut, has_seat;
     uint64_t received, capacity, began_ns;
 };
 
@@ -83,6 +83,19 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
         free(link);
 }
 
+static struct link *link_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+/* on_request() gets the path decoded and without its length, so a zero byte would end it early. */
+static void *on_target(void *context, const char *target, struct MHD_Connection *connection)
+{
+    (void)context;
+    link_of(connection)->path_is_cut = target && memmem(target, strcspn(target, "?"), "%00", 3);
+    return NULL;
+}
+
 static enum MHD_Result send_reply(struct http *http, struct link *link)
 {
     struct exchange *exchange = &link->exchange;
@@ -104,7 +117,7 @@ static enum MHD_Result begin_request(struct http *http, struct link *link,
     link->visitor.busy = true;
     link->began_ns = uv_hrtime();
     link->received = link->capacity = 0;
-    link->route = admission_route(&http->admission, exchange, path);
+    link->route = admission_route(&http->admission, exchange, link->path_is_cut ? "" : path);
     link->has_seat = admission_judge(&http->admission, exchange, link->peer, link->route, method);
     allow(http, link, 0);
     if (exchange->status && (admission_declared_length(exchange) > MOST_DISCARDED_BYTES ||
@@ -139,8 +152,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     (void)version;
     struct link *link = *state;
     if (!link) {
-        *state =
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        *state = link_of(connection);
         return begin_request(context, *state, connection, path, method);
     }
     if (*count)
@@ -192,8 +204,9 @@ bool http_start(struct http **started, int listener, const struct http_settings 
     };
     http->daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, on_accept,
-        http, on_request, http, MHD_OPTION_ARRAY, options, MHD_OPTION_NOTIFY_CONNECTION,
-        on_connection, http, MHD_OPTION_NOTIFY_COMPLETED, on_completed, http, MHD_OPTION_END);
+        http, on_request, http, MHD_OPTION_URI_LOG_CALLBACK, on_target, NULL, MHD_OPTION_ARRAY,
+        options, MHD_OPTION_NOTIFY_CONNECTION, on_connection, http, MHD_OPTION_NOTIFY_COMPLETED,
+        on_completed, http, MHD_OPTION_END);
     if (http->daemon)
         return true;
     free(http);

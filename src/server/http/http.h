@@ -12,6 +12,7 @@ struct route {
     void (*handle)(struct exchange *exchange);
     size_t max_body; /* not zero for a POST; any other takes GET and HEAD */
     unsigned cost;   /* in requests, against the rate; with none, it needs no token either */
+    unsigned (*surcharge)(struct exchange *exchange); /* for a request that asks more; or null */
 };
 
 struct http_settings {

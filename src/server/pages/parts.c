@@ -69,7 +69,8 @@ void page_consult(struct page *page, const struct identity *identity,
                   struct consultation *consultation)
 {
     const struct service *service = page->exchange->service;
-    if (!adviser_consult(service->adviser, identity, NULL, false, consultation, &page->error))
+    if (!adviser_consult(service->adviser, &(struct petition){.identity = *identity}, consultation,
+                         &page->error))
         page->failed = true;
 }
 

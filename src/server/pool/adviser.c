@@ -108,91 +108,158 @@ static const struct memo *recall(struct adviser *adviser, const struct census *c
     return memo;
 }
 
-/* A record's handle is its index here. */
-struct gathered {
-    struct knowledge *knowledge;
-    struct weighed {
-        struct pooled pooled;
-        struct weights weights;
-    } * list;
-    size_t count;
+struct weighed {
+    struct pooled pooled;
+    struct weights weights;
 };
 
-static struct weighed weigh_release(struct adviser *adviser, const struct census *census,
-                                    const struct census_release *release, const bool *wanted,
-                                    struct knowledge *knowledge)
+/* One consultation's use of the census. A record's handle is its index in `found`. */
+struct gathering {
+    struct adviser *adviser;
+    struct knowledge *knowledge;
+    const struct key *asked;
+    const bool *wanted;
+    struct weighed *found;
+    size_t found_count;
+};
+
+/* Its verdicts last until the next call, or the end of the arena. */
+static struct weighed weigh_release(const struct gathering *gathering, const struct census *census,
+                                    const struct census_release *release, struct arena *arena)
 {
-    struct arena *arena = &knowledge->arena;
-    if (wanted != adviser->wanted) {
-        const struct pooled pooled = pool_release(release, wanted, arena);
+    const struct knowledge *knowledge = gathering->knowledge;
+    if (gathering->wanted != gathering->adviser->wanted) {
+        const struct pooled pooled = pool_release(release, gathering->wanted, arena);
         return (struct weighed){pooled, crowd_weigh(knowledge, crowd_summarise(&pooled, arena))};
     }
-    const struct memo *memo = recall(adviser, census, release);
-    struct weighed source = {memo->pooled, memo->weights[knowledge->accepts_hints]};
-    const size_t size = memo->pooled.verdict_count * sizeof *memo->verdicts;
-    source.pooled.verdicts = memcpy(arena_alloc(arena, size, 1), memo->verdicts, size);
-    return source;
+    const struct memo *memo = recall(gathering->adviser, census, release);
+    return (struct weighed){memo->pooled, memo->weights[knowledge->accepts_hints]};
 }
 
-static void gather(struct adviser *adviser, const struct census *census, const struct key *asked,
-                   const bool *wanted, struct gathered *found)
+static void gather_devices(struct gathering *gathering, const struct census *census)
 {
-    for (struct device_span span = census_candidates(census, asked); span.first != span.end;
-         span.first++) {
+    struct arena *arena = &gathering->knowledge->arena;
+    for (struct device_span span = census_candidates(census, gathering->asked);
+         span.first != span.end; span.first++) {
         const struct census_device *device = *span.first;
-        if (!key_could_mean(asked, &device->key))
+        if (!key_could_mean(gathering->asked, &device->key))
             continue;
         for (const struct census_release *release = device->releases; release;
              release = release->next) {
             if (!census_is_heard(release))
                 continue;
-            const struct weighed source =
-                weigh_release(adviser, census, release, wanted, found->knowledge);
-            found->list =
-                arena_grow(&found->knowledge->arena, found->list, found->count, sizeof source);
-            found->list[found->count++] = source;
+            struct weighed source = weigh_release(gathering, census, release, arena);
+            const size_t size = source.pooled.verdict_count * sizeof *source.pooled.verdicts;
+            source.pooled.verdicts =
+                memcpy(arena_alloc(arena, size, 1), source.pooled.verdicts, size);
+            gathering->found =
+                arena_grow(arena, gathering->found, gathering->found_count, sizeof source);
+            gathering->found[gathering->found_count++] = source;
         }
     }
 }
 
-static struct particulars *supply(void *context, const struct record *record)
+static void add_kin(struct knowledge *knowledge, struct record record)
 {
-    const struct gathered *found = context;
-    return crowd_particulars(found->knowledge, &found->list[record->handle].pooled, NULL);
+    struct record_list *list = &knowledge->family_records;
+    list->records = arena_grow(&knowledge->arena, list->records, list->count, sizeof record);
+    list->records[list->count++] = record;
 }
 
-bool adviser_consult(struct adviser *adviser, const struct identity *identity, const char *subject,
-                     bool accept_hints, struct consultation *consultation, struct error *error)
+/* Neighbours in a family mostly agree, and then share a record. */
+static void count_kin(struct knowledge *knowledge, const struct key *key,
+                      const struct weighed *source)
+{
+    const struct record_list *list = &knowledge->family_records;
+    struct record *last = list->count ? &list->records[list->count - 1] : NULL;
+    if (last && last->type == source->pooled.identity.type &&
+        memcmp(&last->weights, &source->weights, sizeof last->weights) == 0)
+        last->runs += source->pooled.reports;
+    else
+        add_kin(knowledge, (struct record){.source = SOURCE_CROWD,
+                                           .weights = source->weights,
+                                           .runs = source->pooled.reports,
+                                           .key = *key,
+                                           .type = source->pooled.identity.type});
+}
+
+static bool gather_family(const struct gathering *gathering, const struct knowledge *builtin,
+                          struct error *error)
+{
+    const struct key *asked = gathering->asked;
+    struct census *census = mirror_lock(gathering->adviser->mirror, error);
+    if (!census)
+        return false;
+    for (struct device_span span = census_of_vendor(census, asked->vendor); span.first != span.end;
+         span.first++) {
+        const struct census_device *device = *span.first;
+        if (strcmp(device->key.api, asked->api) != 0 ||
+            strcmp(device->key.driver, asked->driver) != 0)
+            continue;
+        for (const struct census_release *release = device->releases; release;
+             release = release->next) {
+            if (!census_is_heard(release))
+                continue;
+            struct arena scratch = {0};
+            const struct weighed source = weigh_release(gathering, census, release, &scratch);
+            count_kin(gathering->knowledge, asked, &source);
+            arena_finish(&scratch);
+        }
+    }
+    mirror_unlock(gathering->adviser->mirror);
+    mirror_release(census);
+    for (size_t i = 0; i < builtin->family_records.count; i++)
+        add_kin(gathering->knowledge, builtin->family_records.records[i]);
+    return true;
+}
+
+static struct particulars *supply(void *context, const struct record *record)
+{
+    const struct gathering *gathering = context;
+    return crowd_particulars(gathering->knowledge, &gathering->found[record->handle].pooled, NULL);
+}
+
+bool adviser_consult(struct adviser *adviser, const struct petition *petition,
+                     struct consultation *consultation, struct error *error)
 {
     struct knowledge *knowledge = &consultation->knowledge;
     consultation->arena = (struct arena){0};
-    struct arena *arena = &consultation->arena;
-    const struct inquiry inquiry = inquiry_of(identity, arena);
-    const struct trait_declaration *of_trait = subject ? catalogue_trait(subject) : NULL;
-    knowledge_init_from(knowledge, of_trait ? builtin_of(adviser, of_trait) : adviser->builtin,
-                        &inquiry.key);
-    knowledge->accepts_hints = accept_hints;
-    const bool *wanted = of_trait ? adviser_wanted(knowledge, arena) : adviser->wanted;
-    struct gathered found = {.knowledge = knowledge};
     consultation->reply_count = 0;
+    struct arena *arena = &consultation->arena;
+    struct inquiry inquiry = inquiry_of(&petition->identity, arena);
+    inquiry.accept.family = petition->accepts_family;
+    const char *subject = petition->subject;
+    const struct trait_declaration *of_trait = subject ? catalogue_trait(subject) : NULL;
+    const struct knowledge *builtin = of_trait ? builtin_of(adviser, of_trait) : adviser->builtin;
+    knowledge_init_from(knowledge, builtin, &inquiry.key);
+    knowledge->accepts_hints = petition->accepts_hints;
+    struct gathering gathering = {
+        .adviser = adviser,
+        .knowledge = knowledge,
+        .asked = &inquiry.key,
+        .wanted = of_trait ? adviser_wanted(knowledge, arena) : adviser->wanted,
+    };
     consultation->census = mirror_lock(adviser->mirror, error);
     if (!consultation->census)
         return false;
-    gather(adviser, consultation->census, &inquiry.key, wanted, &found);
+    gather_devices(&gathering, consultation->census);
     mirror_unlock(adviser->mirror);
 
-    for (size_t i = 0; i < found.count; i++)
-        knowledge_add_record(knowledge, &found.list[i].pooled.identity,
+    for (size_t i = 0; i < gathering.found_count; i++)
+        knowledge_add_record(knowledge, &gathering.found[i].pooled.identity,
                              (struct record){.source = SOURCE_CROWD,
-                                             .weights = found.list[i].weights,
-                                             .runs = found.list[i].pooled.reports,
+                                             .weights = gathering.found[i].weights,
+                                             .runs = gathering.found[i].pooled.reports,
                                              .handle = (int64_t)i});
     knowledge_arrange(knowledge);
+    if (inquiry.accept.family && policy_wants_family(knowledge, &inquiry) &&
+        !gather_family(&gathering, builtin, error))
+        return false;
     for (size_t i = 0; i < knowledge->question_count; i++)
         if (!subject || strcmp(subject, knowledge->questions[i].name) == 0)
             consultation->replies[consultation->reply_count++] =
                 reply_to(knowledge, &inquiry, &knowledge->questions[i],
-                         &(struct supplier){supply, &found}, arena);
+                         &(struct supplier){supply, &gathering}, arena);
     return true;
 }
 

@@ -21,10 +21,14 @@ struct consultation {
     size_t reply_count;
 };
 
-/* `subject` is a known advice or trait, or null for every advice. No family is tallied, since
- * that would take every device of its vendor. */
-MUST_CHECK bool adviser_consult(struct adviser *adviser, const struct identity *identity,
-                                const char *subject, bool accept_hints,
+struct petition {
+    struct identity identity;
+    const char *subject; /* a known advice or trait, or null for every advice */
+    bool accepts_hints;
+    bool accepts_family; /* only then is one tallied, which takes every device of its vendor */
+};
+
+MUST_CHECK bool adviser_consult(struct adviser *adviser, const struct petition *petition,
                                 struct consultation *consultation, struct error *error);
 
 /* Accepts one that failed. */

@@ -258,27 +258,45 @@ const struct census_device *census_find(const struct census *census, const char 
     return find(&census->devices, id, compare_texts);
 }
 
-struct device_span census_candidates(const struct census *census, const struct key *asked)
+static int compare_vendors(const void *one, const void *other)
+{
+    return ORDER(key_at(one)->vendor, key_at(other)->vendor);
+}
+
+static int compare_both_ids(const void *one, const void *other)
+{
+    const int order = compare_vendors(one, other);
+    return order ? order : ORDER(key_at(one)->device, key_at(other)->device);
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(key_at(one)->name, key_at(other)->name);
+}
+
+/* `compare` is a coarser form of the order that `devices` are in. */
+static struct device_span span_of(const struct census *census, struct census_device *const *devices,
+                                  const struct key *key, comparison *compare)
 {
     if (!census->device_count)
         return (struct device_span){0};
-    const bool by_ids = key_seeks_ids(asked);
-    struct census_device least = {.key = {.api = "", .name = "", .driver = "", .os = ""}};
-    if (by_ids)
-        least.key.vendor = asked->vendor, least.key.device = asked->device;
-    else
-        least.key.name = asked->name;
-    struct census_device *const *devices = by_ids ? census->by_ids : census->by_name;
-    const size_t first =
-        seek(devices, census->device_count, &least, by_ids ? compare_by_ids : compare_by_name);
+    const struct census_device *sought = &(struct census_device){.key = *key};
+    const size_t first = seek(devices, census->device_count, sought, compare);
     size_t end = first;
-    for (; end < census->device_count; end++) {
-        const struct key *key = &devices[end]->key;
-        if (by_ids ? key->vendor != asked->vendor || key->device != asked->device
-                   : strcmp(key->name, asked->name) != 0)
-            break;
-    }
+    while (end < census->device_count && compare(&devices[end], &sought) == 0)
+        end++;
     return (struct device_span){devices + first, devices + end};
+}
+
+struct device_span census_candidates(const struct census *census, const struct key *asked)
+{
+    return key_seeks_ids(asked) ? span_of(census, census->by_ids, asked, compare_both_ids)
+                                : span_of(census, census->by_name, asked, compare_names);
+}
+
+struct device_span census_of_vendor(const struct census *census, uint32_t vendor)
+{
+    return span_of(census, census->by_ids, &(struct key){.vendor = vendor}, compare_vendors);
 }
 
 struct device_span census_after(const struct census *census, const struct census_device *device)
@@ -296,6 +314,18 @@ bool census_is_heard(const struct census_release *release)
         if (release->ballots[i].submitter->trust != TRUST_BANNED)
             return true;
     return false;
+}
+
+bool census_has_heard_of(const struct census *census, const struct identity *identity)
+{
+    struct arena arena = {0};
+    struct census_device device = {.key = key_of(identity, &arena)};
+    name_device(&device.key, device.id);
+    const struct census_release sought = {.device = &device,
+                                          .version = version_of(identity, &arena)};
+    const struct census_release *release = find(&census->releases, &sought, compare_releases);
+    arena_finish(&arena);
+    return release && census_is_heard(release);
 }
 
 size_t census_copy_ballots(const struct census_release *release, struct ballot *ballots)

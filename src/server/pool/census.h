@@ -58,11 +58,16 @@ struct device_span {
 /* All that key_could_mean() allows, and perhaps more. */
 struct device_span census_candidates(const struct census *census, const struct key *asked);
 
+struct device_span census_of_vendor(const struct census *census, uint32_t vendor);
+
 /* Those that follow `device` in the order of names; all of them for null. */
 struct device_span census_after(const struct census *census, const struct census_device *device);
 
 /* Whether it has a ballot that is not banned. */
 bool census_is_heard(const struct census_release *release);
+
+/* The same for the release that an identity names, if there is one. */
+bool census_has_heard_of(const struct census *census, const struct identity *identity);
 
 /* Copies a release's ballots, with their present trust, and without those that are banned.
  * `ballots` has room for all of them. */

@@ -1,7 +1,5 @@
 #include "server/store/change.h"
 
-#include "base/alloc.h"
-#include "crowd/protocol/api.h"
 #include "report/names.h"
 #include "report/report_json.h"
 #include "server/store/internal.h"
@@ -10,9 +8,9 @@
 #include <assert.h>
 #include <endian.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <uv.h>
 #include <zstd.h>
 
 enum { COMPRESSION_LEVEL = 1 };
@@ -125,7 +123,7 @@ bool changes_collide(const struct change *one, const struct change *other)
 static void note_trust(void *context, const struct sql_value *row)
 {
     struct change *change = context;
-    change->banned = trust_from_name(row[0].bytes) == TRUST_BANNED;
+    change->trust = trust_from_name(row[0].bytes);
 }
 
 static void note_report(void *context, const struct sql_value *row)
@@ -138,14 +136,22 @@ static void note_report(void *context, const struct sql_value *row)
     change->last_ballot = row[2].integer;
 }
 
+/* Those that count against the quota. */
+static uint32_t newcomers_of(const struct change *change)
+{
+    return change->trust == TRUST_TRUSTED ? 0 : change->newcomers;
+}
+
 static enum receipt judge(const struct change *change)
 {
-    if (change->banned)
+    if (change->trust == TRUST_BANNED)
         return RECEIPT_BANNED;
     if (!change->submission)
         return change->known ? RECEIPT_RETRACTED : RECEIPT_UNKNOWN_REPORT;
+    const int brought = __builtin_popcount(newcomers_of(change));
     if (!change->known)
-        return RECEIPT_STORED;
+        return brought && change->introduced + brought > change->quota ? RECEIPT_OVER_QUOTA
+                                                                       : RECEIPT_STORED;
     return change->retracted ? RECEIPT_GONE : change->same ? RECEIPT_DUPLICATE : RECEIPT_CONFLICT;
 }
 
@@ -158,6 +164,8 @@ static void add_report(struct sql *sql, const struct change *change, int64_t *ne
         const struct ballot_row *row = &submission->ballots[i];
         const struct sql_value revision = sql_integer((*next_revision)++);
         sql_run(sql, "add_identity", SQL_VALUES(row->identity_id, revision, row->identity));
+        if (newcomers_of(change) >> i & 1)
+            sql_run(sql, "add_introduction", SQL_VALUES(submission->network, row->identity_id));
         sql_run(sql, "add_outcome",
                 SQL_VALUES(row->outcome_id, revision, row->verdicts, row->measured));
         sql_run(sql, "add_ballot",
@@ -168,6 +176,15 @@ static void add_report(struct sql *sql, const struct change *change, int64_t *ne
     sql_run(sql, "add_report",
             SQL_VALUES(key, id, sql_text(submission->digest), sql_integer(first),
                        sql_integer(*next_revision - 1), submission->body));
+}
+
+/* The rest of the batch was counted before this one was added. */
+static void count_for_followers(const struct change *change)
+{
+    for (struct change *later = change->next; later && newcomers_of(change); later = later->next)
+        if (later->newcomers &&
+            later->submission->network.integer == change->submission->network.integer)
+            later->introduced += __builtin_popcount(change->newcomers);
 }
 
 static void retract_report(struct sql *sql, const struct change *change, int64_t revision)
@@ -185,18 +202,24 @@ static void apply_batch(struct sql *sql, void *batch)
     const int64_t first = ledger_begin_change(sql);
     for (struct change *change = batch; change; change = change->next) {
         const struct sql_value key = sql_text(change->key);
-        change->banned = change->known = false;
+        change->trust = TRUST_NONE;
+        change->known = false;
         sql_query(sql, "trust_of", SQL_VALUES(key), note_trust, change);
         sql_query(sql, "find_report", SQL_VALUES(key, sql_text(change->report_id)), note_report,
                   change);
+        if (change->newcomers)
+            sql_query(sql, "count_introductions", SQL_VALUES(change->submission->network),
+                      sql_take_integer, &change->introduced);
     }
     sql_wait(sql);
     int64_t next = first;
     for (struct change *change = batch; change; change = change->next)
-        if (judge(change) == RECEIPT_STORED)
+        if (judge(change) == RECEIPT_STORED) {
             add_report(sql, change, &next);
-        else if (judge(change) == RECEIPT_RETRACTED && !change->retracted)
+            count_for_followers(change);
+        } else if (judge(change) == RECEIPT_RETRACTED && !change->retracted) {
             retract_report(sql, change, next++);
+        }
     if (next == first)
         sql_run(sql, "commit", NULL);
     else
@@ -206,44 +229,10 @@ static void apply_batch(struct sql *sql, void *batch)
 bool ledger_apply(struct ledger *ledger, struct change *batch, struct error *error)
 {
     const bool ok = sql_attempt(&ledger->sql, apply_batch, batch, error);
-    for (struct change *change = batch; change; change = change->next)
+    const uint64_t now_ns = uv_hrtime();
+    for (struct change *change = batch; change; change = change->next) {
         change->receipt = ok ? judge(change) : RECEIPT_UNAVAILABLE;
-    return ok;
-}
-
-struct reading {
-    struct sql *sql;
-    const struct sql_value *parameters;
-    char *body;
-    size_t length;
-};
-
-static void unpack_body(void *context, const struct sql_value *row)
-{
-    struct reading *reading = context;
-    reading->body = alloc_resize(reading->body, API_MAX_SUBMISSION_BYTES, 1);
-    reading->length =
-        ZSTD_decompress(reading->body, API_MAX_SUBMISSION_BYTES, row[0].bytes, row[0].length);
-    if (ZSTD_isError(reading->length))
-        sql_fail(reading->sql, "a report is damaged; restore a backup");
-}
-
-static void read_report(struct sql *sql, void *context)
-{
-    const struct reading *reading = context;
-    sql_query(sql, "report_body", reading->parameters, unpack_body, context);
-}
-
-bool ledger_read_report(struct ledger *ledger, const char *key, const char *report_id, char **body,
-                        size_t *length, struct error *error)
-{
-    struct reading reading = {.sql = &ledger->sql,
-                              .parameters = SQL_VALUES(sql_text(key), sql_text(report_id))};
-    if (!sql_attempt(&ledger->sql, read_report, &reading, error)) {
-        free(reading.body);
-        return false;
+        change->committed_ns = now_ns;
     }
-    *body = reading.body;
-    *length = reading.length;
-    return true;
+    return ok;
 }

@@ -12,17 +12,23 @@ enum receipt {
     RECEIPT_CONFLICT,
     RECEIPT_GONE, /* a submission of what was retracted */
     RECEIPT_UNKNOWN_REPORT,
+    RECEIPT_OVER_QUOTA,
 };
 
 struct change {
     struct arena arena;
     char key[ENVELOPE_HEX_SIZE], report_id[PAYLOAD_ID_SIZE];
     const struct submission *submission; /* null for a retraction */
+    uint32_t newcomers; /* a bit for each adapter whose device and version nobody has reported */
+    uint32_t quota;     /* of newcomers, for the untrusted keys of one network */
     enum receipt receipt;
-    struct change *next; /* in its batch */
+    uint64_t committed_ns; /* by uv_hrtime() */
+    struct change *next;   /* in its batch */
     /* What the ledger held before it: */
-    bool banned, known, retracted, same;
+    enum trust trust;
+    bool known, retracted, same;
     int64_t first_ballot, last_ballot;
+    int64_t introduced; /* by its network */
 };
 
 /* These do all the work that needs no turn at the database. They borrow nothing. */
@@ -35,5 +41,5 @@ void change_finish(struct change *change);
 bool changes_collide(const struct change *one, const struct change *other);
 
 /* Applies a list of changes, no two of which collide, in one durable transaction, and sets their
- * receipts. The caller waits out the lease. */
+ * receipts. */
 MUST_CHECK bool ledger_apply(struct ledger *ledger, struct change *batch, struct error *error);

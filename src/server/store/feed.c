@@ -112,8 +112,9 @@ static void follow(struct sql *sql, void *context)
     sql_query(sql, "identities_since", since, feed_identity, &feed);
     sql_query(sql, "outcomes_since", since, feed_outcome, &feed);
     sql_query(sql, "ballots_since", since, feed_ballot, &feed);
-    latest = sql_find_integer(sql, "revision");
+    sql_query(sql, "revision", NULL, sql_take_integer, &latest);
     sql_run(sql, "commit", NULL);
+    sql_wait(sql);
     follower->revision = latest;
 }
 

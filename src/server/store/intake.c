@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <uv.h>
 
 struct waiter {
     struct change *change;
@@ -90,7 +89,6 @@ bool intake_apply(struct intake *intake, struct change *change, struct error *er
         else
             take_turn(intake);
     pthread_mutex_unlock(&intake->lock);
-    uv_sleep(LEDGER_LEASE_MS);
     return change->receipt != RECEIPT_UNAVAILABLE;
 }
 

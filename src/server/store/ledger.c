@@ -1,21 +1,27 @@
-/* Opening, migrating and copying a repository. */
+/* Opening and migrating a repository. */
 #include "server/store/internal.h"
 
 #include "base/alloc.h"
 #include "base/folder.h"
 #include "store/location.h"
 
+#include <errno.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <uv.h>
 
 static const unsigned char repository_migration[] = {
 #include "001_repository.sql.inc"
 };
 
+static const unsigned char introductions_migration[] = {
+#include "002_introductions.sql.inc"
+};
+
 /* A released one never changes. */
-static const unsigned char *const migrations[] = {repository_migration};
+static const unsigned char *const migrations[] = {repository_migration, introductions_migration};
 
 enum { LATEST_VERSION = ARRAY_LENGTH(migrations) };
 
@@ -26,7 +32,7 @@ uint64_t secrets_hash(const struct secrets *secrets, const void *bytes, size_t l
     return le64toh(hash);
 }
 
-static void begin_write(struct sql *sql)
+void ledger_begin_write(struct sql *sql)
 {
     sql_run(sql, "begin_write", NULL);
     sql_run(sql, "lock", NULL);
@@ -34,7 +40,7 @@ static void begin_write(struct sql *sql)
 
 int64_t ledger_begin_change(struct sql *sql)
 {
-    begin_write(sql);
+    ledger_begin_write(sql);
     const int64_t next = sql_find_integer(sql, "revision") + 1;
     uv_timeval64_t now = {0};
     uv_gettimeofday(&now);
@@ -58,22 +64,23 @@ static void note_table(void *context, const struct sql_value *row)
     tables->any = true;
 }
 
-/* The version of the schema, which is 0 in an empty database. */
-static int64_t inspect(struct sql *sql)
+int64_t ledger_inspect(struct sql *sql)
 {
     struct tables tables = {0};
     sql_query(sql, "tables", NULL, note_table, &tables);
     if (sql_wait(sql) && tables.any && !tables.ours)
         sql_fail(sql, "it holds other tables; a repository needs a database of its own");
     const int64_t version = tables.ours ? sql_find_integer(sql, "version") : 0;
+    if (!version && !sql->may_create)
+        sql_fail(sql, "it holds no repository");
     if (version < 0 || version > LATEST_VERSION)
         sql_fail(sql, "it is from a newer gputraits-server; update this one");
     return version;
 }
 
-static void migrate(struct sql *sql, int64_t version)
+void ledger_migrate(struct sql *sql, int64_t version, int64_t wanted)
 {
-    for (; sql_ok(sql) && version < LATEST_VERSION; version++)
+    for (; sql_ok(sql) && version < wanted; version++)
         sql_run_script(sql, (const char *)migrations[version]);
 }
 
@@ -98,13 +105,11 @@ struct opening {
 static void open_repository(struct sql *sql, void *context)
 {
     struct opening *opening = context;
-    int64_t version = inspect(sql);
-    if (!version && !sql->may_create)
-        sql_fail(sql, "it holds no repository");
+    int64_t version = ledger_inspect(sql);
     if (version < LATEST_VERSION) {
-        begin_write(sql);
-        version = inspect(sql); /* Another process may have got here first. */
-        migrate(sql, version);
+        ledger_begin_write(sql);
+        version = ledger_inspect(sql); /* Another process may have got here first. */
+        ledger_migrate(sql, version, LATEST_VERSION);
         struct secrets fresh;
         randombytes_buf(&fresh, sizeof fresh);
         opening->created = !version;
@@ -118,20 +123,29 @@ static void open_repository(struct sql *sql, void *context)
     sql_query(sql, "secrets", NULL, take_secrets, opening->ledger);
 }
 
-static bool make_room(const char *address, struct error *error)
+bool ledger_check_address(const char *address, bool may_create, struct error *error)
 {
     if (sql_is_url(address))
         return true;
     if (strstr(address, "://"))
         return FAIL(error, ERROR_INPUT, "a database is a path, or a postgresql:// URL");
-    return folder_create_for(address, error);
+    struct stat file;
+    /* SQLite takes a file of one byte for an empty one, and would write over it. */
+    if (stat(address, &file) == 0)
+        return file.st_size != 1 ||
+               FAIL(error, ERROR_STORAGE, "cannot use %s: file is not a database", address);
+    if (may_create)
+        return folder_create_for(address, error);
+    return FAIL(error, ERROR_STORAGE,
+                "cannot use %s: %s; check the path, or make a repository there with 'serve'",
+                address, strerror(errno));
 }
 
 struct ledger *ledger_open(const char *address, bool *created, struct error *error)
 {
     if (sodium_init() < 0)
         abort();
-    if (created && !make_room(address, error))
+    if (!ledger_check_address(address, created, error))
         return NULL;
     struct opening opening = {.ledger = alloc_zeroed(1, sizeof(struct ledger))};
     sql_init(&opening.ledger->sql, address, created);
@@ -152,6 +166,12 @@ void ledger_close(struct ledger *ledger)
     free(ledger);
 }
 
+void ledger_hurry(struct ledger *ledger)
+{
+    enum { PATIENCE_MS = 5000 };
+    ledger->sql.patience_ms = PATIENCE_MS;
+}
+
 const struct secrets *ledger_secrets(const struct ledger *ledger)
 {
     return &ledger->secrets;
@@ -168,59 +188,4 @@ static void start_serving(struct sql *sql, void *context)
 bool ledger_start_serving(struct ledger *ledger, struct error *error)
 {
     return sql_attempt(&ledger->sql, start_serving, NULL, error);
-}
-
-struct transfer {
-    struct sql *to;
-    const char *statement;
-};
-
-static void put_row(void *context, const struct sql_value *row)
-{
-    const struct transfer *transfer = context;
-    sql_run(transfer->to, transfer->statement, row);
-}
-
-static void copy_tables(struct sql *from, void *to)
-{
-    const struct sql_value *since = SQL_VALUES(sql_integer(0));
-    const struct {
-        const char *read, *write;
-        const struct sql_value *parameters;
-    } tables[] = {
-        {"every_repository", "add_repository", NULL}, {"rulings_since", "set_trust", since},
-        {"identities_since", "add_identity", since},  {"outcomes_since", "add_outcome", since},
-        {"ballots_since", "add_ballot", since},       {"every_report", "add_report", NULL},
-    };
-    sql_run(from, "begin_read", NULL);
-    for (size_t i = 0; i < ARRAY_LENGTH(tables); i++) {
-        struct transfer transfer = {to, tables[i].write};
-        sql_query(from, tables[i].read, tables[i].parameters, put_row, &transfer);
-        sql_wait(from);
-    }
-    sql_run(from, "commit", NULL);
-}
-
-static void fill_copy(struct sql *to, void *context)
-{
-    struct sql *from = context;
-    begin_write(to);
-    if (inspect(to))
-        sql_fail(to, "it already holds a repository; choose a new database");
-    migrate(to, 0);
-    /* Not by sql_attempt(), whose second try would read from another moment. */
-    if (sql_wait(to))
-        copy_tables(from, to);
-    if (!sql_wait(from) && sql_ok(to))
-        to->failure = from->failure;
-    sql_run(to, "commit", NULL);
-}
-
-bool ledger_copy(struct ledger *from, const char *address, struct error *error)
-{
-    struct sql to;
-    sql_init(&to, address, true);
-    const bool ok = make_room(address, error) && sql_attempt(&to, fill_copy, &from->sql, error);
-    sql_finish(&to);
-    return ok;
 }

@@ -5,9 +5,9 @@
 #include "crowd/protocol/envelope.h"
 #include "crowd/protocol/payload.h"
 
-/* A reader may answer for this long from what it read. In turn, no change is acknowledged until
- * this long after its commit, so whoever has seen it acknowledged finds it on every server. */
-enum { LEDGER_LEASE_MS = 2 };
+/* A server may answer for this long from what it read, so every server shows a change this long
+ * after its commit. */
+enum { LEDGER_LEASE_MS = 100 };
 
 enum trust { TRUST_NONE, TRUST_TRUSTED, TRUST_BANNED };
 
@@ -29,6 +29,9 @@ struct ledger;
 MUST_CHECK struct ledger *ledger_open(const char *address, bool *created, struct error *error);
 void ledger_close(struct ledger *ledger);
 
+/* From here on, a call gives up on a silent or locked database within a few seconds. */
+void ledger_hurry(struct ledger *ledger);
+
 const struct secrets *ledger_secrets(const struct ledger *ledger);
 
 /* Chooses the journal for many readers, and starts a new revision, since this version may pool
@@ -36,11 +39,15 @@ const struct secrets *ledger_secrets(const struct ledger *ledger);
 MUST_CHECK bool ledger_start_serving(struct ledger *ledger, struct error *error);
 
 /* Copies a repository, as it stands at one moment, to an address that has none. */
-MUST_CHECK bool ledger_copy(struct ledger *from, const char *address, struct error *error);
+MUST_CHECK bool ledger_copy(const char *from, const char *to, struct error *error);
 
 /* The signed envelope, for free(). Where there is none, or its key is banned, `body` is null. */
 MUST_CHECK bool ledger_read_report(struct ledger *ledger, const char *key, const char *report_id,
                                    char **body, size_t *length, struct error *error);
+
+/* Whether the key has ever sent a report. */
+MUST_CHECK bool ledger_knows_key(struct ledger *ledger, const char *key, bool *known,
+                                 struct error *error);
 
 /* Rules on every key or on none, and waits out the lease. With `neighbours`, that takes in the
  * untrusted keys that have submitted from the same networks. Gives how many keys there were. */

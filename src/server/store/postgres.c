@@ -1,10 +1,11 @@
-/* libpq in pipeline mode, with values in binary. */
+/* libpq in pipeline mode, with values in binary. Only connecting blocks. */
 #include "server/store/sql.h"
 
 #include "base/alloc.h"
 
 #include <endian.h>
 #include <libpq-fe.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,17 +38,57 @@ static bool check(struct sql *sql, bool ok)
     return sql_ok(sql);
 }
 
+/* libpq quotes what it cannot read of a URL, and takes the rest of a password that holds @ or / for
+ * a host or a port, which it quotes too. */
+static bool is_well_formed(const char *url)
+{
+    const char *start = strstr(url, "//") + 2;
+    const char *last_at = memrchr(start, '@', strcspn(start, "?"));
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    const bool ok = options && (!last_at || last_at == strpbrk(start, "@/"));
+    PQconninfoFree(options);
+    return ok;
+}
+
 static void postgres_connect(struct sql *sql)
 {
-    /* The URL comes last, so that it can overrule these. They notice a host that has vanished. */
-    const char *const names[] = {
-        "connect_timeout", "tcp_user_timeout", "keepalives_idle", "keepalives_interval",
-        "client_encoding", "application_name", "dbname",          NULL};
-    const char *const values[] = {"5", "10000", "5", "2", "UTF8", "gputraits-server", sql->address};
+    if (!is_well_formed(sql->address)) {
+        sql_fail(sql, "the URL is malformed or has an unknown parameter; in a password, write @, / "
+                      "and % as %40, %2F and %25");
+        return;
+    }
+    /* The URL comes last, so that it can overrule these. They notice a host that has vanished, and
+     * pass over a standby, which may go on showing a yes that the primary has seen refuted. */
+    const char *const names[] = {"connect_timeout",      "tcp_user_timeout", "keepalives_idle",
+                                 "keepalives_interval",  "client_encoding",  "application_name",
+                                 "target_session_attrs", "dbname",           NULL};
+    const char *const values[] = {"5",       "10000",     "5", "2", "UTF8", "gputraits-server",
+                                  "primary", sql->address};
     struct connection *connection = sql->connection = alloc_zeroed(1, sizeof *connection);
-    connection->handle = PQconnectdbParams(names, values, true);
-    check(sql,
-          PQstatus(connection->handle) == CONNECTION_OK && PQenterPipelineMode(connection->handle));
+    PGconn *handle = connection->handle = PQconnectdbParams(names, values, true);
+    check(sql, PQstatus(handle) == CONNECTION_OK && PQsetnonblocking(handle, true) == 0 &&
+                   PQenterPipelineMode(handle));
+}
+
+/* PQgetResult() alone would wait for ever on a host whose kernel answers and whose PostgreSQL does
+ * not. The wait is in slices, since TLS may hold input that poll() cannot see. */
+static PGresult *next_result(struct sql *sql)
+{
+    enum { SLICE_MS = 50 };
+    PGconn *handle = ((struct connection *)sql->connection)->handle;
+    for (int silent_ms = 0; sql_ok(sql) && PQisBusy(handle);) {
+        const int unsent = PQflush(handle);
+        /* Flushing may have read the reply. */
+        if (!check(sql, unsent >= 0) || !PQisBusy(handle))
+            break;
+        struct pollfd socket = {PQsocket(handle), unsent ? POLLIN | POLLOUT : POLLIN, 0};
+        silent_ms = poll(&socket, 1, SLICE_MS) > 0 ? 0 : silent_ms + SLICE_MS;
+        if (silent_ms >= sql->patience_ms)
+            sql_give_up(sql, "it does not answer");
+        else
+            check(sql, PQconsumeInput(handle));
+    }
+    return sql_ok(sql) ? PQgetResult(handle) : NULL;
 }
 
 static struct sql_value column_value(const PGresult *result, int row, int column)
@@ -84,11 +125,11 @@ static void postgres_wait(struct sql *sql)
     for (size_t i = 0; i < connection->pending_count; i++) {
         /* Otherwise libpq holds a whole table in memory. */
         PQsetSingleRowMode(connection->handle);
-        for (PGresult *result; sql_ok(sql) && (result = PQgetResult(connection->handle));)
+        for (PGresult *result; (result = next_result(sql));)
             take_result(sql, &connection->pending[i], result);
     }
     connection->pending_count = 0;
-    PGresult *end = sql_ok(sql) ? PQgetResult(connection->handle) : NULL;
+    PGresult *end = next_result(sql);
     check(sql, PQresultStatus(end) == PGRES_PIPELINE_SYNC);
     PQclear(end);
 }

@@ -28,6 +28,9 @@ SELECT trust FROM rulings WHERE submitter = $1;
 INSERT INTO rulings VALUES ($1, $2, $3)
 ON CONFLICT (submitter) DO UPDATE SET revision = excluded.revision, trust = excluded.trust;
 
+-- name: any_report
+SELECT report_id FROM reports WHERE submitter = $1 LIMIT 1;
+
 -- name: neighbours
 SELECT DISTINCT submitter FROM ballots
 WHERE network IN (SELECT network FROM ballots WHERE submitter = $1 AND revision = serial)
@@ -53,6 +56,12 @@ INSERT INTO outcomes VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING;
 -- name: add_ballot
 INSERT INTO ballots VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 
+-- name: count_introductions
+SELECT COUNT(*) FROM introductions WHERE network = $1;
+
+-- name: add_introduction
+INSERT INTO introductions VALUES ($1, $2) ON CONFLICT DO NOTHING;
+
 -- name: retract_report
 UPDATE reports SET digest = '', body = $3 WHERE submitter = $1 AND report_id = $2;
 
@@ -74,6 +83,9 @@ SELECT * FROM ballots WHERE revision > $1;
 
 -- name: every_report
 SELECT * FROM reports;
+
+-- name: every_introduction
+SELECT * FROM introductions;
 
 -- name: every_repository
 SELECT * FROM repository;

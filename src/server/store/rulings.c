@@ -66,6 +66,31 @@ bool ledger_rule(struct ledger *ledger, const char *const *keys, bool neighbours
     return ok;
 }
 
+struct sought_key {
+    const char *key;
+    bool known;
+};
+
+static void note_known(void *context, const struct sql_value *row)
+{
+    (void)row;
+    ((struct sought_key *)context)->known = true;
+}
+
+static void seek_key(struct sql *sql, void *context)
+{
+    const struct sought_key *sought = context;
+    sql_query(sql, "any_report", SQL_VALUES(sql_text(sought->key)), note_known, context);
+}
+
+bool ledger_knows_key(struct ledger *ledger, const char *key, bool *known, struct error *error)
+{
+    struct sought_key sought = {.key = key};
+    const bool ok = sql_attempt(&ledger->sql, seek_key, &sought, error);
+    *known = sought.known;
+    return ok;
+}
+
 static void take_key(void *context, const struct sql_value *row)
 {
     struct key_list *list = context;

@@ -4,8 +4,11 @@
 #include <string.h>
 #include <uv.h>
 
-/* Requests that queued behind a failed attempt to connect share its failure, not its delay. */
-enum { REST_NS = 200 * 1000 * 1000 };
+enum {
+    /* Requests that queued behind a slow failure share the failure, not its delay. */
+    REST_NS = 200 * 1000 * 1000,
+    USUAL_PATIENCE_MS = 120000,
+};
 
 static const unsigned char shared_statements[] = {
 #include "queries.sql.inc"
@@ -39,7 +42,8 @@ void sql_init(struct sql *sql, const char *address, bool may_create)
 {
     *sql = (struct sql){.driver = sql_is_url(address) ? &postgres_driver : &sqlite_driver,
                         .address = address,
-                        .may_create = may_create};
+                        .may_create = may_create,
+                        .patience_ms = USUAL_PATIENCE_MS};
 }
 
 static void disconnect(struct sql *sql)
@@ -67,6 +71,17 @@ void sql_fail(struct sql *sql, const char *cause)
         error_set(&sql->failure, ERROR_STORAGE, "cannot use %s: %.*s",
                   sql_is_url(sql->address) ? "PostgreSQL" : sql->address, (int)strcspn(cause, "\n"),
                   cause);
+}
+
+static void rest(struct sql *sql)
+{
+    sql->resting_until_ns = uv_hrtime() + REST_NS;
+}
+
+void sql_give_up(struct sql *sql, const char *cause)
+{
+    sql_fail(sql, cause);
+    rest(sql);
 }
 
 static const char *copy_statement(const char *start, const char *end, struct arena *arena)
@@ -120,7 +135,7 @@ bool sql_wait(struct sql *sql)
     return sql_ok(sql);
 }
 
-static void take_integer(void *integer, const struct sql_value *row)
+void sql_take_integer(void *integer, const struct sql_value *row)
 {
     *(int64_t *)integer = row[0].integer;
 }
@@ -128,7 +143,7 @@ static void take_integer(void *integer, const struct sql_value *row)
 int64_t sql_find_integer(struct sql *sql, const char *name)
 {
     int64_t integer = 0;
-    sql_query(sql, name, NULL, take_integer, &integer);
+    sql_query(sql, name, NULL, sql_take_integer, &integer);
     sql_wait(sql);
     return integer;
 }
@@ -142,7 +157,7 @@ static bool connect_anew(struct sql *sql)
     sql->driver->connect(sql);
     sql_run(sql, "configure", NULL);
     if (!sql_wait(sql))
-        sql->resting_until_ns = uv_hrtime() + REST_NS;
+        rest(sql);
     return sql_ok(sql);
 }
 

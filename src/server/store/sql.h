@@ -40,6 +40,7 @@ struct sql {
     const struct sql_driver *driver;
     const char *address; /* borrowed */
     bool may_create;
+    int patience_ms;     /* with a database that is silent or locked */
     void *connection;    /* the driver's; null while there is none */
     uint64_t generation; /* how many connections there have been */
     uint64_t resting_until_ns;
@@ -71,6 +72,9 @@ bool sql_ok(const struct sql *sql);
 /* Records a failure, unless there is one. */
 void sql_fail(struct sql *sql, const char *cause);
 
+/* The same where trying again at once would only take as long again. */
+void sql_give_up(struct sql *sql, const char *cause);
+
 /* `parameters` may be null, and need only last for the call. `context` lasts until sql_wait(). */
 void sql_query(struct sql *sql, const char *name, const struct sql_value *parameters,
                sql_visitor *visit, void *context);
@@ -79,6 +83,9 @@ void sql_run_script(struct sql *sql, const char *script);
 
 /* Returns sql_ok(). */
 bool sql_wait(struct sql *sql);
+
+/* A visitor that puts the first column in an int64_t. */
+void sql_take_integer(void *integer, const struct sql_value *row);
 
 /* Waits for the first column of a statement's row. */
 int64_t sql_find_integer(struct sql *sql, const char *name);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <uv.h>
 
-enum { BUSY_PAUSE_MS = 1, BUSY_PAUSES = 15000 };
+enum { BUSY_PAUSE_MS = 1 };
 
 static const unsigned char dialect[] = {
 #include "sqlite.sql.inc"
@@ -15,7 +15,7 @@ static const unsigned char dialect[] = {
 
 struct connection {
     sqlite3 *handle;
-    int pauses; /* of the statement in progress */
+    int pauses_left; /* for the statement in progress */
     sqlite3_stmt *prepared[SQL_MAX_STATEMENTS];
 };
 
@@ -23,7 +23,7 @@ static bool check(struct sql *sql, int status)
 {
     const struct connection *connection = sql->connection;
     if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
-        sql_fail(sql, sqlite3_errmsg(connection->handle));
+        (status == SQLITE_BUSY ? sql_give_up : sql_fail)(sql, sqlite3_errmsg(connection->handle));
     return sql_ok(sql);
 }
 
@@ -33,7 +33,7 @@ static int pause_while_busy(void *context, int pauses)
     (void)pauses;
     struct connection *connection = context;
     uv_sleep(BUSY_PAUSE_MS);
-    return ++connection->pauses < BUSY_PAUSES;
+    return --connection->pauses_left > 0;
 }
 
 static void sqlite_connect(struct sql *sql)
@@ -95,7 +95,7 @@ static int step(struct connection *connection, sqlite3_stmt *statement)
 static void sqlite_send(struct sql *sql, const struct sql_request *request)
 {
     struct connection *connection = sql->connection;
-    connection->pauses = 0;
+    connection->pauses_left = sql->patience_ms / BUSY_PAUSE_MS;
     sqlite3_stmt *once = NULL;
     sqlite3_stmt **statement = request->slot < 0 ? &once : &connection->prepared[request->slot];
     if (!*statement && !(*statement = prepare(sql, request->text)))
@@ -115,9 +115,17 @@ static void sqlite_send(struct sql *sql, const struct sql_request *request)
     sqlite3_finalize(once);
 }
 
+/* With a write-ahead log, SQLite goes on using a file that has lost its name. Opening what has
+ * taken its place would apply the old file's log to it, so this failure is for good. */
 static void sqlite_wait(struct sql *sql)
 {
-    (void)sql;
+    const struct connection *connection = sql->connection;
+    int moved = 0;
+    sqlite3_file_control(connection->handle, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    if (moved) {
+        sql_fail(sql, "it was moved, replaced or deleted while in use; restart the server");
+        sql->resting_until_ns = UINT64_MAX;
+    }
 }
 
 static void sqlite_disconnect(struct sql *sql)
