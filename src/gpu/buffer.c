@@ -9,17 +9,32 @@
 
 #define WORD ((VkDeviceSize)sizeof(uint32_t))
 
-static int find_memory_type(const struct gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags flags)
+/* In order of preference, up to a zero. Vulkan promises the last of each for every buffer. Cached
+ * and coherent memory are both kinds that the host can map. */
+static const VkMemoryPropertyFlags for_adapter[] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+static const VkMemoryPropertyFlags for_host[] = {
+    VK_MEMORY_PROPERTY_HOST_CACHED_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+    VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+    0,
+};
+
+static int find_memory_type(const struct gpu *gpu, uint32_t allowed,
+                            const VkMemoryPropertyFlags *choices)
 {
     const VkPhysicalDeviceMemoryProperties *memory = &gpu->physical->memory;
-    for (uint32_t i = 0; i < memory->memoryTypeCount; i++)
-        if ((allowed >> i & 1) && (memory->memoryTypes[i].propertyFlags & flags) == flags)
-            return (int)i;
+    for (; *choices; choices++) {
+        /* Protected memory may be listed first, and needs a feature that is not enabled. */
+        const VkMemoryPropertyFlags mask = *choices | VK_MEMORY_PROPERTY_PROTECTED_BIT;
+        for (uint32_t i = 0; i < memory->memoryTypeCount; i++)
+            if ((allowed >> i & 1) && (memory->memoryTypes[i].propertyFlags & mask) == *choices)
+                return (int)i;
+    }
     return -1;
 }
 
-static bool buffer_init(struct gpu *gpu, struct gpu_buffer *buffer, VkMemoryPropertyFlags needed,
-                        VkMemoryPropertyFlags preferred)
+static bool buffer_init(struct gpu *gpu, struct gpu_buffer *buffer,
+                        const VkMemoryPropertyFlags *choices)
 {
     const uint32_t families[] = {gpu->queues[MAIN_QUEUE].family, gpu->queues[SECOND_QUEUE].family};
     const bool shared = gpu->features.second_queue && families[0] != families[1];
@@ -37,9 +52,7 @@ static bool buffer_init(struct gpu *gpu, struct gpu_buffer *buffer, VkMemoryProp
 
     VkMemoryRequirements requirements;
     vkGetBufferMemoryRequirements(gpu->device, buffer->handle, &requirements);
-    int type = find_memory_type(gpu, requirements.memoryTypeBits, needed | preferred);
-    if (type < 0)
-        type = find_memory_type(gpu, requirements.memoryTypeBits, needed);
+    const int type = find_memory_type(gpu, requirements.memoryTypeBits, choices);
     if (type < 0) {
         gpu_fail(gpu, FAILURE_DRIVER, "the driver lacks a memory type that Vulkan requires");
         return false;
@@ -62,12 +75,38 @@ bool staging_init(struct gpu *gpu)
     gpu->staging.words = GPU_MAX_TRANSFER_WORDS;
     void *mapped = NULL;
     const bool ready =
-        buffer_init(gpu, &gpu->staging,
-                    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                    VK_MEMORY_PROPERTY_HOST_CACHED_BIT) &&
+        buffer_init(gpu, &gpu->staging, for_host) &&
         CALL(gpu, vkMapMemory, gpu->device, gpu->staging.memory, 0, VK_WHOLE_SIZE, 0, &mapped);
     gpu->staged = mapped;
     return ready;
+}
+
+static VkMappedMemoryRange staged_range(const struct gpu *gpu)
+{
+    const VkDeviceSize atom = MAXIMUM(gpu->physical->limits.nonCoherentAtomSize, 1);
+    return (VkMappedMemoryRange){.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+                                 .memory = gpu->staging.memory,
+                                 .size = (gpu->staged_words * WORD + atom - 1) / atom * atom};
+}
+
+void staging_flush(struct gpu *gpu)
+{
+    const VkMappedMemoryRange range = staged_range(gpu);
+    if (range.size && !gpu->failure)
+        CALL(gpu, vkFlushMappedMemoryRanges, gpu->device, 1, &range);
+}
+
+void staging_invalidate(struct gpu *gpu)
+{
+    const VkMappedMemoryRange range = staged_range(gpu);
+    if (range.size && !gpu->failure)
+        CALL(gpu, vkInvalidateMappedMemoryRanges, gpu->device, 1, &range);
+}
+
+static uint64_t largest_buffer_bytes(const struct gpu *gpu)
+{
+    const struct advertised *limits = &gpu_adapter(gpu)->advertised;
+    return MINIMUM(limits->max_storage_range_bytes, limits->max_buffer_bytes);
 }
 
 struct gpu_buffer *gpu_buffer(struct gpu *gpu, size_t words)
@@ -75,9 +114,9 @@ struct gpu_buffer *gpu_buffer(struct gpu *gpu, size_t words)
     struct gpu_buffer *buffer = alloc_zeroed(1, sizeof *buffer);
     *buffer = (struct gpu_buffer){.next = gpu->buffers, .words = words};
     gpu->buffers = buffer;
-    if (words * WORD > gpu->physical->limits.maxStorageBufferRange)
+    if (words * WORD > largest_buffer_bytes(gpu))
         gpu_fail(gpu, FAILURE_DRIVER, "the adapter cannot bind a buffer of %zu words", words);
-    if (!gpu->failure && buffer_init(gpu, buffer, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT))
+    if (!gpu->failure && buffer_init(gpu, buffer, for_adapter))
         gpu_fill(gpu, buffer, 0, words, GPU_SENTINEL);
     return buffer;
 }
@@ -99,8 +138,9 @@ size_t gpu_affordable_words(const struct gpu *gpu)
                                     ? adapter->local.memory_budget_bytes
                                     : adapter->local.memory_bytes;
     /* With unified memory a buffer is the host's memory too. */
-    const uint64_t most =
+    const uint64_t modest =
         adapter->advertised.unified_memory == TRISTATE_NO ? 4ull << 30 : 128 << 20;
+    const uint64_t most = MINIMUM(modest, largest_buffer_bytes(gpu));
     return (size_t)(MINIMUM(free_bytes / 8, most) / WORD);
 }
 

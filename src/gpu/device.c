@@ -71,6 +71,13 @@ void gpu_fail(struct gpu *gpu, enum failure failure, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(gpu->failure_reason, sizeof gpu->failure_reason, format, arguments);
     va_end(arguments);
+    /* The wait for a submission that loses the device may succeed, and leave any output. */
+    if ((failure == FAILURE_NO_TRACE || failure == FAILURE_WRONG_OUTPUT) &&
+        queue_finds_device_lost(gpu)) {
+        gpu->failure = FAILURE_DEVICE_LOST;
+        snprintf(gpu->failure_reason, sizeof gpu->failure_reason,
+                 "the device was lost in a submission that seemed to finish");
+    }
 }
 
 enum failure gpu_failure(const struct gpu *gpu)

@@ -54,6 +54,7 @@ struct gpu {
 
     VkQueryPool timestamps;
     enum span span;
+    uint64_t latest_tick;
     bool timestamps_trusted;
     double longest_submission_ns;
 
@@ -72,6 +73,9 @@ MUST_CHECK bool device_open(struct gpu *gpu);
 
 /* buffer.c */
 MUST_CHECK bool staging_init(struct gpu *gpu);
+/* Before a submission and after it, since the host's cache may be hidden from the adapter. */
+void staging_flush(struct gpu *gpu);
+void staging_invalidate(struct gpu *gpu);
 void buffer_finish(struct gpu *gpu, struct gpu_buffer *buffer);
 void buffers_release(struct gpu *gpu);
 
@@ -86,6 +90,8 @@ void queues_finish(struct gpu *gpu);
 /* Readies the queue for one more command at `stage`, after all before it. Null after a failure. */
 VkCommandBuffer queue_next(struct gpu *gpu, struct queue *queue, VkPipelineStageFlags stage);
 void queues_discard(struct gpu *gpu);
+/* Submits nothing and waits for it, to learn whether the device is lost. */
+bool queue_finds_device_lost(struct gpu *gpu);
 
 /* timestamps.c */
 void span_open(struct gpu *gpu);

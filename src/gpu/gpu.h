@@ -41,8 +41,7 @@ struct gpu_features {
     bool memory_model; /* the Vulkan memory model, with device scope */
     bool zero_initialize_shared;
     bool second_queue;
-    bool
-        portability_subset; /* the driver translates to another API, and says that it falls short */
+    bool portability_subset;     /* the driver translates to another API, and falls short */
     uint32_t subgroup_classes;   /* in compute kernels */
     bool subgroup_size_may_vary; /* the compiler has several to choose from, if allowed */
     /* Size control, with full subgroups. All zero where a kernel cannot ask for a size. */
@@ -53,7 +52,8 @@ struct gpu_features {
 const struct adapter *gpu_adapter(const struct gpu *gpu);
 const struct gpu_features *gpu_features(const struct gpu *gpu);
 
-/* Records a failure, unless there is one already. Probes use it for output that is not credible. */
+/* Records a failure, unless there is one already. Probes use it for output that is not credible,
+ * which becomes a lost device if that is what the adapter then admits to. */
 PRINTF_LIKE(3, 4) void gpu_fail(struct gpu *gpu, enum failure failure, const char *format, ...);
 enum failure gpu_failure(const struct gpu *gpu);
 const char *gpu_failure_reason(const struct gpu *gpu);
@@ -64,7 +64,7 @@ void gpu_release(struct gpu *gpu);
 /* A buffer of 32-bit words in the adapter's own memory. */
 struct gpu_buffer *gpu_buffer(struct gpu *gpu, size_t words);
 
-/* The size that a probe's buffers together should stay under on this adapter. */
+/* The size that a probe's buffers together should stay under. One buffer may have all of it. */
 size_t gpu_affordable_words(const struct gpu *gpu);
 
 /* SPIR-V. The build makes one, FAMILY_NAME_code in "FAMILY/NAME.comp.h", from each kernel. */
@@ -130,7 +130,7 @@ struct gpu_time {
     double host_ns;   /* the whole submission, by the host's clock */
     double device_ns; /* from its first dispatch to its last, by timestamps; zero without them */
     double cpu_ns;    /* that this process used meanwhile, which a busy host does not inflate */
-    uint64_t first_tick, last_tick;
+    uint64_t first_tick, last_tick; /* counted on, where the adapter's counter wraps */
     /* The figure to use: device_ns where timestamps are trusted and within host_ns, or host_ns. */
     double ns;
 };

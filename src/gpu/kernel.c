@@ -103,13 +103,19 @@ static void compile(void *argument)
     uv_sem_post(&gpu->compilers);
 }
 
-static void assert_within_limits(const struct gpu *gpu, const uint32_t *local_size)
+static void assert_within_limits(const struct gpu *gpu, const struct gpu_kernel *kernel)
 {
+    const uint32_t *local_size = kernel->constants, width = kernel->subgroup_size;
+    const uint64_t invocations = (uint64_t)local_size[0] * local_size[1] * local_size[2];
     const VkPhysicalDeviceLimits *limits = &gpu->physical->limits;
     for (int axis = 0; axis < 3; axis++)
         assert(local_size[axis] <= limits->maxComputeWorkGroupSize[axis]);
-    assert((uint64_t)local_size[0] * local_size[1] * local_size[2] <=
-           limits->maxComputeWorkGroupInvocations);
+    assert(invocations <= limits->maxComputeWorkGroupInvocations);
+    if (!width)
+        return;
+    assert(width >= gpu->features.min_subgroup_size && width <= gpu->features.max_subgroup_size);
+    assert(local_size[0] % width == 0);
+    assert(invocations / width <= MAXIMUM(gpu->features.max_subgroups_per_workgroup, 1));
 }
 
 struct gpu_kernel *gpu_kernel(struct gpu *gpu, const struct gpu_kernel_params *params)
@@ -124,7 +130,7 @@ struct gpu_kernel *gpu_kernel(struct gpu *gpu, const struct gpu_kernel_params *p
     for (int axis = 0; axis < 3; axis++)
         wanted.constants[axis] = MAXIMUM(params->local_size[axis], 1);
     memcpy(wanted.constants + 3, params->constants, sizeof params->constants);
-    assert_within_limits(gpu, wanted.constants);
+    assert_within_limits(gpu, &wanted);
 
     for (struct gpu_kernel *known = gpu->kernels; known; known = known->next)
         if (known->code == wanted.code && known->subgroup_size == wanted.subgroup_size &&
@@ -137,8 +143,14 @@ struct gpu_kernel *gpu_kernel(struct gpu *gpu, const struct gpu_kernel_params *p
     struct gpu_kernel *kernel = alloc_zeroed(1, sizeof *kernel);
     *kernel = wanted;
     gpu->kernels = kernel;
-    kernel->compiling = (!gpu->failure || gpu->rehearsing) &&
-                        uv_thread_create(&kernel->thread, compile, kernel) == 0;
+    if (gpu->failure && !gpu->rehearsing)
+        return kernel;
+    kernel->compiling = uv_thread_create(&kernel->thread, compile, kernel) == 0;
+    /* A container's limit on threads must not pass for a driver that refuses the kernel. */
+    if (!kernel->compiling) {
+        compile(kernel);
+        device_report_progress(gpu);
+    }
     return kernel;
 }
 

@@ -138,10 +138,12 @@ bool gpu_submit(struct gpu *gpu, struct gpu_time *time)
     struct gpu_time measured = {0};
     span_close(gpu);
     if (!gpu->failure) {
+        staging_flush(gpu);
         const double cpu_before_ns = host_cpu_ns();
         measured.host_ns = run_recorded(gpu);
         measured.cpu_ns = host_cpu_ns() - cpu_before_ns;
         gpu->longest_submission_ns = MAXIMUM(gpu->longest_submission_ns, measured.host_ns);
+        staging_invalidate(gpu);
         device_report_progress(gpu);
     }
     if (time) {
@@ -150,6 +152,17 @@ bool gpu_submit(struct gpu *gpu, struct gpu_time *time)
     }
     queues_discard(gpu);
     return !gpu->failure;
+}
+
+bool queue_finds_device_lost(struct gpu *gpu)
+{
+    const struct queue *queue = &gpu->queues[MAIN_QUEUE];
+    VkResult result = vkResetFences(gpu->device, 1, &queue->fence);
+    if (result == VK_SUCCESS)
+        result = vkQueueSubmit(queue->handle, 0, NULL, queue->fence);
+    if (result == VK_SUCCESS)
+        result = vkWaitForFences(gpu->device, 1, &queue->fence, VK_TRUE, UINT64_MAX);
+    return result == VK_ERROR_DEVICE_LOST;
 }
 
 double gpu_longest_submission_ns(const struct gpu *gpu)

@@ -39,10 +39,11 @@ void span_measure(struct gpu *gpu, struct gpu_time *time)
     if (result == VK_NOT_READY || !device_check(gpu, result, "vkGetQueryPoolResults"))
         return;
     const uint64_t valid = UINT64_MAX >> (64 - MINIMUM(gpu->features.timestamp_bits, 64));
-    time->first_tick = ticks[FIRST] & valid;
-    time->last_tick = ticks[LAST] & valid;
+    time->first_tick = gpu->latest_tick + ((ticks[FIRST] - gpu->latest_tick) & valid);
+    time->last_tick = time->first_tick + ((ticks[LAST] - ticks[FIRST]) & valid);
+    gpu->latest_tick = time->last_tick;
     time->device_ns =
-        (double)((ticks[LAST] - ticks[FIRST]) & valid) * gpu->physical->limits.timestampPeriod;
+        (double)(time->last_tick - time->first_tick) * gpu->physical->limits.timestampPeriod;
     if (gpu->timestamps_trusted && time->device_ns > 0 && time->device_ns <= time->host_ns)
         time->ns = time->device_ns;
 }

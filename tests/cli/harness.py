@@ -20,6 +20,11 @@ DRIVERS = {
     "swiftshader": pathlib.Path("/usr/lib/chromium/vk_swiftshader_icd.json"),
 }
 
+VALIDATION = ("VK_LAYER_KHRONOS_validation", "/usr/share/vulkan/explicit_layer.d")
+FAULTS = ("VK_LAYER_GPUTRAITS_faults", str(BUILD / "tests/faults"))
+SYNCHRONIZATION_CHECKS = ("VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                          "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT")
+
 
 def driver_file(driver):
     """The manifest of a driver named in DRIVERS, or the path given."""
@@ -58,8 +63,10 @@ class Gputraits:
 
     def environment(self, drivers=(), faults=None, validate=False, env=None):
         """`faults` is the fault layer's setting; see tests/faults/README.md."""
-        layers = ["VK_LAYER_KHRONOS_validation"] if validate else []
-        layers += ["VK_LAYER_GPUTRAITS_faults"] if faults else []
+        # Some loaders stack layers in the order of their names, and some in that of their folders.
+        layers = [VALIDATION] * bool(validate) + [FAULTS] * bool(faults)
+        if validate == "beneath":
+            layers.reverse()
         return {
             "PATH": os.environ["PATH"],
             "HOME": str(self.home),
@@ -69,10 +76,9 @@ class Gputraits:
             "GPUTRAITS_DB": str(self.db),
             "MESA_SHADER_CACHE_DIR": str(BUILD / "shader-cache"),
             "VK_DRIVER_FILES": ":".join(map(driver_file, drivers)) or str(self.home / "none.json"),
-            "VK_ADD_LAYER_PATH": str(BUILD / "tests/faults"),
-            **({"VK_INSTANCE_LAYERS": ":".join(layers)} if layers else {}),
-            **({"VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
-               if validate else {}),
+            **({"VK_INSTANCE_LAYERS": ":".join(name for name, _ in layers),
+                "VK_LAYER_PATH": ":".join(folder for _, folder in layers)} if layers else {}),
+            **({"VK_LAYER_ENABLES": SYNCHRONIZATION_CHECKS} if validate else {}),
             **({"GPUTRAITS_FAULTS": faults} if faults else {}),
             **(env or {}),
         }

@@ -89,11 +89,43 @@ static void rename_adapter(const struct rule *rule, VkPhysicalDeviceProperties *
     properties->driverVersion = rule_word(rule, "driver_version", properties->driverVersion);
 }
 
+/* The least that Vulkan allows, of all that bears on compute kernels. */
+static void take_least(VkPhysicalDeviceLimits *limits)
+{
+    limits->maxComputeWorkGroupInvocations = 128;
+    limits->maxComputeSharedMemorySize = 16384;
+    for (size_t axis = 0; axis < 3; axis++) {
+        limits->maxComputeWorkGroupSize[axis] = axis < 2 ? 128 : 64;
+        limits->maxComputeWorkGroupCount[axis] = 65535;
+    }
+    limits->maxStorageBufferRange = 1 << 27;
+    limits->maxPushConstantsSize = 128;
+    limits->maxMemoryAllocationCount = 4096;
+    limits->maxBoundDescriptorSets = 4;
+    limits->maxPerStageDescriptorStorageBuffers = 4;
+    limits->maxDescriptorSetStorageBuffers = 24;
+    limits->minStorageBufferOffsetAlignment = 256;
+    limits->nonCoherentAtomSize = 256;
+}
+
+VkDeviceSize largest_allocation(const char *adapter, VkDeviceSize otherwise)
+{
+    EACH_RULE (rule, "limit", &(struct event){.adapter = adapter}) {
+        const uint32_t mebibytes =
+            rule_word(rule, "allocation_mib", rule_word(rule, "least", 0) ? 1024 : 0);
+        otherwise = mebibytes ? (VkDeviceSize)mebibytes << 20 : otherwise;
+    }
+    return otherwise;
+}
+
 void fault_GetPhysicalDeviceProperties(VkPhysicalDevice adapter,
                                        VkPhysicalDeviceProperties *properties)
 {
     *properties = true_properties(adapter);
     VkPhysicalDeviceLimits *limits = &properties->limits;
+    EACH_ADAPTER_RULE (rule, "limit", adapter)
+        if (rule_word(rule, "least", 0))
+            take_least(limits);
     override(adapter, "limit", "invocations", &limits->maxComputeWorkGroupInvocations);
     override(adapter, "limit", "shared_bytes", &limits->maxComputeSharedMemorySize);
     override(adapter, "limit", "storage_range", &limits->maxStorageBufferRange);
@@ -101,9 +133,11 @@ void fault_GetPhysicalDeviceProperties(VkPhysicalDevice adapter,
         override(adapter, "limit", "local_size", &limits->maxComputeWorkGroupSize[axis]);
         override(adapter, "limit", "workgroups", &limits->maxComputeWorkGroupCount[axis]);
     }
-    EACH_ADAPTER_RULE (rule, "timestamps", adapter)
+    EACH_ADAPTER_RULE (rule, "timestamps", adapter) {
         if (rule_word(rule, "bits", 64) == 0)
             limits->timestampComputeAndGraphics = VK_FALSE;
+        limits->timestampPeriod *= (float)rule_number(rule, "period", 1);
+    }
     EACH_ADAPTER_RULE (rule, "version", adapter)
         properties->apiVersion = VK_MAKE_API_VERSION(0, 1, rule_word(rule, "minor", 1), 0);
     EACH_ADAPTER_RULE (rule, "rename", adapter)
@@ -135,6 +169,11 @@ void fault_GetPhysicalDeviceProperties2(VkPhysicalDevice adapter, VkPhysicalDevi
                    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES) {
             VkPhysicalDeviceSubgroupSizeControlProperties *sizes = (void *)part;
             override(adapter, "limit", "min_subgroup_size", &sizes->minSubgroupSize);
+            override(adapter, "limit", "subgroups", &sizes->maxComputeWorkgroupSubgroups);
+        } else if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES) {
+            VkDeviceSize *largest =
+                &((VkPhysicalDeviceMaintenance3Properties *)part)->maxMemoryAllocationSize;
+            *largest = largest_allocation(true_properties(adapter).deviceName, *largest);
         } else if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES) {
             change_uuid(adapter, ((VkPhysicalDeviceIDProperties *)part)->deviceUUID);
         } else if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES) {
@@ -179,6 +218,7 @@ void fault_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice adapter,
                                              VkPhysicalDeviceMemoryProperties *memory)
 {
     INSTANCE_OF(adapter)->GetPhysicalDeviceMemoryProperties(adapter, memory);
+    change_memory_types(true_properties(adapter).deviceName, memory);
     uint32_t mebibytes = 0;
     override(adapter, "limit", "heap_mib", &mebibytes);
     for (uint32_t i = 0; mebibytes && i < memory->memoryHeapCount; i++)
@@ -197,27 +237,4 @@ void fault_GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice adapter,
         for (uint32_t i = 0; i < all->memoryProperties.memoryHeapCount; i++)
             budgets[i] = MINIMUM(budgets[i], all->memoryProperties.memoryHeaps[i].size);
     }
-}
-
-static void change_queues(VkPhysicalDevice adapter, VkQueueFamilyProperties *family)
-{
-    override(adapter, "timestamps", "bits", &family->timestampValidBits);
-    if (hidden(adapter, "feature", "second_queue"))
-        family->queueCount = 1;
-}
-
-void fault_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice adapter, uint32_t *count,
-                                                  VkQueueFamilyProperties *families)
-{
-    INSTANCE_OF(adapter)->GetPhysicalDeviceQueueFamilyProperties(adapter, count, families);
-    for (uint32_t i = 0; families && i < *count; i++)
-        change_queues(adapter, &families[i]);
-}
-
-void fault_GetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice adapter, uint32_t *count,
-                                                   VkQueueFamilyProperties2 *families)
-{
-    INSTANCE_OF(adapter)->GetPhysicalDeviceQueueFamilyProperties2(adapter, count, families);
-    for (uint32_t i = 0; families && i < *count; i++)
-        change_queues(adapter, &families[i].queueFamilyProperties);
 }

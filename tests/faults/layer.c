@@ -71,6 +71,13 @@ static VkResult fault_CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreat
     if (!take_required(&(struct event){.adapter = properties.deviceName}, names,
                        &changed.enabledExtensionCount))
         return VK_ERROR_INITIALIZATION_FAILED;
+    const VkDeviceQueueCreateInfo one_queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                               .queueCount = 1,
+                                               .pQueuePriorities = &(float){1}};
+    if (invents_queues(properties.deviceName)) {
+        changed.queueCreateInfoCount = 1;
+        changed.pQueueCreateInfos = &one_queue;
+    }
 
     VkLayerDeviceCreateInfo *link =
         find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);

@@ -15,13 +15,14 @@
     X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceQueueFamilyProperties2)
 #define DEVICE_HOOKS(X)                                                                            \
     X(CreateShaderModule) X(CreateComputePipelines) X(CreateBuffer) X(UpdateDescriptorSets)        \
-    X(AllocateDescriptorSets)                                                                      \
+    X(AllocateDescriptorSets) X(GetDeviceQueue) X(CreateCommandPool)                               \
+    X(GetBufferMemoryRequirements) X(AllocateMemory) X(MapMemory) X(FlushMappedMemoryRanges)       \
+    X(InvalidateMappedMemoryRanges) X(CmdCopyBuffer) X(CmdPipelineBarrier)                         \
     X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch)                 \
     X(CmdDispatchIndirect) X(QueueSubmit) X(WaitForFences) X(GetFenceStatus) X(GetQueryPoolResults)
 #define INSTANCE_CALLS(X) ADAPTER_HOOKS(X) X(DestroyInstance) X(GetInstanceProcAddr)
 #define DEVICE_CALLS(X)                                                                            \
-    DEVICE_HOOKS(X) X(DestroyDevice) X(GetDeviceProcAddr) X(DestroyShaderModule) X(CmdFillBuffer)  \
-    X(CmdPipelineBarrier)
+    DEVICE_HOOKS(X) X(DestroyDevice) X(GetDeviceProcAddr) X(DestroyShaderModule) X(CmdFillBuffer)
 
 #define DECLARE_HOOK(name) __typeof__(*(PFN_vk##name)0) fault_##name;
 ADAPTER_HOOKS(DECLARE_HOOK) DEVICE_HOOKS(DECLARE_HOOK)
@@ -39,6 +40,9 @@ struct device {
     DEVICE_CALLS(DECLARE_CALL)
     char adapter[MAX_NAME];
     atomic_bool lost;
+    bool vanishing; /* it will be lost, unannounced, in the next submission */
+    bool vanished;
+    bool awaits_host_barrier; /* since the last copy */
     /* How many times slower the commands being recorded are, and those last submitted. */
     _Atomic double recorded_slowness, slowness;
     const char *slow_log;
@@ -47,7 +51,18 @@ struct device {
     _Atomic double submitted_ns; /* zero once the wait for them has been stretched */
 };
 
-enum object_kind { INSTANCE, DEVICE, MODULE, PIPELINE, BUFFER, DESCRIPTOR_SET, COMMAND_BUFFER };
+enum object_kind {
+    INSTANCE,
+    DEVICE,
+    MODULE,
+    PIPELINE,
+    BUFFER,
+    DESCRIPTOR_SET,
+    COMMAND_BUFFER,
+    QUEUE,
+    MEMORY,
+    HOST_CACHE
+};
 
 /* The record of a handle, zeroed when first asked for. `owner` is a dispatchable handle, and all
  * those of one instance or one device are the same owner. */
@@ -62,3 +77,13 @@ void objects_forget(const void *owner);
 
 /* The driver's own properties, whatever the faults. */
 VkPhysicalDeviceProperties true_properties(VkPhysicalDevice adapter);
+
+/* adapter.c. Here and below, a string for an adapter is its true name. */
+VkDeviceSize largest_allocation(const char *adapter, VkDeviceSize otherwise);
+
+/* memory.c */
+void change_memory_types(const char *adapter, VkPhysicalDeviceMemoryProperties *memory);
+
+/* families.c */
+bool invents_queues(const char *adapter);
+VkQueue real_queue(VkQueue handle);

@@ -17,12 +17,13 @@ VkResult fault_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *su
     struct device *next = DEVICE_OF(queue);
     if (interrupt(&(struct event){.place = "submit", .adapter = next->adapter}))
         next->lost = true;
-    if (next->lost)
+    if (next->lost || next->vanished)
         return VK_ERROR_DEVICE_LOST;
+    next->vanished = next->vanishing;
     next->slowness = atomic_exchange(&next->recorded_slowness, 0);
     next->submitted_cpu_ns = now_ns(CLOCK_PROCESS_CPUTIME_ID);
     next->submitted_ns = now_ns(CLOCK_MONOTONIC);
-    return next->QueueSubmit(queue, count, submits, fence);
+    return next->QueueSubmit(real_queue(queue), next->vanished ? 0 : count, submits, fence);
 }
 
 /* A slow submission is run once and then waited out, since running it again would change its
@@ -76,8 +77,11 @@ VkResult fault_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t f
             ticks[0] + (uint64_t)((double)(ticks[i * step] - ticks[0]) * next->slowness);
     EACH_RULE (rule, "timestamps", &(struct event){.adapter = next->adapter}) {
         uint32_t bits = rule_word(rule, "bits", 64);
+        const long double scale = rule_number(rule, "scale", 1) / rule_number(rule, "period", 1);
+        const uint64_t middle = ticks[0] + (ticks[(count - 1) * step] - ticks[0]) / 2;
+        const uint64_t zero = rule_word(rule, "wrap", 0) ? (uint64_t)(middle * scale) : 0;
         for (uint64_t *tick = ticks; tick < ticks + count * step; tick += step) {
-            *tick = (uint64_t)((long double)*tick * rule_number(rule, "scale", 1));
+            *tick = (uint64_t)(*tick * scale) - zero;
             *tick = rule_word(rule, "backwards", 0) ? ~*tick : *tick;
             *tick &= bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
         }

@@ -22,7 +22,9 @@ static const struct {
     {"exit", " at "},
     {"print", " at text "},
     {"delay", " at ms "},
+    {"vanish", ""},
     {"drop", ""},
+    {"unorder", " stages "},
     {"corrupt", " binding value first words before "},
     {"push", " word value "},
     {"workgroups", " x y z add "},
@@ -34,12 +36,14 @@ static const struct {
     {"literal", " old value instruction "},
     {"uninitialize", " "},
     {"limit", " invocations local_size workgroups shared_bytes storage_range subgroup_size "
-              "min_subgroup_size subgroup_classes heap_mib "},
+              "min_subgroup_size subgroup_classes subgroups heap_mib allocation_mib least "},
+    {"memory", " coherent ignore "},
+    {"queues", " families each "},
     {"hide", " feature extension "},
     {"require", " extension "},
     {"version", " minor "},
     {"rename", " name type vendor device driver_version uuid "},
-    {"timestamps", " scale backwards bits "},
+    {"timestamps", " scale backwards bits period wrap "},
 };
 
 static struct rule rules[MAX_RULES];
