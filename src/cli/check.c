@@ -249,11 +249,12 @@ const struct command check_command = {
         "or a layer or setting that the baseline ran without; otherwise as probe does. --level and "
         "--only go with --update. The file of --output takes the JSON report.",
     .main_option = OPTION_BASELINE,
-    .options = {OPTION_BASELINE, OPTION_REPORT, OPTION_UPDATE, OPTION_LEVEL, OPTION_ONLY,
-                OPTION_EXPECTATIONS, OPTION_EXPECT_ADAPTER, OPTION_ADAPTER, OPTION_TRIES,
-                OPTION_JUNIT, OPTION_MARKDOWN, OPTION_JSON, OPTION_OUTPUT, OPTION_LABEL,
-                OPTION_NO_SAVE, OPTION_TIMEOUT, OPTION_DEADLINE, OPTION_RETRY_CRASHED,
-                OPTION_ALLOW_DEVICE_LOSS},
+    .options =
+        {OPTION_BASELINE, OPTION_REPORT,        OPTION_UPDATE,           OPTION_LEVEL,
+         OPTION_ONLY,     OPTION_EXPECTATIONS,  OPTION_EXPECT_ADAPTER,   OPTION_ADAPTER,
+         OPTION_TRIES,    OPTION_JUNIT,         OPTION_MARKDOWN,         OPTION_JSON,
+         OPTION_OUTPUT,   OPTION_LABEL,         OPTION_NO_SAVE,          OPTION_TIMEOUT,
+         OPTION_DEADLINE, OPTION_RETRY_CRASHED, OPTION_ALLOW_NO_JOURNAL, OPTION_ALLOW_DEVICE_LOSS},
     .examples = {{"check --baseline h100.json --update", "Make a baseline, or accept a change."},
                  {"check --baseline h100.json --expect-adapter H100 --junit junit.xml",
                   "Gate a CI job."},

@@ -90,7 +90,7 @@ const struct command litmus_run_command = {
         "whatever stalls, and 5 if an adapter could not run every test.",
     .options = {OPTION_ADAPTER, OPTION_MAPPING, OPTION_ITERATIONS, OPTION_WORKGROUPS,
                 OPTION_SEPARATE, OPTION_SEED, OPTION_JSON, OPTION_VERBOSE, OPTION_TIMEOUT,
-                OPTION_DEADLINE, OPTION_RETRY_CRASHED},
+                OPTION_DEADLINE, OPTION_RETRY_CRASHED, OPTION_ALLOW_NO_JOURNAL},
     .examples = {{"litmus run suite.json", "Count the stalls and the violations."},
                  {"litmus run suite.json --mapping lanes --json",
                   "What would happen if workgroups were merged into one subgroup."}},

@@ -16,6 +16,9 @@ const struct option_spec option_table[] = {
     [OPTION_ALL] = {"all", .help = "Every saved run."},
     [OPTION_ALLOW_DEVICE_LOSS] = {"allow-device-loss",
                                   .help = "Also run steps that are likely to lose the device."},
+    [OPTION_ALLOW_NO_JOURNAL] = {"allow-no-journal",
+                                 .help = "Probe a GPU even with nowhere to write the journal, "
+                                         "which remembers a probe that takes the machine down."},
     [OPTION_API] = {"api", .value = "API",
                     .help = "The adapter's API: vulkan (the default), metal, d3d12 or gl."},
     [OPTION_BASELINE] = {"baseline", .value = "FILE", .help = "The report to compare with."},

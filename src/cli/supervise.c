@@ -34,6 +34,7 @@ struct supervisor *supervise_begin(const struct arguments *arguments, struct pro
         .timeout_seconds = arguments->options[OPTION_TIMEOUT].number,
         .runs_jobs = progress != NULL,
         .retry_crashed = arguments->options[OPTION_RETRY_CRASHED].given,
+        .allow_no_journal = arguments->options[OPTION_ALLOW_NO_JOURNAL].given,
         .journal_places = {store_data_folder(&arena, &ignored), database_folder(arguments, &arena)},
         .notice = print_notice,
         .context = progress,
@@ -46,10 +47,10 @@ int supervise_end(struct supervisor *supervisor, const struct error *error)
 {
     fflush(stdout);
     /* A failure of storage has the same cause, and one message is clearer than two. */
-    const char *trouble = supervisor_journal_trouble(supervisor);
-    if (trouble && !error->code)
-        terminal_message("%s; a probe that took the machine down would not be remembered", trouble);
+    const char *warning = supervisor_journal_warning(supervisor);
+    if (warning && !error->code)
+        terminal_message("%s", warning);
     const int status = supervisor_exit_code(supervisor);
     supervisor_destroy(supervisor);
-    return error->code && status <= ERROR_STORAGE ? (int)error->code : status;
+    return error->code && status < ERROR_STORAGE ? (int)error->code : status;
 }

@@ -296,16 +296,20 @@ void children_tick(struct supervisor *supervisor, double charge)
     for (struct child *child = supervisor->children; child; child = child->next) {
         const struct deadline *deadline = &child->deadline;
         const enum deadline_state state = deadline_advance(&child->deadline, charge);
-        if (state != DEADLINE_AHEAD && child->ending)
+        if (state != DEADLINE_AHEAD && child->ending) {
             bury(child);
-        else if (state == DEADLINE_SILENT)
+        } else if (state == DEADLINE_SILENT) {
             end(child, FAILURE_HANG,
                 arena_format(&supervisor->arena, "the driver hung, with no answer for %g s",
                              deadline->silence_limit));
-        else if (state == DEADLINE_OVERDUE)
-            end(child, FAILURE_HANG,
-                arena_format(&supervisor->arena, "the driver had not finished after %g s",
+        } else if (state == DEADLINE_OVERDUE) {
+            /* Not a hang, which would count against the adapter in every look-up. */
+            child->overdue = true;
+            end(child, FAILURE_DRIVER,
+                arena_format(&supervisor->arena,
+                             "the adapter was too slow to finish in %g s; raise --deadline",
                              deadline->overall_limit));
+        }
     }
 }
 

@@ -21,6 +21,7 @@ struct child {
     /* How the last step ended. Enumeration that finds nothing has a reason but no failure. */
     enum failure failure;
     const char *reason;
+    bool overdue;                 /* it still answered, and was killed for taking too long in all */
     struct adapter_list adapters; /* in the supervisor's arena */
     struct journal_entry entry;
     const struct job *job; /* takes the results */

@@ -81,18 +81,11 @@ bool supervisor_enumerate(struct supervisor *supervisor, const char *selector,
 {
     if (!find_adapters(supervisor, error))
         return false;
-    const char *choices = "";
     for (size_t i = 0; i < supervisor->adapter_count; i++) {
         const struct report_adapter *found = &supervisor->adapters[i].found;
-        choices = arena_format(&supervisor->arena, "%s%s%zu: %s", choices, i ? "; " : "", i,
-                               found->adapter.identity.name);
-        if (!adapter_selected(&found->adapter, selector))
-            continue;
         struct report_adapter *added = report_add_adapter(report, &found->adapter);
         for (size_t name = 0; name < found->altered_by.count; name++)
             name_list_add(&added->altered_by, found->altered_by.names[name], &report->arena);
     }
-    return report->adapter_count ||
-           FAIL(error, ERROR_NO_ADAPTER, "no adapter matches '%s'; this machine has %s", selector,
-                choices);
+    return select_adapters(report, selector, error);
 }

@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 /* Records of one size are rewritten in place: within a sector, and with no metadata to flush. */
 enum { RECORD_BYTES = 192, KEY_BYTES = 96 };
@@ -83,15 +85,17 @@ static void read_entry(struct journal *journal, const char *path)
         (struct journal_mark){path, arena_string(&journal->arena, key)};
 }
 
-static void read_entries(struct journal *journal, const char *folder)
+/* Tells whether the folder is there. */
+static bool read_entries(struct journal *journal, const char *folder)
 {
     uv_fs_t request;
     uv_dirent_t entry;
-    if (uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0)
-        while (uv_fs_scandir_next(&request, &entry) == 0)
-            if (strncmp(entry.name, "probe-", 6) == 0)
-                read_entry(journal, arena_format(&journal->arena, "%s/%s", folder, entry.name));
+    const bool listed = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
+    while (listed && uv_fs_scandir_next(&request, &entry) == 0)
+        if (strncmp(entry.name, "probe-", 6) == 0)
+            read_entry(journal, arena_format(&journal->arena, "%s/%s", folder, entry.name));
     uv_fs_req_cleanup(&request);
+    return listed;
 }
 
 static bool fail_to_write(const char *folder, int cause, struct error *error)
@@ -100,37 +104,97 @@ static bool fail_to_write(const char *folder, int cause, struct error *error)
                 uv_strerror(cause));
 }
 
-static bool writable(const char *folder, struct arena *arena, struct error *error)
+/* A folder that has just been made lasts only once those above it are flushed. */
+static void flush_parents(const char *folder, struct arena *arena)
 {
-    if (!folder_create_for(arena_format(arena, "%s/", folder), error)) {
+    flush_folder(".");
+    for (const char *end = folder; (end = strpbrk(end, FOLDER_SEPARATORS)); end++)
+        flush_folder(arena_format(arena, "%.*s", (int)(end - folder) + 1, folder));
+}
+
+static const char *new_path(struct journal *journal, const char *folder)
+{
+    return arena_format(&journal->arena, "%s/probe-%ld-%" PRIx64, folder, (long)uv_os_getpid(),
+                        uv_hrtime());
+}
+
+static int write_record(uv_file file, char record[RECORD_BYTES])
+{
+    const uv_buf_t buffer = uv_buf_init(record, RECORD_BYTES);
+    const int written = uv_fs_write(NULL, &(uv_fs_t){0}, file, &buffer, 1, 0, NULL);
+    return written >= 0 && written < RECORD_BYTES ? UV_ENOSPC : written;
+}
+
+/* Only writing shows a full disk or a spent quota. */
+static bool takes_a_record(struct journal *journal, const char *folder, struct error *error)
+{
+    const char *path = new_path(journal, folder);
+    if (!folder_create_for(path, error)) {
         error_prefix(error, "cannot keep the journal");
         return false;
     }
-    uv_fs_t request;
-    const int result = uv_fs_access(NULL, &request, folder, W_OK, NULL);
-    uv_fs_req_cleanup(&request);
-    return result == 0 || fail_to_write(folder, result, error);
+    uv_file file = lock_open(path, UV_FS_O_RDWR | UV_FS_O_CREAT, LOCK_TO_READ);
+    remove_file(path);
+    const int result = file < 0 ? file : write_record(file, (char[RECORD_BYTES]){0});
+    lock_close(&file);
+    return result >= 0 || fail_to_write(folder, result, error);
 }
 
-bool journal_init(struct journal *journal, const char *const places[JOURNAL_PLACES],
-                  struct error *error)
+static void try_place(struct journal *journal, const char *place)
 {
-    *journal = (struct journal){0};
-    name_boot(journal->boot);
+    if (!place)
+        return;
     /* The machines of a farm share a home folder, and each has boots of its own. */
     char host[UV_MAXHOSTNAMESIZE] = "";
     uv_os_gethostname(host, &(size_t){sizeof host});
-
-    error_set(error, ERROR_STORAGE, "there is no home folder to write the journal in");
-    for (size_t i = 0; i < JOURNAL_PLACES; i++) {
-        if (!places[i])
-            continue;
-        const char *folder = arena_format(&journal->arena, "%s/journal-%s", places[i], host);
-        read_entries(journal, folder);
-        if (!journal->folder && writable(folder, &journal->arena, error))
-            journal->folder = folder;
+    const char *folder = arena_format(&journal->arena, "%s/journal-%s", place, host);
+    const bool existed = read_entries(journal, folder);
+    if (journal->folder)
+        return;
+    struct error error;
+    if (!takes_a_record(journal, folder, &error)) {
+        if (!journal->trouble)
+            journal->trouble = arena_string(&journal->arena, error.message);
+        return;
     }
-    return journal->folder != NULL;
+    journal->folder = folder;
+    if (!existed)
+        flush_parents(folder, &journal->arena);
+}
+
+/* This user's folder among the temporary files, or null. Unlike /tmp, /var/tmp outlasts a restart.
+ * Windows keeps them beside the data folder, so there it would be no help. */
+static const char *temporary_place(struct arena *arena, bool create)
+{
+#ifdef _WIN32
+    (void)arena;
+    (void)create;
+    return NULL;
+#else
+    const char *chosen = getenv("TMPDIR");
+    const char *place =
+        arena_format(arena, "%s/gputraits-%lu", chosen && *chosen ? chosen : "/var/tmp",
+                     (unsigned long)geteuid());
+    if (create)
+        mkdir(place, 0700);
+    struct stat status;
+    const bool ours =
+        lstat(place, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+    return ours ? place : NULL;
+#endif
+}
+
+void journal_init(struct journal *journal, const char *const places[JOURNAL_PLACES])
+{
+    *journal = (struct journal){0};
+    name_boot(journal->boot);
+    for (size_t i = 0; i < JOURNAL_PLACES; i++)
+        try_place(journal, places[i]);
+    if (journal->folder)
+        journal->trouble = NULL;
+    else if (!journal->trouble)
+        journal->trouble = "there is no home folder to write the journal in";
+    try_place(journal, temporary_place(&journal->arena, !journal->folder));
 }
 
 void journal_finish(struct journal *journal)
@@ -159,18 +223,15 @@ void journal_unmark(const struct journal *journal, const struct identity *adapte
 
 struct journal_entry journal_entry(struct journal *journal)
 {
-    struct journal_entry entry = {.file = -1};
-    if (journal->folder)
-        entry.path = arena_format(&journal->arena, "%s/probe-%ld-%" PRIx64, journal->folder,
-                                  (long)uv_os_getpid(), uv_hrtime());
-    return entry;
+    return (struct journal_entry){
+        .path = journal->folder ? new_path(journal, journal->folder) : NULL, .file = -1};
 }
 
 bool journal_begin(const struct journal *journal, struct journal_entry *entry,
                    const struct identity *adapter, const char *task, struct error *error)
 {
     if (!entry->path)
-        return true;
+        return FAIL(error, ERROR_STORAGE, "%s", journal->trouble);
     const bool fresh = entry->file < 0;
     /* Another run that is reading the journal holds the lock for a moment. */
     while (entry->file < 0 && (entry->file = lock_open(entry->path, UV_FS_O_RDWR | UV_FS_O_CREAT,
@@ -180,13 +241,9 @@ bool journal_begin(const struct journal *journal, struct journal_entry *entry,
     char key[KEY_BYTES], record[RECORD_BYTES + 1];
     make_key(key, adapter, task);
     snprintf(record, sizeof record, "%-64s %-*s\n", journal->boot, RECORD_BYTES - 66, key);
-    const uv_buf_t buffer = uv_buf_init(record, RECORD_BYTES);
-    uv_fs_t request;
-    int result = entry->file;
+    int result = entry->file < 0 ? entry->file : write_record(entry->file, record);
     if (result >= 0)
-        result = uv_fs_write(NULL, &request, entry->file, &buffer, 1, 0, NULL);
-    if (result >= 0)
-        result = uv_fs_fdatasync(NULL, &request, entry->file, NULL);
+        result = uv_fs_fdatasync(NULL, &(uv_fs_t){0}, entry->file, NULL);
     if (result < 0)
         return fail_to_write(journal->folder, result, error);
     if (fresh)

@@ -14,7 +14,8 @@ enum { JOURNAL_PLACES = 2 };
 
 struct journal {
     struct arena arena;
-    const char *folder; /* null if there is nowhere to write */
+    const char *folder;  /* null if there is nowhere to write */
+    const char *trouble; /* why it is in none of the places given, or null */
     char boot[64];
     struct journal_mark *marks;
     size_t mark_count;
@@ -26,9 +27,8 @@ struct journal_entry {
 };
 
 /* Reads the marks, and clears what killed runs of this boot left. It reads in each of `places`
- * that is not null, and writes in the first that lets it. It is safe to use after a failure. */
-MUST_CHECK bool journal_init(struct journal *journal, const char *const places[JOURNAL_PLACES],
-                             struct error *error);
+ * that is not null and then among the temporary files, and writes in the first that lets it. */
+void journal_init(struct journal *journal, const char *const places[JOURNAL_PLACES]);
 void journal_finish(struct journal *journal);
 
 bool journal_marked(const struct journal *journal, const struct identity *adapter,
@@ -39,7 +39,7 @@ void journal_unmark(const struct journal *journal, const struct identity *adapte
 /* Chooses the entry's path, and writes nothing. */
 struct journal_entry journal_entry(struct journal *journal);
 
-/* Returns once the disk has it. */
+/* Returns once the disk has it. Fails with ERROR_STORAGE. */
 MUST_CHECK bool journal_begin(const struct journal *journal, struct journal_entry *entry,
                               const struct identity *adapter, const char *task,
                               struct error *error);

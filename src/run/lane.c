@@ -11,6 +11,10 @@
 #define GPU_SILENCE_SECONDS 15.0
 #define CPU_SILENCE_SECONDS 60.0
 
+/* In the journal, a task of its own. Every family opens the adapter, even to say that it is
+ * skipped, so each would otherwise have to take the machine down in turn. */
+#define OPENING "opening"
+
 /* How many times its silence deadline a task may take in all. */
 static const double patience[LEVEL_COUNT] = {8, 20, 100};
 
@@ -51,14 +55,39 @@ static bool same_text(const char *one, const char *other)
     return one && other ? strcmp(one, other) == 0 : one == other;
 }
 
-/* A CPU adapter competes with the host's side of any other. One GPU can have two drivers. */
-static bool independent(const struct adapter *one, const struct adapter *other)
+/* One GPU can have two drivers. */
+static bool may_share_a_gpu(const struct adapter *one, const struct adapter *other)
 {
     if (on_cpu(one) || on_cpu(other))
         return false;
     if (one->local.pci_address && other->local.pci_address)
-        return !same_text(one->local.pci_address, other->local.pci_address);
-    return one->local.uuid && other->local.uuid && !same_text(one->local.uuid, other->local.uuid);
+        return same_text(one->local.pci_address, other->local.pci_address);
+    return !one->local.uuid || !other->local.uuid || same_text(one->local.uuid, other->local.uuid);
+}
+
+/* A CPU adapter competes with the host's side of any other. */
+static bool independent(const struct adapter *one, const struct adapter *other)
+{
+    return !on_cpu(one) && !on_cpu(other) && !may_share_a_gpu(one, other);
+}
+
+/* Under each of its drivers. Does nothing to a CPU adapter. */
+static void leave_gpu_alone(const struct lane *lane, const char *event, const char *task)
+{
+    for (size_t i = 0; i < lane->supervisor->adapter_count; i++) {
+        struct known_adapter *known = &lane->supervisor->adapters[i];
+        if (!known->abandoned && may_share_a_gpu(&known->found.adapter, lane->adapter))
+            known->abandoned =
+                FORMAT(lane, "the GPU was left alone after it %s in %s", event, task);
+    }
+}
+
+/* What befell a worker's adapter, if that makes it unsafe to use again; or null. */
+static const char *mishap(const struct child *child)
+{
+    if (is_unsafe(child->failure))
+        return child->failure == FAILURE_HANG ? "hung" : "was lost";
+    return child->overdue ? "ran out of time" : NULL;
 }
 
 static void release_child(struct lane *lane)
@@ -79,17 +108,42 @@ static bool end_task(struct lane *lane, enum failure failure, const char *reason
     return lane->job->end(lane->job->context, failure, reason);
 }
 
-static void journal_task(struct lane *lane)
+static bool is_marked(const struct lane *lane, const char *task)
+{
+    return !lane->supervisor->params.retry_crashed &&
+           journal_marked(&lane->supervisor->journal, &lane->adapter->identity, task);
+}
+
+/* Journals the start of a step. Where it may not go ahead, ends the task and gives false. */
+static bool journal_step(struct lane *lane, const char *name)
 {
     struct supervisor *supervisor = lane->supervisor;
     struct error error;
-    if (!journal_begin(&supervisor->journal, &lane->child->entry, &lane->adapter->identity,
-                       lane->task, &error))
-        supervisor->journal_trouble = arena_string(&supervisor->arena, error.message);
+    if (journal_begin(&supervisor->journal, &lane->child->entry, &lane->adapter->identity, name,
+                      &error))
+        return true;
+    if (on_cpu(lane->adapter) || supervisor->params.allow_no_journal) {
+        supervisor->journal_warning = FORMAT(
+            lane, "%s; a probe that took the machine down would not be remembered", error.message);
+        return true;
+    }
+    if (!supervisor->lacked_journal)
+        supervisor_notice(supervisor,
+                          "%s; to probe a GPU, put --db in a lasting folder, or pass "
+                          "--allow-no-journal",
+                          error.message);
+    supervisor->lacked_journal = true;
+    /* The message has a path in it, which a report must not. */
+    lane->known->abandoned = "the journal could not be written; see --allow-no-journal";
+    release_child(lane);
+    end_task(lane, FAILURE_NONE, lane->known->abandoned);
+    return false;
 }
 
 static void send_task(struct lane *lane)
 {
+    if (!journal_step(lane, lane->task))
+        return;
     struct json_writer request = {0};
     json_begin_object(&request, NULL);
     json_write_string(&request, "task", lane->job->kind);
@@ -112,8 +166,7 @@ static void choose_task(struct lane *lane)
         release_child(lane);
         lock_close(&lane->lock);
         lane->phase = PHASE_DONE;
-    } else if (!supervisor->params.retry_crashed &&
-               journal_marked(&supervisor->journal, &lane->adapter->identity, lane->task)) {
+    } else if (is_marked(lane, lane->task)) {
         end_task(lane, FAILURE_HANG,
                  FORMAT(lane,
                         "the machine went down when %s last ran on this adapter, so it is "
@@ -123,8 +176,11 @@ static void choose_task(struct lane *lane)
         end_task(lane, FAILURE_NONE,
                  lane->known->abandoned ? lane->known->abandoned : supervisor->stop_reason);
     } else if (lane->child) {
-        journal_task(lane);
         send_task(lane);
+    } else if (is_marked(lane, OPENING)) {
+        lane->known->abandoned = "the machine went down when this adapter was last opened, so it "
+                                 "is left out until --retry-crashed";
+        end_task(lane, FAILURE_HANG, lane->known->abandoned);
     } else {
         lane->child =
             supervisor->spare ? supervisor->spare : child_start(supervisor, lane->manifest);
@@ -141,6 +197,7 @@ static void give_up(struct lane *lane, enum failure failure, const char *reason)
     if (lane->supervisor->stop_reason) {
         end_task(lane, FAILURE_NONE, lane->supervisor->stop_reason);
     } else if (lane->failed_task) {
+        lane->supervisor->failed = true;
         lane->known->abandoned = FORMAT(lane, "the adapter failed its health check after %s: %s",
                                         lane->failed_task, reason);
         end_task(lane, FAILURE_NONE, lane->known->abandoned);
@@ -188,13 +245,15 @@ static void after_start(struct lane *lane)
     assert(child);
     const struct adapter *adapter = find_again(lane->adapter, &child->adapters);
     if (!adapter || child->state == CHILD_GONE) {
+        /* No task was running, so this must not count as a hang or a loss in one. */
         if (!try_next_driver(lane))
-            give_up(lane, child->failure ? child->failure : FAILURE_DEVICE_LOST,
+            give_up(lane, child->failure == FAILURE_CRASH ? FAILURE_CRASH : FAILURE_DRIVER,
                     child->failure ? child->reason : "the adapter is no longer listed");
         return;
     }
     lane->manifests_tried = 0;
-    journal_task(lane);
+    if (!journal_step(lane, OPENING))
+        return;
     struct json_writer request = {0};
     json_begin_object(&request, NULL);
     json_write_integer(&request, "open", adapter->local.index);
@@ -205,8 +264,13 @@ static void after_start(struct lane *lane)
 
 static void after_open(struct lane *lane)
 {
-    if (lane->child->failure || lane->child->state == CHILD_GONE)
-        give_up(lane, lane->child->failure, lane->child->reason);
+    const struct child *child = lane->child;
+    if (!lane->supervisor->stop_reason)
+        journal_unmark(&lane->supervisor->journal, &lane->adapter->identity, OPENING);
+    if (mishap(child))
+        leave_gpu_alone(lane, mishap(child), OPENING);
+    if (child->failure || child->state == CHILD_GONE)
+        give_up(lane, child->failure, child->reason);
     else
         send_task(lane);
 }
@@ -214,15 +278,13 @@ static void after_open(struct lane *lane)
 static void after_task(struct lane *lane)
 {
     const enum failure failure = lane->child->failure;
-    const char *reason = lane->child->reason;
-    const bool unsafe = is_unsafe(failure);
-    if (unsafe || lane->child->state == CHILD_GONE) {
+    const char *reason = lane->child->reason, *event = mishap(lane->child);
+    if (event || lane->child->state == CHILD_GONE) {
         release_child(lane);
         lane->failed_task = lane->task;
     }
-    if (unsafe && !on_cpu(lane->adapter) && !is_rehearsal(lane))
-        lane->known->abandoned = FORMAT(lane, "the GPU was left alone after it %s in %s",
-                                        failure == FAILURE_HANG ? "hung" : "was lost", lane->task);
+    if (event && !is_rehearsal(lane))
+        leave_gpu_alone(lane, event, lane->task);
     const bool cut_short = reason && !failure;
     if (end_task(lane, failure, reason) && !cut_short)
         journal_unmark(&lane->supervisor->journal, &lane->adapter->identity, lane->task);

@@ -83,8 +83,8 @@ bool select_adapters(struct report *report, const char *selector, struct error *
         chosen[count++] = report->adapters[i];
     }
     if (!count)
-        return FAIL(error, ERROR_NO_ADAPTER, "no adapter matches '%s'; there is %s", selector,
-                    *choices ? choices : "none");
+        return FAIL(error, ERROR_NO_ADAPTER, "no adapter matches '%s'; the adapters are %s",
+                    selector, *choices ? choices : "none");
     report->adapters = chosen;
     report->adapter_count = count;
     return true;

@@ -20,7 +20,8 @@ struct supervisor {
     uint64_t started_ms, ticked_ms;
 
     struct journal journal;
-    const char *journal_trouble;
+    const char *journal_warning;
+    bool lacked_journal;    /* and left a GPU alone for that */
     struct child *children; /* every worker that has not been seen to end */
 
     struct known_adapter *adapters;

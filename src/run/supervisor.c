@@ -80,9 +80,13 @@ struct supervisor *supervisor_create(const struct supervisor_params *params)
         uv_signal_start(&supervisor->signals[i], on_signal, numbers[i]);
     }
 
-    struct error error;
-    if (params->runs_jobs && !journal_init(&supervisor->journal, params->journal_places, &error))
-        supervisor->journal_trouble = arena_string(&supervisor->arena, error.message);
+    const struct journal *journal = &supervisor->journal;
+    if (params->runs_jobs)
+        journal_init(&supervisor->journal, params->journal_places);
+    if (journal->folder && journal->trouble)
+        supervisor->journal_warning = arena_format(
+            &supervisor->arena, "%s; it was kept in %s, which serves only if it outlasts a restart",
+            journal->trouble, journal->folder);
     return supervisor;
 }
 
@@ -113,10 +117,12 @@ int supervisor_exit_code(const struct supervisor *supervisor)
 {
     if (supervisor->stop_signal)
         return 128 + supervisor->stop_signal;
+    if (supervisor->lacked_journal)
+        return ERROR_STORAGE;
     return supervisor->failed || supervisor->stop_reason ? ERROR_ADAPTER_FAILED : 0;
 }
 
-const char *supervisor_journal_trouble(const struct supervisor *supervisor)
+const char *supervisor_journal_warning(const struct supervisor *supervisor)
 {
-    return supervisor->journal_trouble;
+    return supervisor->journal_warning;
 }

@@ -14,6 +14,7 @@ struct supervisor_params {
     double timeout_seconds; /* for everything; zero is none */
     bool runs_jobs;         /* false for a caller that only enumerates, which needs no journal */
     bool retry_crashed;
+    bool allow_no_journal;                      /* on a GPU; a CPU adapter needs none */
     const char *journal_places[JOURNAL_PLACES]; /* see journal_init() */
     /* Takes a message for the user, which may quote a driver. */
     void (*notice)(void *context, const char *message);
@@ -58,9 +59,9 @@ void supervisor_run(struct supervisor *supervisor, const struct job *jobs, size_
 /* Whether a signal or the time-out cut the work short. */
 bool supervisor_stopped(const struct supervisor *supervisor);
 
-/* 128 plus the signal's number; ERROR_ADAPTER_FAILED after a failed driver or task, or the
- * time-out; or 0. */
+/* 128 plus the signal's number; ERROR_STORAGE if a GPU was left alone for want of a journal;
+ * ERROR_ADAPTER_FAILED after a failed driver or task, or the time-out; or 0. */
 int supervisor_exit_code(const struct supervisor *supervisor);
 
-/* Why tasks ran without a journal, or null. */
-const char *supervisor_journal_trouble(const struct supervisor *supervisor);
+/* For the user, if tasks ran without a journal or with one that may not last; or null. */
+const char *supervisor_journal_warning(const struct supervisor *supervisor);

@@ -13,6 +13,11 @@ def wait_for(condition, what):
         time.sleep(0.005)
 
 
+def entries(gputraits):
+    """The files of this test's journals."""
+    return list(gputraits.home.glob("**/journal-*/*"))
+
+
 def living(gputraits):
     """The IDs of the processes that run with this test's home folder."""
     found = []

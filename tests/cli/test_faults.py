@@ -89,6 +89,42 @@ def test_a_gpu_is_left_alone_after_a_hang_or_a_loss(gputraits, tmp_path, fault, 
     assert len(opened.read_text().split()) == 1
 
 
+@pytest.mark.parametrize("fault", ["lose", "hang at=device"])
+def test_a_gpu_is_left_alone_under_its_other_driver_too(gputraits, tmp_path, fault):
+    opened = tmp_path / "opened"
+    faults = f"{AS_GPU} uuid=7; {fault}; delay at=device ms=0 mark={opened}"
+    _, second = gputraits.probe(*BOTH, only="loop", faults=faults, status=5,
+                                options=SOON)["adapters"]
+    assert "left alone" in second["traits"]["loop.uncapped"]["reason"]
+    assert len(opened.read_text().split()) == 1
+
+
+def test_a_gpu_that_answers_but_never_finishes_is_not_said_to_hang(gputraits, tmp_path):
+    mark = tmp_path / "begun"
+    faults = (f"{AS_GPU}; delay ms=0 kernel=local_size_ mark={mark};"
+              f"delay at=submit ms=450 after={mark}")
+    traits = gputraits.traits("swiftshader", only="local_size,fence", faults=faults, status=5,
+                              options=["--deadline", "1"])
+    assert {trait["failure"] for trait in traits.values() if "failure" in trait} == {"driver"}
+    assert "ran out of time in local_size" in traits["fence.in_branch"]["reason"]
+
+
+def test_an_adapter_that_is_no_longer_listed_gets_no_verdict(gputraits, tmp_path):
+    mark = tmp_path / "begun"
+    report = gputraits.probe(*BOTH, only="loop", status=5,
+                             faults=f"delay ms=0 mark={mark}; rename name=Another after={mark}")
+    second = report["adapters"][1]
+    assert "no longer listed" in second["traits"]["loop.uncapped"]["reason"]
+    assert second["advice"]["persistent_threads"]["answer"] == "unknown"
+
+
+def test_an_adapter_that_dies_of_compiling_ahead_fails_the_run(gputraits, tmp_path):
+    mark = tmp_path / "crashed"
+    faults = f"{AS_GPU}; crash at=compile kernel=timing_ mark={mark}; lose at=device after={mark}"
+    traits = gputraits.traits("swiftshader", only="timing,fence", faults=faults, status=5)
+    assert "health check after rehearsal" in traits["timing.timestamps"]["reason"]
+
+
 def test_an_adapter_that_fails_its_health_check_is_given_up(gputraits, tmp_path):
     mark = tmp_path / "crashed"
     faults = f"crash kernel=timing_ mark={mark}; lose at=submit after={mark}"

@@ -1,9 +1,7 @@
-"""Signals, kill -9, reboots and other runs."""
+"""Signals, kill -9 and other runs."""
 
-import fcntl
 import json
 import os
-import pathlib
 import random
 import signal
 import subprocess
@@ -12,32 +10,11 @@ import time
 import pytest
 
 from harness import checked_report
-from processes import hung_in_timing, living, probing, wait_for
-
-BOOT = pathlib.Path("/proc/sys/kernel/random/boot_id")
-
-
-def entries(gputraits):
-    return list(gputraits.home.glob("**/journal-*/*"))
+from processes import entries, hung_in_timing, living, probing, wait_for
 
 
 def traits_of(text):
     return checked_report(text)["adapters"][0]["traits"]
-
-
-def timestamps(gputraits, driver="swiftshader", **setting):
-    return gputraits.traits(driver, only="timing", **setting)["timing.timestamps"]
-
-
-def die_in_timing(gputraits, reboot):
-    """Leaves the journal as it was in mid-probe, as if every process had ended at once."""
-    with hung_in_timing(gputraits, "--no-save"):
-        (entry,) = entries(gputraits)
-        record = entry.read_text()
-    wait_for(lambda: not living(gputraits), "the worker to end")
-    boot = BOOT.read_text().strip()
-    assert boot in record
-    entry.write_text(record.replace(boot, boot[::-1]) if reboot else record)
 
 
 @pytest.mark.sanitize
@@ -126,51 +103,7 @@ def test_every_finished_result_outlasts_kill_9(gputraits):
             checked += 1
     assert checked >= 20
     wait_for(lambda: not living(gputraits), "the workers to end")
-    assert timestamps(gputraits)["status"] != "error"
-
-
-@pytest.mark.sanitize
-def test_a_probe_that_took_the_machine_down_is_left_out_until_retried(gputraits):
-    die_in_timing(gputraits, reboot=True)
-    gputraits.traits("swiftshader", only="loop", options=["--retry-crashed"])
-    assert timestamps(gputraits, "lavapipe")["status"] != "error"
-    # A retry whose prerequisite fails has not tried it.
-    assert timestamps(gputraits, faults="drop", options=["--retry-crashed"],
-                      status=5)["status"] == "skipped"
-    for _ in range(2):
-        trait = timestamps(gputraits, faults="crash kernel=timing_", status=5)
-        assert (trait["status"], trait["failure"]) == ("error", "hang")
-        assert "--retry-crashed" in trait["reason"]
-    assert timestamps(gputraits, options=["--retry-crashed"])["status"] != "error"
-    assert not entries(gputraits)
-
-
-def test_a_mark_is_seen_while_another_run_reads_it(gputraits):
-    die_in_timing(gputraits, reboot=True)
-    with entries(gputraits)[0].open() as entry:
-        fcntl.flock(entry, fcntl.LOCK_SH)
-        assert timestamps(gputraits, status=5)["failure"] == "hang"
-
-
-def test_a_run_killed_whole_is_not_a_reboot(gputraits):
-    die_in_timing(gputraits, reboot=False)
-    assert timestamps(gputraits)["status"] != "error"
-    assert not entries(gputraits)
-
-
-def test_another_machines_journal_is_not_ours(gputraits):
-    die_in_timing(gputraits, reboot=True)
-    folder = entries(gputraits)[0].parent
-    folder.rename(folder.with_name("journal-another-machine"))
-    assert timestamps(gputraits)["status"] != "error"
-    assert entries(gputraits)
-
-
-def test_a_live_run_is_not_a_reboot_and_keeps_its_entry(gputraits):
-    with hung_in_timing(gputraits):
-        before = entries(gputraits)
-        assert timestamps(gputraits)["status"] != "error"
-        assert entries(gputraits) == before
+    gputraits.probe("swiftshader", only="timing")
 
 
 def test_a_second_run_waits_for_the_gpu(gputraits):

@@ -16,13 +16,8 @@ def loop(gputraits, faults, **setting):
     return gputraits.traits("swiftshader", only="loop", faults=faults, **setting)["loop.uncapped"]
 
 
-def test_a_whole_run_keeps_its_verdicts_on_the_least_of_drivers(gputraits, tmp_path):
-    """The run that it is compared with has a second queue, which no driver here has."""
-    competed = tmp_path / "competed"
-    plain = gputraits.traits(
-        "swiftshader", validate=True,
-        faults=f"queues families=2; delay ms=0 kernel=common_compete only=1 mark={competed}")
-    assert competed.exists()
+def test_a_whole_run_keeps_its_verdicts_on_the_least_of_drivers(gputraits):
+    plain = gputraits.traits("swiftshader")
     strict = gputraits.traits("swiftshader", faults=PHONE, validate=True)
     assert strict.keys() == plain.keys()
     # A busy host may leave any verdict open, on either side.

@@ -78,7 +78,7 @@ def test_workgroups_that_nobody_asked_for_are_an_error(gputraits):
 def test_the_smallest_adapter_is_probed_as_a_gpu(gputraits):
     """A GPU's kernels are compiled ahead, and its budgets are short, so little is asserted."""
     faults = ("rename type=discrete; version minor=1; hide feature=all extension=all;"
-              "limit invocations=128 shared_bytes=16384 heap_mib=256")
+              "limit least heap_mib=256; queues families=2")
     traits = gputraits.traits("swiftshader", only="memory,progress,barrier", faults=faults,
                               validate=True)
     assert traits["memory.message_passing_model"]["status"] == "unsupported"
