@@ -3,7 +3,7 @@
 import pytest
 
 # Only the four blockings of up to 128 invocations fit, and only the smallest matrices.
-SMALL = "limit invocations=128 shared_bytes=16384 heap_mib=4"
+SMALL = "limit invocations=128 shared_bytes=16384 storage_range=524288"
 
 
 def tiling(gputraits, driver="swiftshader", level="standard", **setting):
