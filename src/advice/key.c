@@ -22,12 +22,6 @@ const char *key_fold(const char *text, struct arena *arena)
     return arena_string(arena, folded);
 }
 
-const char *key_api(const char *typed, struct arena *arena)
-{
-    const char *api = key_fold(typed, arena);
-    return strcmp(api, "dx12") == 0 ? "d3d12" : strcmp(api, "opengl") == 0 ? "gl" : api;
-}
-
 static uint32_t id_or_zero(struct optional_id id)
 {
     return id.known ? id.value : 0;
@@ -68,6 +62,17 @@ int key_compare(const struct key *one, const struct key *other)
     order = order ? order : strcmp(one->os, other->os);
     return order ? order
                  : (one->driver_id > other->driver_id) - (one->driver_id < other->driver_id);
+}
+
+bool key_names_driver(const struct key *key)
+{
+    return *key->driver || key->driver_id;
+}
+
+bool key_name_is_generic(const struct key *key)
+{
+    const char *word = strstr(key->name, " graphics");
+    return word && !strchr(word, '(') && !strpbrk(key->name, "0123456789");
 }
 
 bool key_seeks_ids(const struct key *asked)

@@ -17,14 +17,16 @@ struct key key_of(const struct identity *identity, struct arena *arena);
  * without final spaces. Null gives "". The generated tables fold in the same way. */
 const char *key_fold(const char *text, struct arena *arena);
 
-/* Our name for an API that someone typed. */
-const char *key_api(const char *typed, struct arena *arena);
-
 /* The start that all names share, letter case apart, if they fold as this key's does. `whole`
  * says that only spaces can follow it. */
 const char *key_name_start(const struct key *key, bool *whole, struct arena *arena);
 
 int key_compare(const struct key *one, const struct key *other);
+
+bool key_names_driver(const struct key *key);
+
+/* Whether the name is one that generations of chips share, as "AMD Radeon(TM) Graphics" is. */
+bool key_name_is_generic(const struct key *key);
 
 /* Whether a device is sought by its IDs, and otherwise by its name. */
 bool key_seeks_ids(const struct key *asked);

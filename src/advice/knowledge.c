@@ -1,6 +1,7 @@
 #include "advice/knowledge.h"
 
 #include "advice/builtin.h"
+#include "report/driver.h"
 #include "report/names.h"
 
 #include <assert.h>
@@ -104,26 +105,44 @@ struct weights knowledge_weigh(const struct knowledge *knowledge,
     return weights;
 }
 
-static void add_to(struct record_list *list, const struct identity *identity, struct record record,
-                   struct arena *arena)
+/* MoltenVK may drop a device-scope fence, and nothing tells which builds do. A kernel that passes
+ * messages without one was lucky. */
+static trait_set unprovable(const struct knowledge *knowledge, const struct identity *identity)
 {
+    static const char idioms[] = "memory.message_passing";
+    if (!driver_is(identity, DRIVER_MOLTENVK))
+        return 0;
+    trait_set set = 0;
+    for (size_t i = 0; i < knowledge->trait_count; i++)
+        if (strncmp(knowledge->traits[i], idioms, sizeof idioms - 1) == 0)
+            set |= (trait_set)1 << i;
+    return set;
+}
+
+static void add_to(struct knowledge *knowledge, struct record_list *list,
+                   const struct identity *identity, struct record record)
+{
+    struct arena *arena = &knowledge->arena;
     record.key = key_of(identity, arena);
     record.version = version_of(identity, arena);
     record.name = arena_string(arena, identity->name);
     record.type = identity->type;
+    const trait_set provable = ~unprovable(knowledge, identity);
+    record.weights.holds &= provable;
+    record.weights.hinted &= provable;
     append_record(list, record, arena);
 }
 
 void knowledge_add_record(struct knowledge *knowledge, const struct identity *identity,
                           struct record record)
 {
-    add_to(&knowledge->records, identity, record, &knowledge->arena);
+    add_to(knowledge, &knowledge->records, identity, record);
 }
 
 void knowledge_add_family_record(struct knowledge *knowledge, const struct identity *identity,
                                  struct record record)
 {
-    add_to(&knowledge->family_records, identity, record, &knowledge->arena);
+    add_to(knowledge, &knowledge->family_records, identity, record);
 }
 
 struct particulars *knowledge_particulars(struct knowledge *knowledge, const struct report *report,
@@ -212,6 +231,7 @@ static struct device *add_device(struct knowledge *knowledge, const struct key *
     *device = (struct device){.key = *key};
     struct key anywhere = *key;
     anywhere.driver = anywhere.os = "";
+    anywhere.device = key_name_is_generic(key) ? 0 : key->device;
     for (size_t i = 0; i < knowledge->ruling.count; i++)
         if (rule_fits_key(knowledge->ruling.rules[i].rule, &anywhere) != FIT_NEVER)
             add_rule(&device->ruling, knowledge->ruling.rules[i], &knowledge->arena);

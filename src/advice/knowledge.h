@@ -89,7 +89,7 @@ struct device {
     bool vouched;             /* known by more than the word of strangers */
     struct release *releases; /* as version_compare() sorts them */
     size_t release_count;
-    struct ruling ruling; /* the rules that fit it under some driver and OS */
+    struct ruling ruling; /* the rules that may fit it in some view */
 };
 
 struct record_list {

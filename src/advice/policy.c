@@ -2,297 +2,6 @@
 
 #include <string.h>
 
-const char *const match_names[] = {
-    [MATCH_NONE] = "none",
-    [MATCH_FAMILY] = "family",
-    [MATCH_DEVICE] = "device",
-    [MATCH_EXACT] = "exact",
-};
-
-/* One question about one device, or about an identity that means none that is known. */
-struct trial {
-    struct key key;
-    const struct version *version;
-    const struct ruling *ruling;
-    const struct device *device; /* without releases if none is known */
-    trait_set needs;
-    trait_set open;               /* the needs that no override grants */
-    const struct rule *granting;  /* an override that grants some */
-    const struct rule *objecting; /* a rule that may apply, and would then forbid a yes */
-};
-
-bool finding_cites(const struct finding *finding, const struct record *record)
-{
-    if (finding->answer == ANSWER_UNKNOWN)
-        return true;
-    const struct weights *weights = &record->weights;
-    return finding->because & (finding->answer == ANSWER_NO ? weights->violated : weights->holds);
-}
-
-static struct finding by_rule(const struct rule *rule, trait_set because)
-{
-    return (struct finding){.answer = rule->answer,
-                            .match = MATCH_FAMILY,
-                            .source = rule->is_override ? SOURCE_OVERRIDE : SOURCE_BUILTIN,
-                            .gap = rule->answer == ANSWER_UNKNOWN ? GAP_OVERRIDE : GAP_NONE,
-                            .contested = rule->answer == ANSWER_UNKNOWN,
-                            .because = because,
-                            .rule = rule};
-}
-
-static struct finding by_release(const struct trial *trial, const struct release *release,
-                                 enum answer answer, trait_set because)
-{
-    struct finding finding = {
-        .answer = answer,
-        .match = version_is(&release->version, trial->version) ? MATCH_EXACT : MATCH_DEVICE,
-        .because = because,
-        .release = release,
-    };
-    const struct record *record = release->records;
-    while (!finding_cites(&finding, record))
-        record++;
-    finding.source = record->source;
-    /* A yes that needs the crowd's word for any trait is the crowd's. */
-    trait_set covered = 0;
-    for (size_t i = 0; answer == ANSWER_YES && i < release->record_count; i++)
-        if (release->records[i].source != SOURCE_CROWD)
-            covered |= release->records[i].weights.holds;
-    if (answer == ANSWER_YES && because & ~covered)
-        finding.source = SOURCE_CROWD;
-    return finding;
-}
-
-static struct finding unknown(const struct trial *trial, const struct release *release,
-                              enum gap gap, trait_set because)
-{
-    struct finding finding = {.source = SOURCE_NONE, .because = because};
-    if (release)
-        finding = by_release(trial, release, ANSWER_UNKNOWN, because);
-    finding.gap = gap;
-    finding.contested = gap == GAP_ERROR || gap == GAP_REGRESSION || gap == GAP_DISPUTED;
-    return finding;
-}
-
-static enum fit fit_of(const struct trial *trial, const struct rule *rule)
-{
-    const enum fit by_version = rule_fits_version(rule, trial->version->order);
-    const enum fit by_key = by_version ? rule_fits_key(rule, &trial->key) : FIT_NEVER;
-    return MINIMUM(by_version, by_key);
-}
-
-/* Returns whether an override forbids a yes. */
-static bool apply_overrides(struct trial *trial, struct finding *finding)
-{
-    for (size_t i = 0; i < trial->ruling->count; i++) {
-        const struct rule *rule = trial->ruling->rules[i].rule;
-        const trait_set traits = trial->ruling->rules[i].traits & trial->open;
-        const enum fit fit = rule->is_override && traits ? fit_of(trial, rule) : FIT_NEVER;
-        if (fit == FIT_SURE && rule->answer != ANSWER_YES) {
-            *finding = by_rule(rule, traits);
-            return true;
-        }
-        if (fit == FIT_SURE) {
-            trial->open &= ~traits;
-            trial->granting = rule;
-        } else if (fit == FIT_MAYBE && rule->answer != ANSWER_YES) {
-            trial->objecting = rule;
-        }
-    }
-    return false;
-}
-
-/* What is left of a release's violations at the version asked about. */
-static trait_set standing(const struct trial *trial, const struct release *failed)
-{
-    const struct version *asked = trial->version;
-    trait_set left = failed->weights.violated & trial->open;
-    if (!left || !version_may_reach(&failed->version, asked))
-        return 0;
-    for (size_t i = 0; left && i < trial->device->release_count; i++) {
-        const struct release *passed = &trial->device->releases[i];
-        if (version_is(&passed->version, asked) ||
-            (version_reaches(&failed->version, &passed->version) &&
-             (!asked->order || version_reaches(&passed->version, asked))))
-            left &= ~passed->proven;
-    }
-    return left;
-}
-
-static bool find_violation(const struct trial *trial, struct finding *finding)
-{
-    const struct release *releases = trial->device->releases;
-    for (size_t i = trial->device->release_count; i--;) {
-        const trait_set violated = releases[i].weights.violated & trial->open;
-        if (violated && version_is(&releases[i].version, trial->version)) {
-            *finding = by_release(trial, &releases[i], ANSWER_NO, violated);
-            return true;
-        }
-    }
-    for (size_t i = trial->device->release_count; i--;) {
-        const trait_set violated = standing(trial, &releases[i]);
-        if (violated) {
-            *finding = by_release(trial, &releases[i], ANSWER_NO, violated);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A pass refutes a rule only from within it: one from before the rule's versions does not. */
-static trait_set refuted(const struct trial *trial, const struct rule *rule)
-{
-    const struct device *device = trial->device;
-    trait_set proven = 0;
-    if (!device->release_count || rule_fits_key(rule, &device->key) == FIT_NEVER)
-        return 0;
-    for (size_t i = 0; i < device->release_count; i++) {
-        const struct release *release = &device->releases[i];
-        if (version_reaches(&release->version, trial->version) &&
-            rule_fits_version(rule, release->version.order) != FIT_NEVER)
-            proven |= release->proven;
-    }
-    return proven;
-}
-
-static bool find_advisory(struct trial *trial, struct finding *finding)
-{
-    for (size_t i = 0; i < trial->ruling->count; i++) {
-        const struct rule *rule = trial->ruling->rules[i].rule;
-        trait_set traits = trial->ruling->rules[i].traits & trial->open;
-        const enum fit fit = !rule->is_override && traits ? fit_of(trial, rule) : FIT_NEVER;
-        if (fit == FIT_NEVER || !(traits &= ~refuted(trial, rule)))
-            continue;
-        if (fit == FIT_SURE) {
-            *finding = by_rule(rule, traits);
-            return true;
-        }
-        trial->objecting = rule;
-    }
-    return false;
-}
-
-/* Why no release passes on a yes, where none stands in the way either. */
-static struct finding explain_absence(const struct trial *trial)
-{
-    const struct release *nearest = NULL, *passed = NULL;
-    for (size_t i = 0; i < trial->device->release_count; i++) {
-        const struct release *release = &trial->device->releases[i];
-        if (!nearest || version_may_reach(&release->version, trial->version))
-            nearest = release;
-        if (!passed && !(trial->open & (~release->weights.holds | release->weights.violated)))
-            passed = release;
-    }
-    if (!nearest)
-        return unknown(trial, NULL, GAP_UNSEEN, trial->open);
-    const trait_set lacking = trial->open & (~nearest->weights.holds | nearest->weights.violated);
-    if (lacking && !(lacking & ~nearest->weights.hinted) &&
-        version_reaches(&nearest->version, trial->version))
-        return unknown(trial, nearest, GAP_HINT, lacking);
-    if (!passed || version_is(&nearest->version, trial->version))
-        return unknown(trial, nearest, GAP_UNTESTED, lacking);
-    const bool earlier = !version_may_reach(&passed->version, trial->version);
-    return unknown(trial, passed, earlier ? GAP_EARLIER : GAP_VERSION, trial->open);
-}
-
-/* A yes is not carried towards a failure: the fault came in at some version between the two. */
-static struct finding carry(const struct trial *trial, const struct release *passed)
-{
-    const struct release *end = trial->device->releases + trial->device->release_count;
-    trait_set unconfirmed = trial->open;
-    for (const struct release *later = passed + 1; later < end; later++) {
-        if (unconfirmed & later->weights.violated)
-            return unknown(trial, later, GAP_REGRESSION, unconfirmed & later->weights.violated);
-        if (unconfirmed & later->weights.disputed)
-            return unknown(trial, later, GAP_DISPUTED, unconfirmed & later->weights.disputed);
-        if (later->version.order >= trial->version->order)
-            unconfirmed &= ~later->weights.holds;
-    }
-    return by_release(trial, passed, ANSWER_YES, trial->open);
-}
-
-/* The traits of a yes may come from several runs, but all from one release. */
-static struct finding find_pass(const struct trial *trial)
-{
-    for (size_t i = trial->device->release_count; i--;) {
-        const struct release *release = &trial->device->releases[i];
-        const struct weights *weights = &release->weights;
-        const bool exact = version_is(&release->version, trial->version);
-        const bool passed = !(trial->open & ~weights->holds);
-        if (passed && exact)
-            return by_release(trial, release, ANSWER_YES, trial->open);
-        if (passed && version_reaches(&release->version, trial->version) &&
-            !(trial->open & (weights->doubted | weights->violated)))
-            return carry(trial, release);
-        if (!exact && (!trial->version->order || release->version.order > trial->version->order))
-            continue;
-        if (trial->open & weights->disputed)
-            return unknown(trial, release, GAP_DISPUTED, trial->open & weights->disputed);
-        /* A probe is skipped after it took the machine down, or when what it relies on is broken.
-         */
-        const trait_set troubled =
-            trial->open & (weights->doubted | (weights->skipped & ~weights->holds));
-        if (troubled)
-            return unknown(trial, release, GAP_ERROR, troubled);
-        if (trial->open & weights->violated)
-            break;
-    }
-    return explain_absence(trial);
-}
-
-static bool names_driver(const struct key *key)
-{
-    return *key->driver || key->driver_id;
-}
-
-static struct finding judge(struct trial *trial, bool has_driver)
-{
-    struct finding finding;
-    trial->open = trial->needs;
-    if (apply_overrides(trial, &finding) || find_violation(trial, &finding) ||
-        find_advisory(trial, &finding))
-        return finding;
-    finding =
-        trial->open || !trial->granting ? find_pass(trial) : by_rule(trial->granting, trial->needs);
-    /* Versions of different drivers do not compare, and Mesa's drivers share theirs. Only a
-     * driver too old to have a name can do without one. */
-    if (finding.answer == ANSWER_YES && finding.release && !has_driver &&
-        (finding.match != MATCH_EXACT || names_driver(&trial->device->key)))
-        finding = unknown(trial, finding.release, GAP_DRIVER, trial->open);
-    if (trial->objecting) {
-        if (finding.answer == ANSWER_YES)
-            finding = unknown(trial, finding.release, GAP_RULE, trial->needs);
-        finding.contested = true;
-        /* An identity that says little could fall under many rules, which are not worth naming. */
-        if (finding.gap == GAP_RULE || trial->objecting->is_override ||
-            (*trial->objecting->when.name && *trial->key.name))
-            finding.rule = trial->objecting;
-    } else if (finding.answer == ANSWER_YES && trial->granting) {
-        finding.source = SOURCE_OVERRIDE;
-        finding.rule = trial->granting;
-    }
-    return finding;
-}
-
-struct finding policy_judge_device(const struct device *device, const struct view *view,
-                                   trait_set needs)
-{
-    struct trial trial = {.key = device->key,
-                          .version = &view->version,
-                          .ruling = &device->ruling,
-                          .device = device,
-                          .needs = needs};
-    if (!view->has_driver)
-        trial.key.driver = "";
-    if (!view->has_os)
-        trial.key.os = "";
-    const struct finding finding = judge(&trial, view->has_driver);
-    /* An override's yes would otherwise go to whatever name a stranger gave its IDs. */
-    if (finding.answer == ANSWER_YES && !device->vouched)
-        return unknown(&trial, NULL, GAP_UNTESTED, needs);
-    return finding;
-}
-
 struct inquiry inquiry_of(const struct identity *identity, struct arena *arena)
 {
     return (struct inquiry){.key = key_of(identity, arena),
@@ -347,24 +56,22 @@ static struct family_tally tally_family(const struct knowledge *knowledge,
     return tally;
 }
 
-/* Rules are fitted to the identity as it was asked, and to nothing that `device` adds to it. */
-static struct finding judge_as_asked(const struct knowledge *knowledge,
-                                     const struct inquiry *inquiry, const struct device *device,
-                                     bool has_driver, trait_set needs)
+static struct view view_of(const struct inquiry *inquiry, const struct key *known)
 {
-    struct trial trial = {.key = inquiry->key,
-                          .version = &inquiry->version,
-                          .ruling = &knowledge->ruling,
-                          .device = device,
-                          .needs = needs};
-    return judge(&trial, has_driver);
+    const struct key *key = &inquiry->key;
+    /* NVIDIA's versions for Windows have two parts. The generated tables know this too. */
+    const bool shows_os = strcmp(key->driver, "nvidia") == 0 && strcmp(known->os, "linux") == 0 &&
+                          version_has_third_part(inquiry->version.order);
+    return (struct view){.version = inquiry->version,
+                         .has_driver = key_names_driver(key),
+                         .has_os = *key->os || shows_os,
+                         .by_name = !key_seeks_ids(key)};
 }
 
 struct finding policy_answer(const struct knowledge *knowledge, const struct inquiry *inquiry,
                              trait_set needs)
 {
     const struct key *key = &inquiry->key;
-    const struct view view = {inquiry->version, names_driver(key), *key->os};
     struct finding finding = {0};
     size_t count = 0, passes = 0;
     bool objection = false;
@@ -372,17 +79,19 @@ struct finding policy_answer(const struct knowledge *knowledge, const struct inq
         const struct device *device = &knowledge->devices[i];
         if (!inquiry_could_mean(inquiry, device))
             continue;
+        const struct view view = view_of(inquiry, &device->key);
         const struct finding next =
-            device->vouched ? policy_judge_device(device, &view, needs)
-                            : judge_as_asked(knowledge, inquiry, device, view.has_driver, needs);
+            device->vouched ? trial_of_device(device, &view, needs)
+                            : trial_as_asked(key, &knowledge->ruling, device, &view, needs);
         passes += next.answer == ANSWER_YES;
         objection |= next.contested;
         if (!count++ || prevails(&next, &finding))
             finding = next;
     }
     if (!count) {
-        finding = judge_as_asked(knowledge, inquiry, &(const struct device){.key = *key},
-                                 view.has_driver, needs);
+        const struct view view = view_of(inquiry, key);
+        finding = trial_as_asked(key, &knowledge->ruling, &(const struct device){.key = *key},
+                                 &view, needs);
         objection = finding.contested;
         if (finding.gap == GAP_UNSEEN && !*key->name && !(key->vendor && key->device))
             finding.gap = GAP_UNNAMED;

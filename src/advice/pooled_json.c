@@ -4,6 +4,8 @@
 #include "report/report_json.h"
 
 #include <assert.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     FIGURE_MEDIAN,
@@ -123,6 +125,32 @@ static struct voices read_voices(const struct json *object, const char *key)
     return (struct voices){json_uint32(&voices, "trusted"), json_uint32(&voices, "untrusted")};
 }
 
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+/* A name becomes part of a line of crowd_summarise(), where other text could forge a pass, and a
+ * repeat could hide a violation. */
+static void check_names(const struct json *object, const struct pooled *pooled)
+{
+    if (!json_ok(object))
+        return;
+    const char *names[2 * POOLED_MAX_TRAITS];
+    size_t count = 0;
+    for (size_t i = 0; i < pooled->verdict_count; i++)
+        names[count++] = pooled->verdicts[i].name;
+    qsort(names, count, sizeof *names, compare_names);
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(names[i - 1], names[i]) == 0)
+            json_fail(object, "verdicts", "%.80s appears twice", names[i]);
+    for (size_t i = 0; i < pooled->figure_count; i++)
+        names[count++] = pooled->figures[i].name;
+    for (size_t i = 0; i < count; i++)
+        if (!trait_name_is_valid(names[i]))
+            json_fail(object, NULL, "'%.80s' is not a trait's name", names[i]);
+}
+
 static void read_verdicts(const struct json *group, struct pooled *pooled, struct arena *arena)
 {
     struct pooled_verdict verdict = {
@@ -184,6 +212,7 @@ static void read_entry(const struct json *object, struct pooled *pooled, struct 
     const struct json figures = json_member(object, "figures", JSON_OBJECT);
     for (struct json figure = {0}; json_next(&figures, &figure, JSON_ARRAY);)
         read_figure(&figure, pooled, arena);
+    check_names(object, pooled);
 }
 
 bool pooled_parse(const char *text, size_t length, struct pooled *pooled, struct arena *arena,

@@ -108,7 +108,8 @@ static const char *what_settles(const struct finding *finding, const struct inqu
     case GAP_UNNAMED:
         return "No device is picked out; give its name, or its vendor and device IDs.";
     case GAP_UNSEEN:
-        return arena_format(arena, "No run of this device and driver is known; %s.", probe);
+        return arena_format(arena, "No run of this device and driver is known%s; %s.",
+                            key_seeks_ids(&inquiry->key) ? "" : " by that whole name", probe);
     case GAP_UNTESTED:
         return arena_format(arena, "No run has settled all that this needs; %s.", probe);
     case GAP_ERROR:
@@ -123,10 +124,17 @@ static const char *what_settles(const struct finding *finding, const struct inqu
                             "take their word, or %s.",
                             probe);
     case GAP_VERSION:
+        if (!inquiry->version.text)
+            return arena_format(
+                arena, "No driver version was given; add the driver's name and info, or %s.",
+                probe);
+        if (finding->release->version.translated && !inquiry->version.os_order)
+            return arena_format(arena, "The OS's version counts under this driver; give it, or %s.",
+                                probe);
         return arena_format(arena,
-                            "The driver's version%s is not known to be one that passed, or later; "
-                            "give it, or %s.",
-                            finding->release->version.translated ? ", with the OS's," : "", probe);
+                            "This version cannot be placed at or after one that passed; take a "
+                            "later release of the driver, or %s.",
+                            probe);
     case GAP_EARLIER:
         return arena_format(arena, "Only later driver versions have passed; update, or %s.", probe);
     case GAP_REGRESSION:
@@ -134,6 +142,13 @@ static const char *what_settles(const struct finding *finding, const struct inqu
                             probe);
     case GAP_DRIVER:
         return "Results do not cross drivers; give the driver's name.";
+    case GAP_OS:
+        return "This driver differs by OS, and results do not cross them; give the OS.";
+    case GAP_GENERIC:
+        return "Many chips have this name; give the vendor and device IDs.";
+    case GAP_HIDDEN:
+        return "This driver runs on another, of unknown version, so a pass holds only where it was "
+               "seen; go by 'gputraits probe' there, or add an override.";
     case GAP_RULE:
         return arena_format(arena, "The rule %s may apply; give the OS, driver, version and IDs.",
                             finding->rule->id);

@@ -1,5 +1,6 @@
 #include "advice/rule.h"
 
+#include "advice/typed.h"
 #include "advice/version.h"
 #include "probes/catalogue.h"
 #include "report/names.h"
@@ -14,29 +15,31 @@ static const char *const statuses[] = {
     [ANSWER_YES] = "holds",
 };
 
-/* A misspelt condition would otherwise widen its rule to every adapter. */
-static void allow_only(const struct json *object, const char *const *keys, size_t count)
-{
-    for (struct json member = {0}; json_next(object, &member, JSON_ANY);)
-        if (name_index(keys, count, member.key) < 0)
-            json_fail(&member, NULL, "no such field");
-}
-
+/* Folded, and so empty where it is absent. */
 static const char *read_text(const struct json *object, const char *key, struct arena *arena)
 {
-    const char *text = json_string(object, key, arena);
+    const char *text = typed_text(json_string(object, key, arena), arena);
     if (text && (!*text || strlen(text) > KEY_MAX_TEXT))
         json_fail(object, key, "expected 1 to %d bytes of text", KEY_MAX_TEXT);
     return key_fold(text, arena);
 }
 
+static const char *read_name(const struct json *object, const char *key,
+                             const char *(*ours)(const char *, struct arena *), const char *choices,
+                             struct arena *arena)
+{
+    const char *text = read_text(object, key, arena), *name = ours(text, arena);
+    if (*text && !name)
+        json_fail(object, key, "expected %s, found \"%s\"", choices, text);
+    return name ? name : "";
+}
+
 static uint32_t read_id(const struct json *object, const char *key, struct arena *arena)
 {
-    const char *text = json_string(object, key, arena);
-    if (!text)
+    const char *text = read_text(object, key, arena);
+    if (!*text)
         return 0;
-    const size_t digits =
-        strncmp(text, "0x", 2) == 0 ? strspn(text + 2, "0123456789abcdefABCDEF") : 0;
+    const size_t digits = strncmp(text, "0x", 2) == 0 ? strspn(text + 2, "0123456789abcdef") : 0;
     const uint32_t id = (uint32_t)strtoul(text, NULL, 16);
     if (!digits || digits > 8 || text[2 + digits] || !id)
         json_fail(object, key, "expected a 32-bit number above zero, as \"0x10de\"");
@@ -45,7 +48,7 @@ static uint32_t read_id(const struct json *object, const char *key, struct arena
 
 static uint64_t read_bound(const struct json *range, const char *key, struct arena *arena)
 {
-    const char *text = json_string(range, key, arena);
+    const char *text = typed_text(json_string(range, key, arena), arena);
     const uint64_t order = version_order(text);
     if (text && !order)
         json_fail(range, key, "expected a version of two to four parts, as \"24.1\"");
@@ -54,15 +57,13 @@ static uint64_t read_bound(const struct json *range, const char *key, struct are
 
 static void read_conditions(const struct json *object, struct rule *rule, struct arena *arena)
 {
-    static const char *const keys[] = {"api",         "driver", "vendor_id", "device_id",
-                                       "device_mask", "name",   "os",        "driver_version"};
-    static const char *const bounds[] = {"from", "below"};
-    allow_only(object, keys, ARRAY_LENGTH(keys));
+    JSON_ALLOW_KEYS(object, "api", "driver", "vendor_id", "device_id", "device_mask", "name", "os",
+                    "driver_version");
     json_required(object, "api", JSON_STRING);
-    rule->when = (struct key){.api = key_api(read_text(object, "api", arena), arena)};
+    rule->when = (struct key){.api = read_name(object, "api", typed_api, typed_api_choices, arena)};
     rule->when.driver = read_text(object, "driver", arena);
     rule->when.name = read_text(object, "name", arena);
-    rule->when.os = read_text(object, "os", arena);
+    rule->when.os = read_name(object, "os", typed_os, typed_os_choices, arena);
     rule->when.vendor = read_id(object, "vendor_id", arena);
     const uint32_t device = read_id(object, "device_id", arena);
     const uint32_t mask = read_id(object, "device_mask", arena);
@@ -74,24 +75,32 @@ static void read_conditions(const struct json *object, struct rule *rule, struct
     rule->when.device = device & rule->device_mask;
 
     const struct json range = json_member(object, "driver_version", JSON_OBJECT);
-    allow_only(&range, bounds, ARRAY_LENGTH(bounds));
+    JSON_ALLOW_KEYS(&range, "from", "below");
     rule->from = read_bound(&range, "from", arena);
     rule->below = read_bound(&range, "below", arena);
     if (range.node && (rule->below ? rule->below <= rule->from : !rule->from))
         json_fail(&range, NULL, "expected from, below, or a from that is earlier than below");
+    /* A release's previews may or may not have what it changed, so they get the safer answer. */
+    if (rule->answer != ANSWER_YES)
+        rule->from = version_first_preview(rule->from);
+    else
+        rule->below = version_first_preview(rule->below);
 }
 
 static void read_rule(const struct json *object, struct rule *rule, struct arena *arena)
 {
-    static const char *const keys[] = {"id", "when", "traits", "status", "reason", "source"};
-    allow_only(object, keys, ARRAY_LENGTH(keys));
+    JSON_ALLOW_KEYS(object, "id", "when", "traits", "status", "reason", "source");
     json_required(object, "id", JSON_STRING);
     json_required(object, "status", JSON_STRING);
     json_required(object, "reason", JSON_STRING);
     rule->id = json_string(object, "id", arena);
     rule->reason = json_string(object, "reason", arena);
     rule->link = json_string(object, "source", arena);
-    rule->answer = (enum answer)json_choice(object, "status", statuses, ARRAY_LENGTH(statuses), 0);
+    const int answer =
+        name_index(statuses, ARRAY_LENGTH(statuses), read_text(object, "status", arena));
+    if (answer < 0)
+        json_fail(object, "status", "expected violated, inconclusive or holds");
+    rule->answer = answer < 0 ? ANSWER_UNKNOWN : (enum answer)answer;
     if (!rule->is_override && (rule->answer != ANSWER_NO || !rule->link))
         json_fail(object, NULL, "a built-in rule needs the status violated, and a source");
     const struct json when = json_required(object, "when", JSON_OBJECT);
@@ -102,6 +111,7 @@ static void read_rule(const struct json *object, struct rule *rule, struct arena
     if (!rule->traits.count)
         json_fail(object, "traits", "expected at least one trait");
     for (size_t i = 0; i < rule->traits.count; i++) {
+        rule->traits.names[i] = key_fold(typed_text(rule->traits.names[i], arena), arena);
         const struct trait_declaration *trait = catalogue_trait(rule->traits.names[i]);
         if (!trait || trait->better != BETTER_HOLDS)
             json_fail(object, "traits",

@@ -3,17 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct step table_step(const struct knowledge *knowledge, const struct device *device,
+struct step table_step(const struct knowledge *knowledge, const struct device *device, bool by_name,
                        const struct version *version, unsigned view_count)
 {
     struct step step = {.from = version->order};
     for (unsigned lacks = 0; lacks < view_count; lacks++) {
         const struct view view = {.version = *version,
                                   .has_driver = !(lacks & TABLE_NO_DRIVER),
-                                  .has_os = !(lacks & TABLE_NO_OS)};
+                                  .has_os = !(lacks & TABLE_NO_OS),
+                                  .by_name = by_name};
         for (size_t i = 0; i < knowledge->question_count; i++) {
             const enum answer answer =
-                policy_judge_device(device, &view, knowledge->questions[i].needs).answer;
+                trial_of_device(device, &view, knowledge->questions[i].needs).answer;
             step.yes[lacks] |= (uint16_t)((answer == ANSWER_YES) << i);
             step.no[lacks] |= (uint16_t)((answer == ANSWER_NO) << i);
         }
@@ -28,7 +29,7 @@ static int compare_orders(const void *first, const void *second)
 }
 
 struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
-                             struct arena *arena)
+                             bool by_name, struct arena *arena)
 {
     /* An answer can change only at a version that a run or a rule names, or just after one. */
     uint64_t *orders =
@@ -50,8 +51,8 @@ struct step_list table_steps(const struct knowledge *knowledge, const struct dev
     for (size_t i = 0; i < count; i++) {
         if (i && orders[i] == orders[i - 1])
             continue;
-        const struct step step =
-            table_step(knowledge, device, &(struct version){.order = orders[i]}, TABLE_VIEWS);
+        const struct step step = table_step(knowledge, device, by_name,
+                                            &(struct version){.order = orders[i]}, TABLE_VIEWS);
         if (!i || memcmp(step.yes, list.steps[list.count - 1].yes, sizeof step.yes) != 0 ||
             memcmp(step.no, list.steps[list.count - 1].no, sizeof step.no) != 0)
             list.steps[list.count++] = step;

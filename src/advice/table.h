@@ -1,5 +1,4 @@
-/* The policy worked out in advance, for a look-up that only matches fields and compares versions.
- */
+/* The policy worked out in advance, for a look-up that only matches fields and versions. */
 #pragma once
 
 #include "advice/policy.h"
@@ -13,8 +12,8 @@ struct step {
     uint16_t yes[TABLE_VIEWS], no[TABLE_VIEWS];
 };
 
-/* The answers at one version, in the first `view_count` views. */
-struct step table_step(const struct knowledge *knowledge, const struct device *device,
+/* The answers at one version, in the first `view_count` views. `by_name` is as in a view. */
+struct step table_step(const struct knowledge *knowledge, const struct device *device, bool by_name,
                        const struct version *version, unsigned view_count);
 
 struct step_list {
@@ -23,4 +22,4 @@ struct step_list {
 };
 
 struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
-                             struct arena *arena);
+                             bool by_name, struct arena *arena);

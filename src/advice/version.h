@@ -8,12 +8,21 @@
  * stands for "anything later". The generated tables read versions in the same way. */
 uint64_t version_order(const char *text);
 
+/* The order of the previews that come just before a release; zero for zero. */
+uint64_t version_first_preview(uint64_t order);
+
+bool version_has_third_part(uint64_t order);
+
 /* The dotted form of an order, or of the one that it follows. */
 const char *version_format(uint64_t order, struct arena *arena);
 
 struct version {
-    uint64_t order;    /* zero if it is missing, or can only be equal to another */
-    const char *text;  /* null if it is missing */
+    uint64_t order;   /* zero if it is missing, or cannot be ordered */
+    const char *text; /* null if it is missing */
+    /* What a preview, or a version without an order, must share with another to be the same. Null
+     * where many builds have its text. */
+    const char *build;
+    bool hides_driver; /* it runs on another driver, of which it says nothing */
     bool translated;   /* by a layer over another API, so that the OS version counts too */
     uint64_t os_order; /* zero if it is missing */
 };

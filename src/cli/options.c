@@ -77,7 +77,7 @@ const struct option_spec option_table[] = {
                              "their prerequisites; 'gputraits traits' lists them."},
     [OPTION_OS] = {"os", .value = "OS", .help = "Its OS: linux, windows, macos or android."},
     [OPTION_OS_VERSION] = {"os-version", .value = "VERSION",
-                           .help = "The kernel's version, which counts under MoltenVK and Dozen."},
+                           .help = "The kernel's version, which counts under MoltenVK."},
     [OPTION_OUTPUT] = {"output", 'o', .value = "FILE",
                        .help = "Write to this file, which is replaced whole or not at all."},
     [OPTION_OVERRIDES] = {"overrides", .value = "FILE",

@@ -1,27 +1,7 @@
 #include "cli/gather.h"
+#include "cli/names.h"
 #include "cli/query_identity.h"
-#include "cmdline/suggest.h"
 #include "output/query_output.h"
-#include "probes/catalogue.h"
-
-#include <string.h>
-
-static bool check_subject(const char *name, struct error *error)
-{
-    struct suggestion suggestion = {.typed = name};
-    const struct advice *advice;
-    for (size_t i = 0; (advice = advice_at(i)); i++)
-        suggestion_offer(&suggestion, advice->name);
-    const struct family *family;
-    for (size_t i = 0; (family = catalogue_at(i)); i++)
-        for (size_t j = 0; j < family->trait_count; j++)
-            suggestion_offer(&suggestion, family->traits[j].name);
-    if (suggestion.best && strcmp(suggestion.best, name) == 0)
-        return true;
-    error_set(error, ERROR_INPUT, "no advice or trait is called '%s'", name);
-    suggestion_append(&suggestion, "", "'gputraits traits' lists them", error);
-    return false;
-}
 
 static int answer(const struct arguments *arguments, const struct identity *identity,
                   struct arena *arena, struct error *error)
@@ -51,7 +31,7 @@ static int answer(const struct arguments *arguments, const struct identity *iden
 
 static int run(const struct arguments *arguments, struct error *error)
 {
-    if (arguments->operands[0] && !check_subject(arguments->operands[0], error))
+    if (arguments->operands[0] && !names_check(arguments->operands[0], NAMES_ASKABLE, error))
         return (int)error->code;
     struct arena arena = {0};
     struct identity identity;

@@ -34,7 +34,7 @@ static void write_answers(struct json_writer *writer, const struct knowledge *kn
 static void write_versions(struct json_writer *writer, const struct knowledge *knowledge,
                            const struct device *device, struct arena *arena)
 {
-    const struct step_list list = table_steps(knowledge, device, arena);
+    const struct step_list list = table_steps(knowledge, device, false, arena);
     json_begin_object(writer, "without_version");
     write_answers(writer, knowledge, &list.steps[0]);
     json_end_object(writer);
@@ -73,7 +73,7 @@ static void write_release(struct json_writer *writer, const struct knowledge *kn
         if (runs[i])
             json_write_integer(writer, source_names[i], runs[i]);
     json_end_object(writer);
-    const struct step step = table_step(knowledge, device, version, 1);
+    const struct step step = table_step(knowledge, device, false, version, 1);
     write_answers(writer, knowledge, &step);
     json_end_object(writer);
 }

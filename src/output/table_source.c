@@ -95,13 +95,17 @@ static void make_rows(struct page *page)
     for (size_t i = 0; i < page->knowledge->device_count; i++) {
         const struct device *device = &page->knowledge->devices[i];
         struct row row = {.device = device,
-                          .steps = table_steps(page->knowledge, device, &page->arena)};
+                          .steps = table_steps(page->knowledge, device, true, &page->arena)};
         row.steps_hash = hash_steps(&row.steps);
         for (const char *letter = device->key.name; *letter; letter++)
             row.place = (uint32_t)(row.place * 33 + (unsigned char)*letter);
         if (*device->key.name)
             page->rows[page->row_count++] = row;
         row.place = (uint64_t)device->key.vendor << 32 | device->key.device;
+        if (key_name_is_generic(&device->key)) {
+            row.steps = table_steps(page->knowledge, device, false, &page->arena);
+            row.steps_hash = hash_steps(&row.steps);
+        }
         if (device->known_by_ids)
             page->rows[page->row_count++] = row;
     }

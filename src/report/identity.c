@@ -1,46 +1,18 @@
 #include "report/identity.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include "report/driver.h"
 
-/* The values of VkDriverId whose versions are not packed as Vulkan's own are. */
-enum {
-    DRIVER_AMD_PROPRIETARY = 1,
-    DRIVER_AMD_OPEN_SOURCE = 2,
-    DRIVER_NVIDIA = 4,
-    DRIVER_INTEL_WINDOWS = 5,
-    DRIVER_IMAGINATION = 7,
-    DRIVER_BROADCOM = 12,
-    DRIVER_LLVMPIPE = 13,
-    DRIVER_MOLTENVK = 14,
-};
-
-/* The dotted number that `text` starts with, without leading zeros; null if there is none. AMDVLK's
- * "2023.Q3.1" gives 2023.3.1, which orders as its releases do. Radeon PRO's "23.Q3.1" keeps its Q,
- * since the same driver also has releases that are numbered by month. */
-static const char *leading_version(const char *text, struct arena *arena)
-{
-    enum { MAX_PARTS = 6, FULL_YEAR = 1000 };
-    const char *version = NULL, *joint = "";
-    int parts = 0;
-    while (text && isdigit((unsigned char)*text) && parts < MAX_PARTS) {
-        char *end;
-        const unsigned long long part = strtoull(text, &end, 10);
-        version = arena_format(arena, "%s%s%llu", parts ? version : "", joint, part);
-        joint = *end == '.' && end[1] == 'Q' && part < FULL_YEAR ? ".Q" : ".";
-        parts++;
-        text = *end == '.' ? end + 1 + (end[1] == 'Q') : NULL;
-    }
-    return parts > 1 ? version : NULL;
-}
-
+/* Without leading zeros; null if there is none. */
 static const char *version_in_text(const struct identity *identity, struct arena *arena)
 {
-    const char *info = identity->driver_info;
-    if (info && strncmp(info, "Mesa ", 5) == 0)
-        info += 5;
-    return leading_version(info, arena);
+    const struct dotted dotted = dotted_read(identity->driver_info);
+    if (dotted.count < 2)
+        return NULL;
+    const char *version = arena_format(arena, "%llu", dotted.parts[0]);
+    for (size_t i = 1; i < dotted.count; i++)
+        version = arena_format(arena, "%s.%s%llu", version, i == dotted.quarter ? "Q" : "",
+                               dotted.parts[i]);
+    return version;
 }
 
 static const char *unpack(uint32_t driver, uint32_t packed, struct arena *arena)

@@ -16,7 +16,7 @@ H100 = ["--vendor", "0x10de", "--device", "0x2330", "--name", "NVIDIA H100 80GB 
 NVIDIA = ["--driver", "NVIDIA", "--driver-info", "580.178.04"]
 OLD_MESA = ["--driver-info", "Mesa 22.3.6 (LLVM 15.0.6)"]
 WGPU = ('INFO render: AdapterInfo { name: "NVIDIA H100 80GB HBM3", vendor: 4318, device: 9008, '
-        'device_type: DiscreteGpu, driver: "NVIDIA", driver_info: "590.1", backend: %s }\n')
+        'device_type: DiscreteGpu, driver: "NVIDIA", driver_info: "590.44.01", backend: %s }\n')
 GGML = "ggml_vulkan: %d = %s (NVIDIA) | uma: 0 | fp16: 1 | warp size: 32\n"
 
 
@@ -49,6 +49,10 @@ def brief(reply):
     ("persistent_threads", H100 + NVIDIA, "yes exact builtin"),
     ("persistent_threads", ["--vendor", "10de", "--device", "2330", *NVIDIA], "yes exact builtin"),
     ("persistent_threads", ["--vendor", "4318", "--device", "9008", *NVIDIA], "yes exact builtin"),
+    ("persistent_threads", ["--name", " NVIDIA\xa0H100 80GB HBM3", *NVIDIA, "--api", "VK"],
+     "yes exact builtin"),
+    ("subgroup.width_as_advertised", ["--vendor", "1002", "--device", "7340", "--driver",
+                                      "MoltenVK"], "no family builtin"),
     ("progress.fair", H100 + NVIDIA, "no exact builtin"),
     *[("persistent_threads", [*H100, *NVIDIA, "--api", api], "unknown none none")
       for api in ("metal", "d3d12", "gl")],
@@ -139,6 +143,8 @@ def test_pasted_text(gputraits):
     assert ask(gputraits, "--describe", "-", stdin=WGPU % "Dx12")["answer"] == "unknown"
     assert ask(gputraits, "--describe", "-", "--os", "windows",
                stdin=WGPU % "Vulkan")["answer"] == "unknown"
+    on_windows = WGPU.replace("590.44.01", "591.44") % "Vulkan"
+    assert "give the OS" in ask(gputraits, "--describe", "-", stdin=on_windows)["to_settle"]
     two = GGML % (0, "NVIDIA T4") + GGML % (3, "NVIDIA H100 80GB HBM3")
     complaint = gputraits.run("query", "--describe", "-", stdin=two, status=2).stderr
     assert "by index" in complaint and "3 for NVIDIA H100" in complaint
@@ -162,6 +168,21 @@ def test_a_quarter_is_not_a_month(gputraits):
 def test_an_override_may_name_an_api_as_wgpu_does(gputraits):
     rules = overrides({"when": {"api": "d3d12"}, "status": "holds"}, {"when": {"api": "Dx12"}})
     assert ask(gputraits, "--api", "dx12", "--overrides", "-", stdin=rules)["answer"] == "no"
+
+
+def test_an_override_fits_as_a_person_would_write_it(gputraits):
+    when = {"api": "VK", "os": "Win64", "name": " Model\xa0A ", "vendor_id": "0X12AB"}
+    assert brief(ask(gputraits, *MODEL_A, "--os", "windows", "--overrides", "-",
+                     stdin=overrides({"when": when}))) == "no family override"
+
+
+def test_moltenvk_gets_no_yes_that_rests_on_fences(gputraits):
+    store(gputraits, report(identity={"driver_id": 14, "driver_name": "MoltenVK", "os": "macos",
+                                      "os_version": "24.1.0"}))
+    options = ["--vendor", "0x1234", "--device", "0x10", "--driver", "MoltenVK",
+               "--driver-info", "2.0", "--os-version", "24.1.0", "--accept", "family"]
+    assert ask(gputraits, *options)["answer"] == "unknown"
+    assert ask(gputraits, *options, about="lane_spin_lock")["answer"] == "yes"
 
 
 def test_opengls_version_is_not_the_drivers(gputraits):
@@ -189,6 +210,9 @@ def test_overrides_are_found_in_each_place(gputraits):
 @pytest.mark.parametrize("rules, field", [
     ([{"when": {"api": "vulkan", "vendor": "0x1"}}], "when.vendor"),
     ([{"when": {}}], "when.api"),
+    ([{"when": {"api": "gl", "name": " "}}], "when.name"),
+    ([{"when": {"api": "vulcan"}}], "when.api"),
+    ([{"when": {"api": "gl", "os": "Windows 11"}}], "when.os"),
     ([{"when": {"api": "gl", "name": ""}}], "when.name"),
     ([{"when": {"api": "gl", "vendor_id": "4318"}}], "when.vendor_id"),
     ([{"when": {"api": "gl", "device_id": "0x1"}}], "when.device_id"),
@@ -207,6 +231,8 @@ def test_a_faulty_override_is_refused_by_field(gputraits, rules, field):
 
 @pytest.mark.parametrize("line, message", [
     ("persistant_threads --name a", "did you mean 'persistent_threads'?"),
+    ("--api vulcan --name a", "--api takes vulkan, metal"),
+    ("--os ubuntu --name a", "--os takes linux"),
     ("--vendor nvidia", "32-bit ID"),
     ("--device 4294967296", "32-bit ID"),
     ("--name a --adapter 0", "not both"),

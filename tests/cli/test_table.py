@@ -17,14 +17,15 @@ HOSTILE = ['say "hi"', "back\\slash\\", "two\nlines\r", "end */ /* @RULES@", "wh
            "Ünï 显卡 \u202e1", "x" * 254 + "é", "x" * 300, "llvm " * 60]
 NAMES = HOSTILE + ["llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe (LLVM 19.1, 128 bits)",
                    "Apple M1 Max", "Mali-G78", "NVIDIA H100 80GB HBM3", "Padded ", "Az", "BY", "c8",
+                   "Intel(R) Graphics", "AMD Radeon(TM) Graphics",
                    *(f"Model {number}" for number in range(25))]
 VERSIONS = ["1.0", "1.2.3", "1.10", "Mesa 22.3.6 (LLVM 15)", "Mesa 25.1.0-devel", "Mesa 25.1.0",
-            "2024.Q3.3 (LLPC)", "580.178.04", "32.0.15.6094"]
+            "2024.Q3.3 (LLPC)", "580.178.04", "32.0.15.6094", "Mesa 25.1.0~rc2-1"]
 OTHER_VERSIONS = ["", "Intel driver", "0.1", "1.1", "1.2.3.1", "mesa 25.1.0-rc2", "26.2.3", "600.",
                   "600.1.", "1.2.3.4.5", "1.40000", "3000.Q1", "1.Q", "30000.0", "24.Q4",
-                  "1.Q2.3"]
+                  "1.Q2.3", "1.2.Q3", "1.10.Q", "1.10.Q-rc", "581.29", "1.10~"]
 APIS = ["vulkan"] * 8 + ["metal", "d3d12", "gl"]
-DRIVERS = ["NVIDIA", "llvmpipe", "radv", 'odd "*/\n']
+DRIVERS = ["NVIDIA", "llvmpipe", "radv", "venus", 'odd "*/\n']
 SYSTEMS = ["linux", "windows", "android"]
 VENDORS = [0x10de, 0x106b, 0x10005, 0x13b5, 0xfffffffe]
 DEVICES = [0, 0x2330, 0x2331, 0x11, 0x12, 0x13, 0xffffffff]
@@ -45,6 +46,7 @@ def any_report(chance, device):
     version = text.removeprefix("Mesa ").split(" ")[0].replace("Q", "")
     identity = {**device, "driver_info": text, "type": chance.choice(["discrete", "cpu"]),
                 "driver_version": chance.choice([version] * 9 + ["6554834"])}
+    identity["driver_id"] = {"NVIDIA": 4, "radv": 3, "venus": 22}.get(device["driver_name"])
     if chance.random() < 0.05:
         identity["os_version"] = "24.1.0"
     traits = {name: chance.choice(SHORTFALLS) for name in NEEDS if chance.random() < 0.03}

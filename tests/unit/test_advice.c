@@ -1,6 +1,9 @@
 #include "unit.h"
 
 #include "advice/advice.h"
+#include "advice/pooled_json.h"
+
+#include <string.h>
 
 static const struct {
     enum trait_status status;
@@ -55,8 +58,25 @@ START_TEST(a_violation_outweighs_what_is_missing)
 }
 END_TEST
 
+START_TEST(a_pooled_entry_names_each_trait_once_and_plainly)
+{
+    static const char *const seconds[] = {"a.c", "a.b", "a.c\\nloop.uncapped ts-- 9 9"};
+    struct arena arena = {0};
+    const char *text = arena_format(
+        &arena,
+        "{\"identity\": {\"api\": \"vulkan\", \"name\": \"A\"}, \"first_run_at\": \"\", "
+        "\"last_run_at\": \"\", \"verdicts\": [{\"traits\": [\"a.b\"]}, {\"traits\": [\"%s\"]}]}",
+        seconds[_i]);
+    struct pooled pooled;
+    struct error error;
+    ck_assert_int_eq(pooled_parse(text, strlen(text), &pooled, &arena, &error), _i == 0);
+    arena_finish(&arena);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_pooled_entry_names_each_trait_once_and_plainly, 0, 3);
     tcase_add_loop_test(tests, any_one_trait_takes_a_yes_away, 0, ARRAY_LENGTH(shortfalls));
     tcase_add_test(tests, a_violation_outweighs_what_is_missing);
 }

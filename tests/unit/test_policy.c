@@ -61,6 +61,7 @@ static struct identity identity_from(const char *words, struct arena *arena)
         .type = strstr(words, " integrated") ? ADAPTER_INTEGRATED : usual.type,
         .driver_id = id_of(words, "driver_id", usual.driver_id, arena),
         .driver_name = value_of(words, "driver", usual.driver_name, arena),
+        .driver_info = value_of(words, "info", NULL, arena),
         .driver_version =
             *words == '-' ? NULL : arena_format(arena, "%.*s", (int)strcspn(words, " "), words),
         .os = value_of(words, "os", usual.os, arena),
@@ -124,6 +125,8 @@ static void add_rule(struct knowledge *knowledge, const char *words)
                   "%s", error.message);
 }
 
+#define NVIDIA "driver=NVIDIA driver_id=4"
+#define GENERIC "name=AMD_Radeon(TM)_Graphics"
 #define ACME "advisory 'vendor_id': '0x1234'"
 
 static const struct {
@@ -195,6 +198,34 @@ static const struct {
     {{"HH 2.0 retired"}, "2.0", "unknown exact local"},
     {{"HH 2.0", "VH 2.0 retired"}, "2.0", "yes exact local"},
 
+    /* A version that many builds share. */
+    {{"HH 2.0.279 driver_id=1"}, "2.0.279 driver_id=1", "unknown device local"},
+    {{"HV 2.0.279 driver_id=1", "HH 2.0.280 driver_id=1"},
+     "2.0.280 driver_id=1",
+     "no device local"},
+    {{"HH 1.99 driver_id=3 info=2.0-rc3"}, "1.99 driver_id=3 info=2.0-rc3", "yes exact local"},
+    {{"HH 1.99 driver_id=3 info=2.0-rc3"}, "1.99 driver_id=3 info=2.0-rc1", "unknown device local"},
+    {{"HH 1.99 driver_id=3 info=2.0-rc3"}, "2.0", "yes device local"},
+    {{"HH - driver_id=3 info=2.0-devel_(git-a)"},
+     "- driver_id=3 info=2.0-devel_(git-a)",
+     "yes exact local"},
+    {{"HH - driver_id=3 info=2.0-devel_(git-a)"},
+     "- driver_id=3 info=2.0-devel_(git-b)",
+     "unknown device local"},
+    {{"HH - driver_id=3 info=2.0-devel"}, "- driver_id=3 info=2.0-devel", "unknown device local"},
+    {{"HV 1.0", "HH - info=2.0-rc3"}, "- info=2.0-rc1", "no device local"},
+    {{"HV - info=2.0-rc3"}, "- info=2.0-rc1", "no device local"},
+    {{"HH 2.0"}, "2.0 info=Mesa_2.0.0~rc2-1", "unknown device local"},
+    {{"HH 1.0"}, "- info=2.0-devel", "yes device local"},
+    {{"HH 1.0", ACME ", 'driver_version': {'from': '2.0'}"}, "2.0-rc1", "no family builtin"},
+    {{"holds 'driver_version': {'below': '2.0'}"}, "2.0-rc1", "unknown none none"},
+
+    /* Over a driver that is not seen. */
+    {{"HH 2.0 driver_id=16"}, "2.0 driver_id=16", "unknown device local"},
+    {{"HH 2.0 driver=venus"}, "3.0 driver=venus", "unknown device local"},
+    {{"HH 2.0 driver=Dozen kernel=6.1"}, "2.0 driver=Dozen kernel=6.1", "unknown device local"},
+    {{"HV 2.0 driver=venus", "HH 3.0 driver=venus"}, "3.0 driver=venus", "no device local"},
+
     /* Under a translation layer. */
     {{"HH 2.0 kernel=24.1"}, "2.0 kernel=24.1", "yes exact local"},
     {{"HH 2.0 kernel=24.1"}, "2.0 kernel=24.2", "yes device local"},
@@ -206,6 +237,22 @@ static const struct {
     /* Partial identities. */
     {{"HH 2.0"}, "3.0 os= vendor=0 device=0", "yes device local"},
     {{"HH 2.0"}, "3.0 name=", "yes device local"},
+    {{"HH 2.0.1 " NVIDIA}, "3.1 driver=NVIDIA os=", "unknown device local"},
+    {{"HH 2.0.1 " NVIDIA}, "3.1 driver=NVIDIA", "yes device local"},
+    {{"HH 2.0.1 " NVIDIA}, "3.1.1 driver=NVIDIA os=", "yes device local"},
+    {{"HH 2.1 " NVIDIA}, "2.1 driver=NVIDIA os=", "yes exact local"},
+    {{"HH 2.1 os=windows " NVIDIA}, "3.1.1 driver=NVIDIA os=", "unknown device local"},
+    {{"HH 2.0 driver_id=8 os=android"}, "3.1.1 os=", "unknown device local"},
+    {{"HH 2.0 " GENERIC}, "2.0 " GENERIC, "yes exact local"},
+    {{"HH 2.0 " GENERIC}, "2.0 name=", "yes exact local"},
+    {{"HH 2.0 " GENERIC}, "2.0 device= " GENERIC, "unknown exact local"},
+    {{"HV 2.0 " GENERIC}, "2.0 device= " GENERIC, "no exact local"},
+    {{"II 2.0 " GENERIC, "holds 'vendor_id': '0x1234', 'device_id': '0x10'"},
+     "2.0 device= " GENERIC,
+     "unknown exact local"},
+    {{"HH 2.0 " GENERIC "_(RADV_RENOIR)"},
+     "2.0 device= " GENERIC "_(RADV_RENOIR)",
+     "yes exact local"},
     {{"HH 2.0"}, "2.0 name= device=", "unknown none none"},
     {{"HH 2.0 device=0"}, "2.0 name= device=0", "unknown none none"},
     {{"HH 50.0"}, "50.0 driver=", "unknown exact local"},
@@ -294,9 +341,9 @@ START_TEST(versions_are_ordered_as_releases_are)
                                          "580.178.04",
                                          "2024.Q3.3",
                                          "32767.32767.32767.32767"};
-    static const char *const unordered[] = {
-        "",   "Intel driver", "v1.r38p1", "580",
-        "1.", "1.2.3.4.5",    "1.32768",  "99999999999999999999.1"};
+    static const char *const unordered[] = {"24.Q3.1",   "",        "Intel driver",
+                                            "v1.r38p1",  "580",     "1.",
+                                            "1.2.3.4.5", "1.32768", "99999999999999999999.1"};
     struct arena arena = {0};
     uint64_t last = 0;
     for (size_t i = 0; i < ARRAY_LENGTH(rising); i++) {

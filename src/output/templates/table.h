@@ -118,10 +118,13 @@ static inline uint64_t gputraits_version(const char *text)
             return 0;
         version |= part << (47 - 15 * parts);
         more = *text == '.';
-        if (more)
-            text += 1 + (text[1] == 'Q' && part >= 1000);
+        const int quarter = more && text[1] == 'Q';
+        text += more + quarter;
+        if (quarter && part < 1000 && *text >= '0' && *text <= '9')
+            return 0;
     }
-    const int preview = *text == '-' && (!strncmp(text, "-devel", 6) || !strncmp(text, "-rc", 3));
+    const int preview =
+        *text == '~' || (*text == '-' && (!strncmp(text, "-devel", 6) || !strncmp(text, "-rc", 3)));
     return parts < 2 ? 0 : version | (preview ? 1 : 3);
 }
 
@@ -207,7 +210,8 @@ static inline enum gputraits_answer gputraits_lookup(const struct gputraits_adap
     /* OpenGL's text starts with its own version, not the driver's. */
     key.version = gputraits_differ(key.api, "gl") ? gputraits_version(adapter->driver_info) : 0;
 
-    const int view = (*key.driver ? 0 : 1) + (*key.os ? 0 : 2);
+    /* NVIDIA's versions for Windows have two parts. */
+    const int is_linux = !*key.os && key.version >> 17 & 32767 && !strcmp(key.driver, "nvidia");
     int found = 0, yes = 0xffff, no = 0;
     for (; row < count && gputraits_places[row] == place; row++) {
         const struct gputraits_device *known = &gputraits_devices[row];
@@ -220,6 +224,8 @@ static inline enum gputraits_answer gputraits_lookup(const struct gputraits_adap
         const struct gputraits_step *step = &known->steps[known->step_count - 1];
         while (step->from > key.version)
             step--;
+        const int has_os = *key.os || (is_linux && !strcmp(known->os, "linux"));
+        const int view = (*key.driver ? 0 : 1) + (has_os ? 0 : 2);
         found = 1;
         yes &= step->yes[view];
         no |= step->no[view];

@@ -51,7 +51,8 @@ pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
         version: if api == b"gl" { 0 } else { version(adapter.driver_info.as_bytes()) },
     };
     let count = PLACES[first..].iter().take_while(|each| **each == place).count();
-    let view = key.driver.is_empty() as usize + 2 * key.os.is_empty() as usize;
+    // NVIDIA's versions for Windows have two parts.
+    let is_linux = key.driver == b"nvidia" && key.version >> 17 & 32767 != 0;
     let (mut found, mut yes, mut no) = (false, u16::MAX, 0);
     for &Device(vendor, device, api, name, driver, os, steps) in &DEVICES[first..first + count] {
         if (key.vendor == 0 || key.vendor == vendor)
@@ -62,6 +63,8 @@ pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
             && ((key.name.is_empty() && key.vendor != 0) || key.name == name)
         {
             let step = &steps[steps.partition_point(|step| step.0 <= key.version) - 1];
+            let has_os = !key.os.is_empty() || (is_linux && os == b"linux");
+            let view = key.driver.is_empty() as usize + 2 * !has_os as usize;
             found = true;
             yes &= step.1[view];
             no |= step.2[view];
@@ -132,12 +135,12 @@ fn version(mut text: &[u8]) -> u64 {
         version |= part << (47 - 15 * parts);
         parts += 1;
         match text {
-            [b'.', b'Q', rest @ ..] if part >= 1000 => text = rest,
-            [b'.', rest @ ..] => text = rest,
+            [b'.', b'Q', b'0'..=b'9', ..] if part < 1000 => return 0,
+            [b'.', b'Q', rest @ ..] | [b'.', rest @ ..] => text = rest,
             _ => break,
         }
     }
-    let preview = text.starts_with(b"-devel") || text.starts_with(b"-rc");
+    let preview = text.starts_with(b"-devel") || text.starts_with(b"-rc") || text.starts_with(b"~");
     if parts < 2 {
         0
     } else {
