@@ -1,1 +1,1 @@
-add_module(base USES m PkgConfig::libuv)
+add_module(base USES m PkgConfig::libuv PkgConfig::sqlite)

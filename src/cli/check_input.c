@@ -43,7 +43,7 @@ static bool read_expectations(const char *path, struct report *baseline,
                               struct expectations *expectations, struct error *error)
 {
     size_t length;
-    char *text = input_read(path, JSON_MAX_BYTES, &length, error);
+    char *text = input_read_json(path, JSON_MAX_BYTES, JSON_TYPED, &length, error);
     if (!text)
         return false;
     const bool ok =
@@ -85,8 +85,13 @@ bool check_input_read(const struct arguments *arguments, struct report *baseline
     const struct option_value *options = arguments->options;
     const char *path = options[OPTION_BASELINE].text;
     const bool updating = options[OPTION_UPDATE].given;
-    return check_options(options, error) &&
-           ((updating && !file_exists(path)) || source_load_file(path, baseline, error)) &&
+    if (!check_options(options, error))
+        return false;
+    const bool exists = strcmp(path, "-") == 0 || file_exists(path);
+    if (!exists && !updating)
+        return FAIL(error, ERROR_INPUT,
+                    "cannot read %s: no such file; --update makes a first baseline", path);
+    return (!exists || source_load_file(path, baseline, error)) &&
            (!options[OPTION_EXPECTATIONS].given ||
             read_expectations(options[OPTION_EXPECTATIONS].text, baseline, expectations, error)) &&
            (updating || check_baseline(baseline, expectations, input_name(path), error));

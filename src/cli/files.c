@@ -1,6 +1,6 @@
 #include "cli/files.h"
 
-#include "base/alloc.h"
+#include "base/text_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -27,32 +27,32 @@ void input_close(FILE *stream)
         fclose(stream);
 }
 
+static char *finish_reading(FILE *stream, const char *path, char *text, struct error *error)
+{
+    if (!text)
+        error_prefix(error, "%s", input_name(path));
+    input_close(stream);
+    return text;
+}
+
 char *input_read(const char *path, size_t limit, size_t *length, struct error *error)
 {
     FILE *stream = input_open(path, error);
     if (!stream)
         return NULL;
-    char *text = NULL;
-    size_t capacity = 0;
-    *length = 0;
-    do {
-        capacity = MINIMUM(2 * capacity + 65536, limit + 1);
-        text = alloc_resize(text, capacity + 1, 1);
-        *length += fread(text + *length, 1, capacity - *length, stream);
-    } while (*length == capacity && *length <= limit);
-    text[*length] = '\0';
+    char *text = text_file_read_all(stream, limit, error);
+    *length = text ? strlen(text) : 0;
+    return finish_reading(stream, path, text, error);
+}
 
-    const bool failed = ferror(stream);
-    if (failed)
-        error_set(error, ERROR_INPUT, "cannot read %s: %s", input_name(path), strerror(errno));
-    else if (*length > limit)
-        error_set(error, ERROR_INPUT, "%s is larger than the limit of %g MiB", input_name(path),
-                  (double)limit / (1 << 20));
-    input_close(stream);
-    if (!failed && *length <= limit)
-        return text;
-    free(text);
-    return NULL;
+char *input_read_json(const char *path, size_t limit, enum json_origin origin, size_t *length,
+                      struct error *error)
+{
+    FILE *stream = input_open(path, error);
+    if (!stream)
+        return NULL;
+    char *text = json_source_read_one(stream, limit, origin, length, error);
+    return finish_reading(stream, path, text, error);
 }
 
 static bool stat_file(const char *path, uv_stat_t *status)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/error.h"
+#include "report/json_source.h"
 
 #include <stdio.h>
 
@@ -10,9 +10,13 @@
 MUST_CHECK FILE *input_open(const char *path, struct error *error);
 void input_close(FILE *stream);
 
-/* All of a file, or of standard input for "-", with a terminator after its `length` bytes; for
+/* The text of a file, or of standard input for "-", with a terminator after its `length` bytes; for
  * free(). Null with ERROR_INPUT where it cannot be read or has more than `limit` bytes. */
 MUST_CHECK char *input_read(const char *path, size_t limit, size_t *length, struct error *error);
+
+/* The same for the one JSON value in it. */
+MUST_CHECK char *input_read_json(const char *path, size_t limit, enum json_origin origin,
+                                 size_t *length, struct error *error);
 
 /* What messages call that file. */
 const char *input_name(const char *path);

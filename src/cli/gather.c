@@ -29,7 +29,7 @@ static bool add_overrides(struct knowledge *knowledge, const struct arguments *a
     if (output && strcmp(output, "-") != 0 && files_are_same(output, path))
         return FAIL(error, ERROR_INPUT, "--output names the overrides; choose another file");
     size_t length;
-    char *text = input_read(path, OVERRIDES_MAX_BYTES, &length, error);
+    char *text = input_read_json(path, OVERRIDES_MAX_BYTES, JSON_TYPED, &length, error);
     if (!text)
         return false;
     const bool ok = rules_parse(text, length, true, &knowledge->rules, arena, error);

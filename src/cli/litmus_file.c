@@ -12,7 +12,7 @@ bool litmus_file_load(const char *path, struct arena *arena, struct litmus_file 
                       struct error *error)
 {
     size_t length;
-    char *text = input_read(path, JSON_MAX_BYTES, &length, error);
+    char *text = input_read_json(path, JSON_MAX_BYTES, JSON_TYPED, &length, error);
     if (!text)
         return false;
     cJSON *document = json_parse(text, length, error);

@@ -10,7 +10,7 @@
 bool source_load_file(const char *path, struct report *report, struct error *error)
 {
     size_t length;
-    char *text = input_read(path, JSON_MAX_BYTES, &length, error);
+    char *text = input_read_json(path, JSON_MAX_BYTES, JSON_REPORTS, &length, error);
     if (!text)
         return false;
     const bool ok = report_parse(text, length, report, error);

@@ -31,18 +31,10 @@ static bool is_known(const char *name, const struct report *baseline)
     return false;
 }
 
-/* A misspelt key would otherwise change what the gate lets through, and say nothing. */
-static void refuse_other_keys(const struct json *object, const char *keys, struct arena *arena)
-{
-    for (struct json member = {0}; json_next(object, &member, JSON_ANY);)
-        if (!strstr(keys, arena_format(arena, "'%s'", member.key)))
-            json_fail(&member, NULL, "unknown key; expected %s", keys);
-}
-
 static struct expectation read_entry(const struct json *object, struct arena *arena)
 {
     struct expectation entry = {.name = arena_string(arena, object->key)};
-    refuse_other_keys(object, "'skip', 'tolerance_percent' or 'reason'", arena);
+    JSON_ALLOW_KEYS(object, "skip", "tolerance_percent", "reason");
     const bool has_skip = json_boolean(object, "skip", &entry.skip);
     entry.has_tolerance = json_number(object, "tolerance_percent", &entry.tolerance);
     entry.tolerance /= 100;
@@ -66,7 +58,7 @@ bool expectations_parse(const char *text, size_t length, const struct report *ba
         json_fail(&root, "format", "expected \"%s\"", format_name);
     if (json_uint32(&root, "format_version") != FORMAT_VERSION)
         json_fail(&root, "format_version", "this version of gputraits reads %d", FORMAT_VERSION);
-    refuse_other_keys(&root, "'$schema', 'format', 'format_version' or 'traits'", arena);
+    JSON_ALLOW_KEYS(&root, "$schema", "format", "format_version", "traits");
 
     *expectations = (struct expectations){
         .entries = arena_alloc(arena, MAX_ENTRIES, sizeof *expectations->entries)};

@@ -1,7 +1,10 @@
 #include "describe/reader.h"
 
 #include "base/alloc.h"
+#include "base/paste.h"
+#include "base/text_file.h"
 #include "describe/scan.h"
+#include "report/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,9 +48,24 @@ static bool is_within(const struct identity *part, const struct identity *whole)
            (!part->driver_id.known || text_within(part->driver_version, whole->driver_version));
 }
 
+/* The log around it may be in any code page, but a name in one would match nothing. */
+static bool is_utf8(const char *text)
+{
+    uint32_t code_point;
+    for (size_t length; text && *text; text += length)
+        if (!(length = text_character(text, SIZE_MAX, &code_point)))
+            return false;
+    return true;
+}
+
 void reader_add(struct reader *reader, const struct identity *identity, struct optional_id index)
 {
     struct description *description = reader->description;
+    if (!(is_utf8(identity->name) && is_utf8(identity->driver_name) &&
+          is_utf8(identity->driver_info)) &&
+        !reader->error->code)
+        error_set(reader->error, ERROR_INPUT,
+                  "an adapter's name or driver is not in UTF-8; save the file as UTF-8");
     for (size_t i = 0; i < description->count; i++) {
         struct described_adapter *earlier = &description->adapters[i];
         if (earlier->index.known && !id_within(index, earlier->index))
@@ -87,26 +105,13 @@ static const char *skip_quoting(const char *line)
     return line;
 }
 
-/* Takes out Markdown's quoting, a terminal's control sequences and carriage returns, in place. */
-static void tidy(char *text)
+/* Takes out Markdown's quoting, in place. */
+static void unquote(char *text)
 {
     char *out = text;
-    const char *at = skip_quoting(strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text);
-    while (*at) {
-        if (at[0] == '\033' && at[1] == '[') {
-            at += 2 + strspn(at + 2, "0123456789;:?");
-            at += *at >= '@';
-        } else if (*at == '\r' || *at == '\n') {
-            at += strspn(at, "\r");
-            at = skip_quoting(at + (*at == '\n'));
-            *out++ = '\n';
-        } else if (at[0] == '\xc2' && at[1] == '\xa0') { /* A web page's no-break space. */
-            at += 2;
-            *out++ = ' ';
-        } else {
-            *out++ = *at++;
-        }
-    }
+    for (const char *at = skip_quoting(text); *at;)
+        if ((*out++ = *at++) == '\n')
+            at = skip_quoting(at);
     *out = '\0';
 }
 
@@ -137,25 +142,25 @@ bool describe_parse(const char *text, size_t length, struct description *descrip
                     struct arena *arena, struct error *error)
 {
     description->count = 0;
-    if (length > DESCRIBE_MAX_BYTES)
-        return FAIL(error, ERROR_INPUT, "larger than the limit of %d MiB",
-                    DESCRIBE_MAX_BYTES >> 20);
-    /* Windows PowerShell's > writes this. */
-    const bool utf16 = length >= 2 && memcmp(text, "\xff\xfe", 2) == 0;
-    if (!utf16 && memchr(text, '\0', length))
-        return FAIL(error, ERROR_INPUT, "holds zero bytes; save it as UTF-8");
-    char *copy =
-        utf16 ? utf16_decode(text, length) : memcpy(alloc_zeroed(length + 1, 1), text, length);
-    tidy(copy);
+    if (!text_file_check_size(length, DESCRIBE_MAX_BYTES, error))
+        return false;
+    char *copy = memcpy(alloc_zeroed(length + 1, 1), text, length);
+    paste_tidy(copy);
+    unquote(copy);
     error->code = ERROR_NONE;
     struct reader reader = {copy, description, arena, error, copy, copy};
     for (const char *at = copy; *at && error->code == ERROR_NONE;) {
         const char *end = read_any(&reader, at);
         at = end ? end : at + 1;
     }
+    const bool is_report = strstr(copy, "\"gputraits-report\"");
     free(copy);
     if (error->code != ERROR_NONE)
         return false;
+    if (!description->count && is_report)
+        return FAIL(error, ERROR_INPUT,
+                    "this is a gputraits report; 'show' gives its advice, and after 'import' "
+                    "queries use it");
     if (!description->count)
         return FAIL(error, ERROR_INPUT,
                     "describes no adapter; expected wgpu's AdapterInfo, a ggml_vulkan line, "

@@ -2,6 +2,7 @@
 #include "describe/reader.h"
 
 #include "base/alloc.h"
+#include "base/paste.h"
 #include "describe/unwrap.h"
 #include "describe/vulkan_names.h"
 #include "report/json_read.h"
@@ -69,17 +70,30 @@ static char *put_string(const char *text, struct span object, struct span string
     return out;
 }
 
-/* Parses it without the line breaks that fall within its strings and numbers. */
+/* How much of the next line is a log's prefix, where the line break is at `at`. */
+static size_t prefix_after(const char *text, const char *opening, const char *at)
+{
+    if (*at != '\n' || opening[1] != '\n')
+        return 0;
+    const char *prefix = line_start(text, opening);
+    return paste_prefix_length(at + 1, prefix, (size_t)(opening - prefix));
+}
+
+/* Parses it without a log's prefixes, or the line breaks within its strings and numbers. */
 static cJSON *parse_wrapped(const char *text, struct span object, struct error *error)
 {
     char *copy = alloc_resize(NULL, (size_t)(object.end - object.start), 2), *out = copy;
     for (const char *at = object.start; at < object.end; at++) {
         const char *close = *at == '"' ? string_end(at) : NULL;
+        size_t prefix;
         if (close && !*close)
             break;
         if (close) {
             out = put_string(text, object, (struct span){at, close + 1}, out);
             at = close;
+        } else if ((prefix = prefix_after(text, object.start, at))) {
+            *out++ = *at;
+            at += prefix;
         } else if (*at != '\n' || !(is_word_character(at[-1]) || strchr(".+-", at[-1])) ||
                    strchr(" \t}]", at[1])) {
             *out++ = *at;
@@ -196,7 +210,10 @@ static void find_devices(struct reader *reader, const struct json *at)
 
 const char *read_json(struct reader *reader, const char *at)
 {
-    if (at < reader->json_end || *skip_spaces(at + 1) != '"')
+    if (at < reader->json_end)
+        return NULL;
+    const size_t prefix = prefix_after(reader->text, at, at + 1);
+    if (*skip_spaces(at + 1 + (prefix ? 1 + prefix : 0)) != '"')
         return NULL;
     bool names_device = false;
     reader->json_end = object_end(at, &names_device);

@@ -1,6 +1,6 @@
 #include "describe/scan.h"
 
-#include "base/alloc.h"
+#include "base/paste.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -31,6 +31,13 @@ char *span_copy(struct span span, struct arena *arena)
 {
     const size_t length = (size_t)(span.end - span.start);
     return memcpy(arena_alloc(arena, length + 1, 1), span.start, length);
+}
+
+const char *line_start(const char *text, const char *at)
+{
+    for (int i = 0; i < PASTE_MAX_PREFIX && at > text && at[-1] != '\n'; i++)
+        at--;
+    return at;
 }
 
 const char *scan_literal(const char *at, const char *literal)
@@ -75,17 +82,6 @@ static char *put_character(char *out, unsigned long code_point)
     while (more--)
         *out++ = (char)(0x80 | (code_point >> 6 * more & 0x3f));
     return out;
-}
-
-char *utf16_decode(const char *bytes, size_t length)
-{
-    const unsigned char *at = (const unsigned char *)bytes;
-    char *text = alloc_zeroed(length / 2 + 1, 3), *out = text;
-    for (size_t i = 0; i + 1 < length; i += 2) {
-        const unsigned unit = at[i] | (unsigned)at[i + 1] << 8;
-        out = put_character(out, unit >> 11 == 0x1b ? 0xfffd : unit);
-    }
-    return text;
 }
 
 void unescape(char *text)

@@ -3,6 +3,7 @@
 
 #include "describe/unwrap.h"
 #include "describe/vulkan_names.h"
+#include "report/driver.h"
 
 #include <string.h>
 
@@ -59,15 +60,6 @@ static const char *find_follower(const char *value, enum key key)
             if (*at == keys[key].followers[i][0] && scan_literal(at, keys[key].followers[i]))
                 return at;
     return NULL;
-}
-
-/* The start of the line, or of as much of it as a log's prefix can be. */
-static const char *line_start(const char *text, const char *at)
-{
-    enum { LONGEST_PREFIX = 256 };
-    for (int i = 0; i < LONGEST_PREFIX && at > text && at[-1] != '\n'; i++)
-        at--;
-    return at;
 }
 
 static bool looks_whole(struct span value)
@@ -144,7 +136,7 @@ static struct optional_id read_id(const char *text)
  * It prints "1656899 (0x194843)", "24.2.8 (100671496)", "24.2.8", "101.7076" or "550.54.14.0". */
 static struct optional_id packed_version(const char *text, uint32_t driver)
 {
-    enum { QUALCOMM = 8, MOST_PARTS = 4 };
+    enum { MOST_PARTS = 4 };
     static const unsigned widths[MOST_PARTS][MOST_PARTS] = {
         {32}, {18, 14}, {10, 10, 12}, {10, 8, 8, 6}};
     uint32_t parts[MOST_PARTS], whole;
@@ -163,12 +155,12 @@ static struct optional_id packed_version(const char *text, uint32_t driver)
         packed = packed << widths[count - 1][i] | parts[i];
     }
     /* Some versions print only 7 bits of the first part, and so lose Qualcomm's 512. */
-    return (struct optional_id){true, (uint32_t)packed | (driver == QUALCOMM ? 1U << 31 : 0)};
+    return (struct optional_id){true,
+                                (uint32_t)packed | (driver == DRIVER_QUALCOMM ? 1U << 31 : 0)};
 }
 
 static void add_adapter(struct reader *reader, const char *const *values, struct optional_id index)
 {
-    enum { AMD_PROPRIETARY = 1, AMD_OPEN_SOURCE = 2, NVIDIA = 4 };
     struct identity identity = {
         .api = "vulkan",
         .name = values[DEVICE_NAME],
@@ -181,8 +173,8 @@ static void add_adapter(struct reader *reader, const char *const *values, struct
     };
     /* The number means nothing without the driver, and for these three it can mislead. */
     const uint32_t driver = identity.driver_id.value;
-    const bool usable =
-        driver && driver != AMD_PROPRIETARY && driver != AMD_OPEN_SOURCE && driver != NVIDIA;
+    const bool usable = driver && driver != DRIVER_AMD_PROPRIETARY &&
+                        driver != DRIVER_AMD_OPEN_SOURCE && driver != DRIVER_NVIDIA;
     identity_decode_version(&identity,
                             usable ? packed_version(values[DRIVER_VERSION], driver)
                                    : (struct optional_id){0},

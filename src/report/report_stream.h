@@ -1,4 +1,4 @@
-/* Reads a file of one report, or of an array of any number, holding one at a time. */
+/* Reads a file of any number of reports, in arrays or not, holding one at a time. */
 #pragma once
 
 #include "base/error.h"
@@ -11,6 +11,6 @@ typedef bool report_visitor(void *context, struct report *report);
 
 /* Fails with ERROR_INPUT at the first fault, when the reports before it have been visited. The
  * limits of json_read.h hold for each report. `is_array` may be null; it is set before the first
- * visit, and only in an array can a fault follow one. */
+ * visit, and says that another report follows. Only then can a fault follow a visit. */
 MUST_CHECK bool report_stream_each(FILE *stream, report_visitor *visit, void *context,
                                    bool *is_array, struct error *error);

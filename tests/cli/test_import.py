@@ -132,15 +132,15 @@ def after_a_good_one(old, new):
 
 
 @pytest.mark.parametrize("text, message", [
-    ("", "ends early"),
+    ("", "empty"),
     (GOOD[:-9], "ends early"),
     (f"[{GOOD}", "ends early"),
     (f"[{GOOD},\n{NEXT[:200]}", "report 2, which starts on line 2"),
-    (f"[{GOOD},]", "expected a report"),
+    (f"[{GOOD},,]", "expected an object"),
     (f"[{GOOD} {NEXT}]", "expected a comma"),
-    (f"[{GOOD}] x", "nothing more"),
-    (f"{GOOD}\n{NEXT}", "line 2: expected nothing more"),
-    ("[" * 9999, "expected a report"),
+    (f"[{GOOD}]]", "outside the JSON"),
+    (f"{GOOD}\n{NEXT[:-1]}", "report 2, which starts on line 2"),
+    ("[" * 9999, "ends early"),
     (f"[{GOOD}," + '{"a":' * 9999, "nested too deeply"),
     (after_a_good_one('"seed": 7', '"seed": "7"'), "seed: expected a number"),
     (after_a_good_one('"trials": 9', '"trials": 0'), f"{TRAIT}.trials"),

@@ -107,8 +107,8 @@ def test_a_file_saved_on_windows_reads_the_same(gputraits, tmp_path):
     (report(name=3), "adapters[0].identity.name: expected a string, found a number"),
     (report({"a.b": {"status": "Holds"}}), "adapters[0].traits.a.b.status: expected one of"),
     (report({"a.b": {"status": "measured"}}), "a.b.value: missing"),
-    (f"[{report()}]", "where one report was expected"),
-    ("[" + "0," * 2000000 + "0]", "limit of 2000000 values"),
+    (f"[{report()}, {report()}]", "where one report was expected"),
+    ('{"a": [' + "0," * 2000000 + "0]}", "limit of 2000000 values"),
     (" " * (33 << 20), "limit of 32 MiB"),
 ], ids=lambda value: value[:24] if len(value) < 99 else "")
 def test_a_bad_report_is_refused_by_field_and_replaces_nothing(gputraits, tmp_path, text, message):

@@ -145,23 +145,8 @@ START_TEST(each_form_is_read_however_it_is_pasted)
     expect(arena_format(&arena, "It hangs {\n```\n%s\n```\nAgain:\n\n%s\nThanks", text, text),
            expected, &arena);
     expect(decorate(text, "\033[1;32m", "\033[0m\n", &arena), expected, &arena);
-    if (*text != '{')
-        expect(decorate(text, "07:00:00 host app[12]: ", "\n", &arena), expected, &arena);
-    arena_finish(&arena);
-}
-END_TEST
-
-START_TEST(powershells_utf16_is_read)
-{
-    struct arena arena = {0};
-    const char *text = decorate(examples[_i].text, "", "\r\n", &arena);
-    const size_t size = 2 * strlen(text) + 2;
-    char *wide = arena_alloc(&arena, size, 1);
-    wide[0] = '\xff';
-    wide[1] = '\xfe';
-    for (size_t i = 0; text[i]; i++)
-        wide[2 * i + 2] = text[i];
-    ck_assert_str_eq(summary(wide, size, &arena), examples[_i].expected);
+    const char *lines = *text == '{' ? arena_format(&arena, "{\n%s", text + 1) : text;
+    expect(decorate(lines, "07:00:00 host app[12]: ", "\n", &arena), expected, &arena);
     arena_finish(&arena);
 }
 END_TEST
@@ -235,6 +220,10 @@ END_TEST
 
 static const struct example refusals[] = {
     {"pub struct AdapterInfo { name: String, vendor: u32 }", "describes no adapter"},
+    {"deviceName = RTX\xa0"
+     "3090\n",
+     "save the file as UTF-8"},
+    {"{\"format\": \"gputraits-report\"}", "this is a gputraits report"},
     {"AdapterInfo { name: \"A\", vendor: 43", "cut short before its backend"},
     {"\nggml_vulkan: 0 = A (RADV NAVI23)", "line 2: the ggml_vulkan line is cut short"},
     {"AdapterInfo { name: \"Foo\nbar\", backend: Gl }", "join the lines"},
@@ -258,7 +247,6 @@ START_TEST(limits_are_kept)
     for (int i = 0; i <= DESCRIBE_MAX_ADAPTERS; i++)
         text = arena_format(&arena, "%sVulkan%d: A | uma: 0\n", text, i);
     ck_assert(strstr(summary(text, strlen(text), &arena), "limit of 64 adapters"));
-    ck_assert(strstr(summary("G\0P\0", 4, &arena), "save it as UTF-8"));
     text = arena_alloc(&arena, DESCRIBE_MAX_BYTES + 1, 1);
     ck_assert(strstr(summary(text, DESCRIBE_MAX_BYTES + 1, &arena), "limit of 16 MiB"));
     arena_finish(&arena);
@@ -268,7 +256,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_form_is_read_however_it_is_pasted, 0, ARRAY_LENGTH(examples));
-    tcase_add_loop_test(tests, powershells_utf16_is_read, 0, ARRAY_LENGTH(examples));
     tcase_add_loop_test(tests, wrapped_lines_are_joined, 0, WRAPPABLE);
     tcase_add_test(tests, a_trimmed_wrap_is_joined_rightly_or_refused);
     tcase_add_loop_test(tests, a_cut_leaves_fields_out_but_changes_none, 0, WRAPPABLE);

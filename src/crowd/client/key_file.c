@@ -2,12 +2,16 @@
 
 #include "base/arena.h"
 #include "base/folder.h"
+#include "base/paste.h"
+#include "base/text_file.h"
 
+#include <errno.h>
 #include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
-enum { SEED_DIGITS = 2 * SIGNER_SEED_BYTES };
+enum { SEED_DIGITS = 2 * SIGNER_SEED_BYTES, FILE_MAX_BYTES = 1 << 20 };
 
 /* The result of a call of libuv's that has just used `request`. */
 static int done(uv_fs_t *request, int result)
@@ -78,26 +82,29 @@ static bool is_private(uv_file file)
 bool key_file_read(const char *path, const char *repository, struct signer *signer,
                    struct error *error)
 {
-    uv_fs_t request;
-    const uv_file file = done(&request, uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL));
-    if (file < 0)
-        return FAIL(error, ERROR_INPUT, "cannot read the key %s: %s", path, uv_strerror(file));
-    char text[2 * SEED_DIGITS];
-    const uv_buf_t buffer = uv_buf_init(text, sizeof text);
-    const int length = done(&request, uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL));
-    const bool private = is_private(file);
-    done(&request, uv_fs_close(NULL, &request, file, NULL));
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return FAIL(error, ERROR_INPUT, "cannot read the key %s: %s", path, strerror(errno));
+    char *text = text_file_read_all(stream, FILE_MAX_BYTES, error);
+    const bool private = is_private(fileno(stream));
+    fclose(stream);
+    if (!text) {
+        error_prefix(error, "the key %s", path);
+        return false;
+    }
 
+    const size_t length = strlen(text);
+    paste_tidy(text);
     uint8_t seed[SIGNER_SEED_BYTES];
     size_t seed_length = 0;
-    const bool valid = length > 0 &&
-                       sodium_hex2bin(seed, sizeof seed, text, (size_t)length,
-                                      " \t\r\n\xef\xbb\xbf", &seed_length, NULL) == 0 &&
-                       seed_length == sizeof seed;
+    const bool valid =
+        sodium_hex2bin(seed, sizeof seed, text, strlen(text), " \t\n", &seed_length, NULL) == 0 &&
+        seed_length == sizeof seed;
     if (valid && private)
         signer_init_for(signer, seed, repository);
     sodium_memzero(seed, sizeof seed);
-    sodium_memzero(text, sizeof text);
+    sodium_memzero(text, length);
+    free(text);
     if (!valid)
         return FAIL(error, ERROR_INPUT,
                     "%s is not a key of %d hex digits; restore it, or move it away for a new one",

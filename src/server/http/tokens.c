@@ -1,11 +1,16 @@
 #include "server/http/tokens.h"
 
+#include "base/paste.h"
+#include "base/text_file.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { FILE_MAX_BYTES = 16 << 20 };
 
 static void hash_token(const char *token, size_t length, uint8_t hash[TOKEN_HASH_BYTES])
 {
@@ -14,8 +19,6 @@ static void hash_token(const char *token, size_t length, uint8_t hash[TOKEN_HASH
 
 static bool add_line(struct tokens *tokens, const char *line, const char *end, struct error *error)
 {
-    if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
-        line += 3;
     line += strspn(line, " \t");
     while (end > line && isspace((unsigned char)end[-1]))
         end--;
@@ -35,13 +38,20 @@ bool tokens_read(const char *path, struct tokens *tokens, struct error *error)
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return FAIL(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
-    char *line = NULL;
-    size_t capacity = 0, number = 0;
-    bool ok = true;
-    for (ssize_t length; ok && (length = getline(&line, &capacity, stream)) > 0; number++)
-        ok = add_line(tokens, line, line + length, error);
-    free(line);
+    char *text = text_file_read_all(stream, FILE_MAX_BYTES, error);
     fclose(stream);
+    if (!text) {
+        error_prefix(error, "%s", path);
+        return false;
+    }
+    paste_tidy(text);
+    size_t number = 0;
+    bool ok = true;
+    for (const char *line = text, *end; ok && *line; line = end + (*end == '\n'), number++) {
+        end = line + strcspn(line, "\n");
+        ok = add_line(tokens, line, end, error);
+    }
+    free(text);
     if (!ok)
         error_prefix(error, "%s, line %zu", path, number);
     return ok && (tokens->count || FAIL(error, ERROR_INPUT, "%s holds no token", path));
