@@ -55,10 +55,21 @@ static uint64_t read_bound(const struct json *range, const char *key, struct are
     return order;
 }
 
+/* A template's unset value would otherwise widen its rule. */
+static void refuse_nulls(const struct json *object)
+{
+    for (struct json member = {0}; json_next(object, &member, JSON_ANY);) {
+        if (cJSON_IsNull(member.node))
+            json_fail(&member, NULL, "is null; leave it out if it is to be no condition");
+        refuse_nulls(&member);
+    }
+}
+
 static void read_conditions(const struct json *object, struct rule *rule, struct arena *arena)
 {
     JSON_ALLOW_KEYS(object, "api", "driver", "vendor_id", "device_id", "device_mask", "name", "os",
                     "driver_version");
+    refuse_nulls(object);
     json_required(object, "api", JSON_STRING);
     rule->when = (struct key){.api = read_name(object, "api", typed_api, typed_api_choices, arena)};
     rule->when.driver = read_text(object, "driver", arena);

@@ -179,8 +179,8 @@ static void pass_word(struct json_source *source)
         fail(source, ends_early);
     else if (strncmp(text, "true", 4) != 0 && strncmp(text, "false", 5) != 0 &&
              strncmp(text, "null", 4) != 0)
-        fail(source, "not valid JSON: a key or a string lacks its double quotes, or other text has "
-                     "come between the lines");
+        fail(source, "not valid JSON: a word that is no number and lacks double quotes, or a "
+                     "log's text within the JSON");
 }
 
 const char *json_source_take(struct json_source *source, size_t *length)

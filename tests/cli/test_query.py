@@ -211,6 +211,7 @@ def test_overrides_are_found_in_each_place(gputraits):
     ([{"when": {"api": "vulkan", "vendor": "0x1"}}], "when.vendor"),
     ([{"when": {}}], "when.api"),
     ([{"when": {"api": "gl", "name": " "}}], "when.name"),
+    ([{"when": {"api": "gl", "driver_version": {"from": "1.0", "below": None}}}], "below: is null"),
     ([{"when": {"api": "vulcan"}}], "when.api"),
     ([{"when": {"api": "gl", "os": "Windows 11"}}], "when.os"),
     ([{"when": {"api": "gl", "name": ""}}], "when.name"),

@@ -127,7 +127,7 @@ def test_rates_are_by_network_and_believe_only_a_trusted_proxy(db):
 
 def test_tokens_guard_reading_and_writing_alike(db, tmp_path):
     tokens = tmp_path / "tokens"
-    tokens.write_bytes(b"\xef\xbb\xbffirst \r\n\r\n# the farm\r\n  second")
+    tokens.write_text("first\xa0\r\n\r\n# the farm\r\n  second", encoding="utf-16")
     paths = [path for path in OPENAPI["paths"] if path != "/health"]
     with Server(db, "--tokens", str(tokens)) as server:
         for path in [*paths, "/", "/device", "/trait", "/traits", "/compare", "/downloads"]:

@@ -143,6 +143,8 @@ def test_the_key_is_private_and_made_once(gputraits, repository, submit):
     assert (len(key), path.stat().st_mode & 0o777) == (65, 0o600)
     path.write_text("\ufeff" + path.read_text().upper().replace("\n", "\r\n"))
     assert submit("--show-key", "--key-file", path).stdout == key
+    path.write_text(path.read_text(), encoding="utf-16")
+    assert submit("--show-key", "--key-file", path).stdout == key
     path.chmod(0o640)
     assert "chmod 600" in submit("--show-key", status=2).stderr
     path.write_text("abcd")
@@ -273,7 +275,7 @@ def test_a_retraction_replaces_a_queued_report(repository, submit, report):
 
 def test_a_token_goes_in_its_header_and_nowhere_else(gputraits, repository, submit, report):
     path = gputraits.home / "token"
-    path.write_text(f"\ufeff{TOKEN}\r\n")
+    path.write_text(f"{TOKEN}\r\n", encoding="utf-16")
     with MockRepository() as elsewhere:
         repository.script = [refusal(401, "unauthorized", f"{TOKEN} is wrong"),
                              (307, b"", {"Location": elsewhere.url + "/v1/reports"})]
