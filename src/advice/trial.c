@@ -207,7 +207,8 @@ static struct finding carry(const struct trial *trial, const struct release *pas
             return unknown(trial, later, GAP_REGRESSION, unconfirmed & later->weights.violated);
         if (unconfirmed & later->weights.disputed)
             return unknown(trial, later, GAP_DISPUTED, unconfirmed & later->weights.disputed);
-        if (later->version.order >= trial->version->order)
+        if (later->version.order > trial->version->order ||
+            version_is(&later->version, trial->version))
             unconfirmed &= ~later->weights.holds;
     }
     return by_release(trial, passed, ANSWER_YES, trial->open);

@@ -70,30 +70,35 @@ static char *put_string(const char *text, struct span object, struct span string
     return out;
 }
 
-/* How much of the next line is a log's prefix, where the line break is at `at`. */
-static size_t prefix_after(const char *text, const char *opening, const char *at)
+/* What stands before a brace that ends its line, and so may be a log's prefix. */
+static struct span prefix_of(const char *text, const char *brace)
 {
-    if (*at != '\n' || opening[1] != '\n')
-        return 0;
-    const char *prefix = line_start(text, opening);
-    return paste_prefix_length(at + 1, prefix, (size_t)(opening - prefix));
+    return span_trimmed((struct span){brace[1] == '\n' ? line_start(text, brace) : brace, brace});
+}
+
+/* How much of the line after `at` repeats it, if a line ends there. */
+static size_t prefix_after(struct span prefix, const char *at)
+{
+    const size_t length = (size_t)(prefix.end - prefix.start);
+    return *at == '\n' ? paste_prefix_length(at + 1, prefix.start, length) : 0;
 }
 
 /* Parses it without a log's prefixes, or the line breaks within its strings and numbers. */
 static cJSON *parse_wrapped(const char *text, struct span object, struct error *error)
 {
     char *copy = alloc_resize(NULL, (size_t)(object.end - object.start), 2), *out = copy;
+    const struct span prefix = prefix_of(text, object.start);
     for (const char *at = object.start; at < object.end; at++) {
         const char *close = *at == '"' ? string_end(at) : NULL;
-        size_t prefix;
+        const size_t prefixed = prefix_after(prefix, at);
         if (close && !*close)
             break;
         if (close) {
             out = put_string(text, object, (struct span){at, close + 1}, out);
             at = close;
-        } else if ((prefix = prefix_after(text, object.start, at))) {
+        } else if (prefixed) {
             *out++ = *at;
-            at += prefix;
+            at += prefixed;
         } else if (*at != '\n' || !(is_word_character(at[-1]) || strchr(".+-", at[-1])) ||
                    strchr(" \t}]", at[1])) {
             *out++ = *at;
@@ -212,8 +217,8 @@ const char *read_json(struct reader *reader, const char *at)
 {
     if (at < reader->json_end)
         return NULL;
-    const size_t prefix = prefix_after(reader->text, at, at + 1);
-    if (*skip_spaces(at + 1 + (prefix ? 1 + prefix : 0)) != '"')
+    const size_t prefixed = prefix_after(prefix_of(reader->text, at), at + 1);
+    if (*skip_spaces(at + 1 + (prefixed ? 1 + prefixed : 0)) != '"')
         return NULL;
     bool names_device = false;
     reader->json_end = object_end(at, &names_device);

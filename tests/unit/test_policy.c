@@ -216,6 +216,7 @@ static const struct {
     {{"HV 1.0", "HH - info=2.0-rc3"}, "- info=2.0-rc1", "no device local"},
     {{"HV - info=2.0-rc3"}, "- info=2.0-rc1", "no device local"},
     {{"HH 2.0"}, "2.0 info=Mesa_2.0.0~rc2-1", "unknown device local"},
+    {{"HH 1.0", "HH - info=2.0-rc1", "HV 2.0"}, "- info=2.0-rc4", "unknown device local"},
     {{"HH 1.0"}, "- info=2.0-devel", "yes device local"},
     {{"HH 1.0", ACME ", 'driver_version': {'from': '2.0'}"}, "2.0-rc1", "no family builtin"},
     {{"holds 'driver_version': {'below': '2.0'}"}, "2.0-rc1", "unknown none none"},
