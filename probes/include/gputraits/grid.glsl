@@ -54,54 +54,34 @@ void gt_workgroup_barrier()
 #endif
 }
 
-// Counters only grow, and may wrap.
-bool gt_reached(uint count, uint target)
-{
-    return int(count - target) >= 0;
-}
-
-// Up to here, one counter is faster than several.
 #ifndef GT_MOST_ON_ONE_COUNTER
-#define GT_MOST_ON_ONE_COUNTER 256u
+#define GT_MOST_ON_ONE_COUNTER GT_DEFAULT_MOST_ON_ONE_COUNTER
 #endif
 
-bool gt_all_arrived(uint target)
+// The participants form one team or GT_WAYS, and each team counts its arrivals.
+#define GT_COUNTER(team) gt_state[GT_COUNTERS + (team) * GT_COUNTER_STRIDE]
+
+uint gt_team_size(uint team)
 {
-    return gt_reached(GT_OBSERVE(gt_state[GT_COUNTERS]), target);
+    return (gt_count + GT_WAYS - 1u - team) / GT_WAYS;
 }
 
-bool gt_meet_on_one_counter()
+// Counters only grow, and may wrap.
+bool gt_team_arrived(uint team, uint target)
 {
-    uint target = gt_rounds * gt_count;
-    // Waiting for the sum delays the first look until this arrival has landed, which is faster
-    // than looking too early. The last to arrive looks only to order its reads.
-    if (GT_PUBLISH_ADD(gt_state[GT_COUNTERS], 1u) + 1u == target && gt_all_arrived(target))
-        return true;
-    // Two looks nearly always do, and are quicker outside the bounded loop.
-    bool met = gt_all_arrived(target) || gt_all_arrived(target);
-    if (!met)
-        GT_WAIT_UNTIL(gt_all_arrived(target), met);
-    return met;
+    return int(GT_OBSERVE(GT_COUNTER(team)) - target) >= 0;
 }
 
-// The participants form GT_WAYS teams, and each team's counter has GT_WAYS copies. Lane n arrives
-// at copy n of its own team's counter and watches one copy of team n's, so no word is crowded.
-bool gt_meet_on_spread_counters(uint lane)
+// Looks at a counter slow the arrivals that queue for it, so this idles for about as long as the
+// rest of the team will take.
+void gt_arrive_in_team(uint team)
 {
-    uint team = gt_id % GT_WAYS, copy = gt_id / GT_WAYS % GT_WAYS;
-    uint own = GT_COUNTERS + (lane * GT_WAYS + team) * GT_COUNTER_STRIDE;
-    uint watched = GT_COUNTERS + (copy * GT_WAYS + lane) * GT_COUNTER_STRIDE;
-    uint own_target = gt_rounds * ((gt_count + GT_WAYS - 1u - team) / GT_WAYS);
-    uint members = (gt_count + GT_WAYS - 1u - lane) / GT_WAYS;
-    uint target = gt_rounds * members, nearly = members / 8u;
-
-    bool met = gt_reached(GT_PUBLISH_ADD(gt_state[own], 1u), own_target - nearly);
-    // A look that orders memory slows its neighbours, so plain looks do until nearly all are in.
-    if (!met)
-        GT_WAIT_UNTIL(gt_reached(GT_PEEK(gt_state[watched]), target - nearly), met);
-    if (met)
-        GT_WAIT_UNTIL(gt_reached(GT_OBSERVE(gt_state[watched]), target), met);
-    return met;
+    uint size = gt_team_size(team), noise = gt_rounds;
+    uint missing = gt_rounds * size - 1u - GT_PUBLISH_ADD(GT_COUNTER(team), 1u);
+    for (uint steps = min(missing, size) / 4u; steps > 0u; steps--)
+        noise = (noise * noise + gt_count) ^ (noise >> 3);
+    if (noise == GT_TOP_BIT) // Harmless, and keeps the compiler from removing the loop.
+        gt_progress();
 }
 
 // Waits for every participant, and makes what they wrote to `coherent` buffers visible. Gives
@@ -109,12 +89,27 @@ bool gt_meet_on_spread_counters(uint lane)
 bool gt_grid_barrier()
 {
     uint lane = gl_LocalInvocationIndex;
-    bool spread = gt_count > GT_MOST_ON_ONE_COUNTER &&
+    bool spread = gt_count > (GT_MOST_ON_ONE_COUNTER) &&
                   gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z >= GT_WAYS;
     gt_rounds++;
+    uint target = gt_rounds * (spread ? gt_team_size(lane) : gt_count);
+    bool last = false;
     gt_workgroup_barrier();
+    if (spread) {
+        if (lane == 0u)
+            gt_arrive_in_team(gt_id % GT_WAYS);
+        barrier(); // No lane may start to spin while another has yet to arrive.
+    } else if (lane == 0u) {
+        last = GT_PUBLISH_ADD(GT_COUNTER(0u), 1u) + 1u == target;
+    }
     if (lane < (spread ? GT_WAYS : 1u)) {
-        if (!(spread ? gt_meet_on_spread_counters(lane) : gt_meet_on_one_counter()))
+        // Asking who was last delays the first look until the arrival has landed, which is faster
+        // than looking too early. Two looks nearly always do, and are quicker outside the loop.
+        bool met = last && gt_team_arrived(lane, target);
+        met = met || gt_team_arrived(lane, target) || gt_team_arrived(lane, target);
+        if (!met)
+            GT_WAIT_UNTIL(gt_team_arrived(lane, target), met);
+        if (!met)
             atomicOr(gt_shared_failed, 1u);
     }
     gt_workgroup_barrier();

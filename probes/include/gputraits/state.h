@@ -16,7 +16,7 @@
 #define GT_COUNTER_STRIDE 1056u
 #define GT_COUNTERS GT_COUNTER_STRIDE
 #define GT_WAYS 4u
-#define GT_STATE_WORDS (GT_COUNTERS + GT_WAYS * GT_WAYS * GT_COUNTER_STRIDE)
+#define GT_STATE_WORDS (GT_COUNTERS + GT_WAYS * GT_COUNTER_STRIDE)
 
 /* The bits of GT_STATUS: why waits ended unmet. */
 #define GT_STALLED 1u   /* nothing progressed for GT_PATIENCE spins */
@@ -30,5 +30,8 @@
 
 /* Spins for which a poll stays open with nobody new: ample on a GPU, too few on a CPU. */
 #define GT_DEFAULT_LINGER 256u
+
+/* Up to so many participants, one counter is faster than several. */
+#define GT_DEFAULT_MOST_ON_ONE_COUNTER 256u
 
 #endif
