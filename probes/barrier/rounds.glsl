@@ -2,10 +2,15 @@
 // they write words, and after it they read another's. A violation is a stall or a stale word. It
 // ends because the rounds are counted and the waits bounded.
 #include "trial.glsl"
-#include "gputraits/grid.glsl"
 #include "layout.h"
 
 layout(constant_id = 4) const uint CARRY = CARRY_ALL;
+
+// Every other trial takes the path of a large grid, which smaller workgroups could reach here.
+#define GT_MOST_ON_ONE_COUNTER (CARRY == CARRY_ALL && ODD_TRIAL ? 0u : GT_DEFAULT_MOST_ON_ONE_COUNTER)
+#include "gputraits/grid.glsl"
+
+
 
 bool pass_rounds()
 {
@@ -30,11 +35,10 @@ bool pass_rounds()
 
 void main()
 {
-    if (BLOCKED) {
-        if (LEADER && trial_begin())
-            wait_in_vain();
-        barrier(); // The whole workgroup keeps its place, as it does in the real thing.
-    } else if (gt_discover(given.variant)) {
+    // The whole workgroup keeps its place meanwhile, at the barrier that discovery ends with.
+    if (BLOCKED && LEADER && trial_begin())
+        wait_in_vain();
+    if (gt_discover(BLOCKED ? 0u : given.variant)) {
         if (!pass_rounds())
             gt_give_up(GT_CUT);
         if (LEADER && gt_id == 1u)

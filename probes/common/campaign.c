@@ -3,7 +3,7 @@
 #include "probes/common/competitor.h"
 
 enum {
-    FIRST_GRID = 4,
+
     SPARE_WORDS = 1024,
     FEWEST_OVERLAPS = 3,
     FEWEST_ROUNDS = 64,
@@ -21,9 +21,9 @@ struct trait trait_of_finding(struct probe *probe, enum finding finding,
                                   ? "a waiter starves what it waits for"
                                   : "waiters slow it to a crawl",
                               TEXT(probe, "%s\n%s", what, seen));
-    const char *why = probe->loop_limit != UINT32_MAX ? "the loop cap is too low to confirm it"
-                      : probe->on_cpu ? "that was not confirmed; is the machine busy?"
-                                      : "that was not confirmed";
+    const char *why = probe_loops_are_capped(probe) ? "the loop cap is too low to confirm it"
+                      : probe->on_cpu               ? "that was not confirmed; is the machine busy?"
+                                                    : "that was not confirmed";
     struct trait trait = trait_inconclusive(TEXT(probe, "%s, but %s", seen, why));
     trait.trials = trials;
     return trait;
@@ -61,12 +61,17 @@ struct progress {
     struct trait verdict; /* once a step gives false */
 };
 
+static uint32_t data_words(const struct campaign *campaign, uint32_t workgroups)
+{
+    return workgroups * campaign->words_per_workgroup + SPARE_WORDS;
+}
+
 static bool resize(struct campaign *campaign, uint32_t workgroups, struct progress *progress)
 {
     struct rig *rig = &campaign->rig;
     struct launch *launch = &campaign->launch;
     launch->workgroups = workgroups;
-    launch->data_words = workgroups * campaign->words_per_workgroup + SPARE_WORDS;
+    launch->data_words = data_words(campaign, workgroups);
     if (!rig_calibrate(rig, launch)) {
         progress->verdict = trait_inconclusive(rig->doubt);
         return false;
@@ -83,7 +88,7 @@ static bool wait_free_is_fast(struct campaign *campaign, uint32_t workgroups)
 {
     struct launch launch = campaign->launch;
     launch.workgroups = workgroups;
-    launch.data_words = workgroups * campaign->words_per_workgroup + SPARE_WORDS;
+    launch.data_words = data_words(campaign, workgroups);
     return rig_wait_free_is_fast(&campaign->rig, launch);
 }
 
@@ -91,8 +96,9 @@ static bool run_trial(struct campaign *campaign, struct progress *progress)
 {
     struct rig *rig = &campaign->rig;
     struct launch *launch = &campaign->launch;
-    launch->seed = random_next(&rig->probe->random);
-    launch->competitor = progress->trials++ % 2 ? campaign->competitor : NULL;
+    const bool odd = progress->trials++ % 2;
+    launch->seed = random_next(&rig->probe->random) << 1 | odd;
+    launch->competitor = odd ? campaign->competitor : NULL;
     struct outcome outcome = rig_run(rig, launch, rig->trial_budget);
     if (outcome.ending != ENDED_WELL) {
         const enum finding finding = rig_confirm(rig, launch, campaign->crawl_counts, &outcome);
@@ -105,6 +111,8 @@ static bool run_trial(struct campaign *campaign, struct progress *progress)
         }
     }
     launch->competitor = NULL;
+    if (!outcome.overlapped)
+        rig_linger_fully(rig);
     progress->overlaps += outcome.overlapped;
     progress->rounds += launch->rounds;
     return true;
@@ -114,8 +122,10 @@ static bool climb(struct campaign *campaign, uint32_t largest, struct progress *
 {
     const struct probe *probe = campaign->rig.probe;
     const uint32_t growth = BY_LEVEL(probe, 16, 4, 2);
-    for (uint32_t grid = MINIMUM(FIRST_GRID, largest);; grid = MINIMUM(grid * growth, largest)) {
-        if (campaign->grows_while_fast && grid > FIRST_GRID && !wait_free_is_fast(campaign, grid))
+    for (uint32_t grid = MINIMUM(RIG_FIRST_GRID, largest);;
+         grid = MINIMUM(grid * growth, largest)) {
+        if (campaign->grows_while_fast && grid > RIG_FIRST_GRID &&
+            !wait_free_is_fast(campaign, grid))
             break;
         if (!resize(campaign, grid, progress) || !run_trial(campaign, progress))
             return false;
@@ -146,7 +156,10 @@ static struct trait campaign_run(struct probe *probe, struct campaign *campaign)
     if (campaign->fences_in_branch && (!fence || fence->status != TRAIT_HOLDS))
         return trait_skipped("its kernel needs fence.in_branch, which does not hold");
     const uint32_t largest = campaign->launch.workgroups;
-    rig_init(&campaign->rig, probe, (size_t)largest * campaign->words_per_workgroup + SPARE_WORDS);
+    rig_init(&campaign->rig, probe, data_words(campaign, largest));
+    rig_linger_briefly(&campaign->rig);
+    if (campaign->within_subgroup)
+        rig_wait_within_subgroup(&campaign->rig);
     struct progress progress = {0};
     if (!climb(campaign, largest, &progress))
         return progress.verdict;

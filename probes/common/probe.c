@@ -96,6 +96,11 @@ bool probe_expect(struct probe *probe, uint32_t found, uint32_t expected, const 
     return !gpu_failure(probe->gpu);
 }
 
+bool probe_loops_are_capped(const struct probe *probe)
+{
+    return probe->loop_limit != UINT32_MAX;
+}
+
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted)
 {
     const uint32_t most = MINIMUM(probe->limits->max_invocations, probe->limits->max_local_size[0]);

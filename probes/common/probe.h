@@ -60,6 +60,9 @@ const struct trait *probe_earlier(const struct probe *probe, const char *name);
 MUST_CHECK bool probe_expect(struct probe *probe, uint32_t found, uint32_t expected,
                              const char *what);
 
+/* Whether the driver was seen to end loops by itself, at `loop_limit`. */
+bool probe_loops_are_capped(const struct probe *probe);
+
 /* `wanted`, or the most that the adapter advertises along x if that is less. */
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted);
 

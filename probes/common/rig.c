@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    FIRST_GRID = 4,
     GRID_GROWTH = 16,
     SPIN_GROWTH = 8,
     FEWEST_SPINS = 2 * GT_CHECKPOINT,
@@ -15,14 +14,24 @@ enum {
     MOST_SPINS = 1 << 30,
 };
 
+/* A GPU starts its workgroups within microseconds, and a CPU wakes a thread when it can. */
+#define GPU_LINGER_NS (MILLISECOND / 2)
+
+/* Time in which a CPU driver was kept from running is not time spent waiting. But this share always
+ * counts, or a driver that is granted a hundredth of a core would be set to spin for minutes. */
+#define LEAST_SHARE_OF_TIME (1.0 / 8)
+
+static const struct budget gpu_trial_budget = {5 * MILLISECOND, 20 * MILLISECOND};
+static const struct budget gpu_confirming_budget = {15 * MILLISECOND, 40 * MILLISECOND};
+
 void rig_init(struct rig *rig, struct probe *probe, size_t data_words)
 {
     *rig = (struct rig){
         .probe = probe,
         .state = gpu_buffer(probe->gpu, GT_STATE_WORDS),
         .data = gpu_buffer(probe->gpu, MAXIMUM(data_words, 1)),
-        .trial_budget = {5 * MILLISECOND, 20 * MILLISECOND},
-        .confirming_budget = {15 * MILLISECOND, 40 * MILLISECOND},
+        .trial_budget = gpu_trial_budget,
+        .confirming_budget = gpu_confirming_budget,
         .stalls_needed = 2,
     };
     /* A thread can be kept from its core for tens of milliseconds while its partner spins. */
@@ -31,18 +40,32 @@ void rig_init(struct rig *rig, struct probe *probe, size_t data_words)
         rig->confirming_budget = (struct budget){200 * MILLISECOND, 1000 * MILLISECOND};
         rig->stalls_needed = gpu_host_overloaded() ? 2 : 1;
     }
+    rig_linger_fully(rig);
 }
 
-static bool loops_are_capped(const struct probe *probe)
+void rig_linger_briefly(struct rig *rig)
 {
-    return probe->loop_limit != UINT32_MAX;
+    rig->linger_ns = rig->probe->on_cpu ? 2 * MILLISECOND : GPU_LINGER_NS;
+}
+
+void rig_linger_fully(struct rig *rig)
+{
+    rig->linger_ns = rig->probe->on_cpu ? 15 * MILLISECOND : GPU_LINGER_NS;
+}
+
+void rig_wait_within_subgroup(struct rig *rig)
+{
+    if (!rig->probe->on_cpu)
+        return;
+    rig->trial_budget = gpu_trial_budget;
+    rig->confirming_budget = gpu_confirming_budget;
 }
 
 struct gpu_kernel *rig_kernel(struct probe *probe, const struct gpu_code *code, uint32_t local_size,
                               const uint32_t constants[2])
 {
     struct gpu_kernel_params params = {
-        .code = code, .local_size = {local_size}, .constants = {loops_are_capped(probe)}};
+        .code = code, .local_size = {local_size}, .constants = {probe_loops_are_capped(probe)}};
     if (constants)
         memcpy(params.constants + 1, constants, 2 * sizeof *constants);
     return gpu_kernel(probe->gpu, &params);
@@ -51,7 +74,7 @@ struct gpu_kernel *rig_kernel(struct probe *probe, const struct gpu_code *code, 
 uint32_t rig_narrow_local_size(const struct probe *probe)
 {
     /* A driver that needs a cap may run the unused lanes of a vector through a wait to its end. */
-    return loops_are_capped(probe) ? MAXIMUM(probe->limits->subgroup_size, 1) : 1;
+    return probe_loops_are_capped(probe) ? MAXIMUM(probe->limits->subgroup_size, 1) : 1;
 }
 
 uint32_t rig_resident_workgroups(const struct probe *probe, uint32_t local_size)
@@ -81,14 +104,13 @@ static uint32_t whole(double count, uint32_t most)
 struct trial rig_limits(const struct rig *rig, struct budget budget)
 {
     const uint32_t most = most_spins(rig->probe);
-    /* A GPU starts its workgroups within microseconds, and a CPU wakes a thread when it can. */
-    const double linger_ns = rig->probe->on_cpu ? 15 * MILLISECOND : MILLISECOND / 2;
+
     const uint32_t patience = whole(budget.patience_ns / rig->spin_ns, most / 2);
     return (struct trial){
         .patience = patience,
         .spin_cap = whole(MAXIMUM(budget.total_ns / rig->spin_ns, 2.0 * patience), most),
         .total_cap = whole(budget.total_ns / rig->checkpoint_ns, MOST_SPINS),
-        .linger = MINIMUM(patience / 4, whole(linger_ns / rig->spin_ns, most)),
+        .linger = MINIMUM(patience / 4, whole(rig->linger_ns / rig->spin_ns, most)),
     };
 }
 
@@ -157,8 +179,8 @@ static struct outcome run(struct rig *rig, const struct launch *launch, struct t
     if (!gpu_submit(rig->probe->gpu, time))
         return (struct outcome){.ending = ENDED_FAILED};
     struct outcome outcome = rig_outcome(rig, state, launch->workgroups);
-    /* Time in which a CPU driver was kept from running is not time spent waiting. */
-    outcome.ns = rig->probe->on_cpu ? MINIMUM(time->ns, time->cpu_ns) : time->ns;
+    outcome.ns = rig->probe->on_cpu ? CLAMP(time->cpu_ns, LEAST_SHARE_OF_TIME * time->ns, time->ns)
+                                    : time->ns;
     outcome.budget_credible = is_credible(rig, limits);
     return outcome;
 }
@@ -214,7 +236,7 @@ static bool time_spins(struct rig *rig, struct launch launch)
 static bool prove_giving_up(struct rig *rig, struct launch launch)
 {
     launch.mode = MODE_ABANDONED;
-    launch.workgroups = MINIMUM(launch.workgroups, FIRST_GRID);
+    launch.workgroups = MINIMUM(launch.workgroups, RIG_FIRST_GRID);
     if ((rig_run(rig, &launch, rig->trial_budget).reasons & ~GT_FOLLOWED) == GT_CUT)
         return true;
     rig->doubt = "giving up did not reach other workgroups, so a larger grid would not be safe";
@@ -229,7 +251,7 @@ bool rig_calibrate(struct rig *rig, const struct launch *launch)
     if (rig->calibrated_kernel != launch->kernel) {
         /* A GPU is timed under full contention, so that no budget runs longer than meant. A CPU is
          * timed with one waiter, so that none runs shorter. */
-        step.workgroups = on_cpu ? 1 : MINIMUM(launch->workgroups, FIRST_GRID);
+        step.workgroups = on_cpu ? 1 : MINIMUM(launch->workgroups, RIG_FIRST_GRID);
         if (on_cpu) /* A compiler would take the core that a second workgroup needs. */
             gpu_finish_compiling(rig->probe->gpu);
         if (!time_spins(rig, step))

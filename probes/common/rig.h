@@ -6,8 +6,10 @@
 
 #include "trial.h"
 
-/* The most workgroups along one axis that every adapter must take. */
-enum { RIG_MOST_WORKGROUPS = 65535 };
+enum {
+    RIG_FIRST_GRID = 4,          /* where every kernel starts */
+    RIG_MOST_WORKGROUPS = 65535, /* along one axis, that every adapter must take */
+};
 
 struct launch {
     struct gpu_kernel *kernel;
@@ -29,6 +31,7 @@ struct rig {
     /* Trials run on the first; what goes wrong in them is repeated on the second. */
     struct budget trial_budget, confirming_budget;
     unsigned stalls_needed;
+    double linger_ns;
     const char *doubt; /* why calibration failed, if the adapter did not */
 
     struct gpu_kernel *calibrated_kernel;
@@ -39,6 +42,14 @@ struct rig {
 };
 
 void rig_init(struct rig *rig, struct probe *probe, size_t data_words);
+
+/* How long a workgroup waits for company that it can do without. Briefly does on an idle host, and
+ * fully is the default. */
+void rig_linger_briefly(struct rig *rig);
+void rig_linger_fully(struct rig *rig);
+
+/* The host's scheduler cannot part the lanes of a subgroup, so there a GPU's budgets do. */
+void rig_wait_within_subgroup(struct rig *rig);
 
 /* `constants` start at specialization constant 4, and may be null. */
 struct gpu_kernel *rig_kernel(struct probe *probe, const struct gpu_code *code, uint32_t local_size,

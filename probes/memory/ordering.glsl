@@ -81,7 +81,8 @@ bool read_instance(uint instance)
 
 void main()
 {
-    if (BLOCKED) { // Only to time the first ticket's linger.
+    // Only to time the first ticket's linger, for which one kernel is enough.
+    if (TEST == TEST_MESSAGE_PASSING && !READ_MODIFY_WRITE && BLOCKED) {
         if (LEADER && trial_begin())
             wait_in_vain();
         return;

@@ -5,8 +5,7 @@
 #include "trial.glsl"
 #include "layout.h"
 
-#define DONE(place) data[(place) * CHAIN_WORDS]
-#define AWAKE(place) data[(place) * CHAIN_WORDS + 1u]
+#define DONE(place) data[place]
 
 void main()
 {
@@ -20,13 +19,12 @@ void main()
     GT_WAIT_UNTIL((place < stride || GT_PEEK(DONE(place - stride)) != 0u) && !BLOCKED, met);
     if (!met)
         return;
-    GT_POKE(AWAKE(place), 1u);
     GT_POKE(DONE(place), 1u);
     gt_progress();
 
     // A later workgroup that has started must keep running too.
     if (given.variant == CHAIN_STARTED && GT_PEEK(gt_state[TRIAL_STARTED]) > ticket + stride)
-        GT_WAIT_UNTIL(GT_PEEK(AWAKE(place + stride)) != 0u, met);
+        GT_WAIT_UNTIL(GT_PEEK(DONE(place + stride)) != 0u, met);
     if (spun)
         note_overlap();
     trial_finish();

@@ -8,7 +8,6 @@
 #define CHAIN_LOWER_ID 0u
 #define CHAIN_HIGHER_ID 1u
 #define CHAIN_STARTED 2u
-#define CHAIN_WORDS 2u /* for each workgroup */
 
 /* A chain's links are passed one at a time, so a large grid is several chains, interleaved. */
 FUNCTION u32 chain_stride(u32 workgroups)

@@ -53,7 +53,7 @@ static void look_into(struct search *search, struct engine *engine, struct choic
     /* Under a loop cap, no stall can be confirmed and none leads to a yes. */
     search->control_fired |=
         finding == FINDING_CONFIRMED ||
-        (outcome.ending == ENDED_STALLED && search->probe->loop_limit != UINT32_MAX);
+        (outcome.ending == ENDED_STALLED && probe_loops_are_capped(search->probe));
     if (finding == FINDING_SLOW)
         return;
     char program[LITMUS_TEXT_SIZE];

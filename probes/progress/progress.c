@@ -27,7 +27,7 @@ static struct campaign plan_chain(struct probe *probe, uint32_t variant, const c
     struct campaign campaign = {
         .what = TEXT(probe, "each workgroup waits for %s", whom),
         .launch = oversubscribed(probe, &progress_chain_code, LOCAL_SIZE, variant),
-        .words_per_workgroup = CHAIN_WORDS,
+        .words_per_workgroup = 1,
     };
     if (variant == CHAIN_HIGHER_ID)
         campaign.launch.workgroups = RIG_MOST_WORKGROUPS;
@@ -76,6 +76,7 @@ static struct campaign plan_lock(struct probe *probe, uint32_t variant,
                                       : "a spin lock and turns among the subgroups of a workgroup",
         .launch = oversubscribed(probe, &progress_lock_code, local_size, variant),
         .words_per_workgroup = LOCK_WORDS,
+        .within_subgroup = variant == LOCK_LANES,
         .fences_in_branch = true,
         .competitor = competitor,
     };

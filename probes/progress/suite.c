@@ -3,7 +3,7 @@
 #include "probes/progress/engine.h"
 
 /* Half of a suite may stall in every iteration, so both budgets are shorter than a probe's. */
-enum { SCREENING_DIVISOR = 50, GPU_CONFIRMING_DIVISOR = 2, LANES_CONFIRMING_DIVISOR = 20 };
+enum { SCREENING_DIVISOR = 50, CONFIRMING_DIVISOR = 2 };
 
 enum { MOST_CONFIRMATIONS = 3 };
 
@@ -60,19 +60,18 @@ static const char *run_tests(struct probe *probe, const struct suite_params *par
 {
     const struct litmus_plan *plan = &params->plan;
     const bool lanes = plan->mappings == 1u << MAPPING_LANES;
-    if (probe->loop_limit != UINT32_MAX)
+    if (probe_loops_are_capped(probe))
         return "the driver cuts loops short, so no stall could be confirmed";
     if (!plan->workgroups && probe_earlier(probe, "occupancy.workgroups")->status != TRAIT_MEASURED)
         return "the occupancy could not be measured; give --workgroups";
     struct engine engine;
     engine_init(&engine, probe, plan->workgroups, !plan->separate, lanes);
-    if (lanes || !probe->on_cpu)
+    if (lanes)
+        rig_wait_within_subgroup(&engine.rig);
+    if (lanes || !probe->on_cpu) {
         engine.rig.stalls_needed = 1;
-    /* The host's scheduler cannot part the lanes of a subgroup. */
-    engine.rig.confirming_budget =
-        divided(engine.rig.confirming_budget, !probe->on_cpu ? GPU_CONFIRMING_DIVISOR
-                                              : lanes        ? LANES_CONFIRMING_DIVISOR
-                                                             : 1);
+        engine.rig.confirming_budget = divided(engine.rig.confirming_budget, CONFIRMING_DIVISOR);
+    }
     if (!engine_calibrate(&engine))
         return engine.rig.doubt;
     if (!rig_can_confirm(&engine.rig))
