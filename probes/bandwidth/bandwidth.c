@@ -8,7 +8,8 @@ enum {
     MIB_WORDS = (1 << 20) / sizeof(u32),
     ROW_WORDS = ROW_BLOCKS * BLOCK_WORDS,
     MOST_ROWS = 65535,
-    TRIAL_WORDS = 8 * MIB_WORDS,
+    TRIAL_GROWTH = 4,
+    TRIAL_WORDS = ROW_WORDS * TRIAL_GROWTH * TRIAL_GROWTH,
     /* Below this, the last cache of an ordinary adapter could hold much of the buffer. */
     FEWEST_WORDS = 32 * MIB_WORDS,
     MOST_WORDS = 2048 * MIB_WORDS,
@@ -67,11 +68,28 @@ static bool read_rows(void *context, uint32_t rows, struct gpu_time *time)
     return right;
 }
 
+/* The smallest buffers may use up the margin in `word_ns`. No watchdog is near on a CPU. */
+static bool is_safe(const struct probe *probe, uint32_t words, double word_ns)
+{
+    return probe->on_cpu || words * word_ns <= 2 * probe->submission_limit_ns;
+}
+
+/* A new buffer is filled in one submission, so small ones show how large that may be. They may have
+ * stayed in a cache, hence the margin. */
+static double time_filling(struct reader *reader)
+{
+    for (uint32_t words = ROW_WORDS;; words *= TRIAL_GROWTH) {
+        const double word_ns = 2 * make_data(reader, words) / words;
+        if (words == TRIAL_WORDS || !is_safe(reader->probe, words * TRIAL_GROWTH, word_ns))
+            return word_ns;
+    }
+}
+
 static struct trait measure_reads(struct probe *probe)
 {
     const size_t room = MINIMUM(gpu_affordable_words(probe->gpu),
                                 probe->limits->max_storage_range_bytes / sizeof(u32));
-    if (room < FEWEST_WORDS + TRIAL_WORDS)
+    if (room < FEWEST_WORDS + 2 * TRIAL_WORDS)
         return trait_inconclusive("the adapter has no room for a buffer larger than a cache");
 
     struct gpu_kernel_params kernel = {.code = &bandwidth_blocks_code, .local_size = {BLOCK_LANES}};
@@ -82,16 +100,13 @@ static struct trait measure_reads(struct probe *probe)
     kernel.constants[0] = true;
     reader.fill = gpu_kernel(probe->gpu, &kernel);
 
-    /* A new buffer is filled in one submission, so a small one shows how large that may be. It may
-     * have stayed in a cache, hence the margin. */
-    const double word_ns = 2 * make_data(&reader, TRIAL_WORDS) / TRIAL_WORDS;
-    /* The smallest buffer may use up that margin. No watchdog is near on a CPU. */
-    if (!probe->on_cpu && FEWEST_WORDS * word_ns > 2 * probe->submission_limit_ns)
+    const double word_ns = time_filling(&reader);
+    if (!is_safe(probe, FEWEST_WORDS, word_ns))
         return trait_inconclusive(
             "the adapter is too slow to fill a buffer larger than a cache in a safe time");
     uint32_t words = MOST_WORDS;
     while (words > FEWEST_WORDS &&
-           (words + TRIAL_WORDS > room || words * word_ns > probe->submission_limit_ns))
+           (words + 2 * TRIAL_WORDS > room || words * word_ns > probe->submission_limit_ns))
         words /= 2;
     make_data(&reader, words);
 

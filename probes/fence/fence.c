@@ -12,27 +12,22 @@ void fence_probe(struct probe *probe)
     struct gpu_kernel *kernel = gpu_kernel(
         gpu, &(struct gpu_kernel_params){.code = &fence_branch_code, .local_size = {size}});
     struct gpu_buffer *result = gpu_buffer(gpu, size);
-    uint32_t seeds[TRIALS];
-    const uint32_t *copies[TRIALS];
-    for (int trial = 0; trial < TRIALS; trial++) {
-        seeds[trial] = random_next(&probe->random) >> 1; /* never the sentinel */
-        gpu_fill(gpu, result, 0, size, GPU_SENTINEL);
-        gpu_dispatch(gpu, &(struct gpu_dispatch){
-                              .kernel = kernel, .buffers = {result}, GPU_PUSH(seeds[trial])});
-        copies[trial] = gpu_read(gpu, result, 0, size);
-    }
-    if (!gpu_submit(gpu, NULL))
-        return;
-
     uint32_t failed_trials = 0;
     const char *witness = NULL;
     for (int trial = 0; trial < TRIALS; trial++) {
+        const uint32_t seed = random_next(&probe->random) >> 1; /* never the sentinel */
+        gpu_fill(gpu, result, 0, size, GPU_SENTINEL);
+        gpu_dispatch(gpu,
+                     &(struct gpu_dispatch){.kernel = kernel, .buffers = {result}, GPU_PUSH(seed)});
+        const uint32_t *copies = gpu_read(gpu, result, 0, size);
+        if (!gpu_submit(gpu, NULL))
+            return;
         uint32_t wrong = 0, unwritten = 0;
         for (uint32_t i = 0; i < size; i++) {
-            wrong += copies[trial][i] != seeds[trial];
-            unwritten += copies[trial][i] == GPU_SENTINEL;
+            wrong += copies[i] != seed;
+            unwritten += copies[i] == GPU_SENTINEL;
         }
-        if (unwritten == size && !probe_expect(probe, GPU_SENTINEL, seeds[trial], "any copy"))
+        if (unwritten == size && !probe_expect(probe, GPU_SENTINEL, seed, "any copy"))
             return;
         failed_trials += wrong > 0;
         if (wrong)

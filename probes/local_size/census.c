@@ -7,6 +7,8 @@
 
 enum { RECORD_WORDS = sizeof(struct census_record) / sizeof(u32), MOST_WORKGROUPS = 27 };
 
+static const struct extent one_workgroup = {{1, 1, 1}}, many_workgroups = {{3, 2, 2}};
+
 static const struct {
     const struct gpu_code *code;
     const char *description;
@@ -71,17 +73,29 @@ static const char *dispatch_and_judge(struct census *census, struct gpu_kernel *
                                         GPU_PUSH(push)});
     const struct census_record *found =
         gpu_read(gpu, census->record_buffer, 0, record_words(census));
-    if (!gpu_submit(gpu, NULL))
+    struct gpu_time time;
+    if (!gpu_submit(gpu, &time))
         return NULL;
+    census->latest_ns = time.ns;
     census->left_trace = found->runs != GPU_SENTINEL;
     return census_judge(&census->plan, census->expected, found, &census->probe->arena);
+}
+
+static void plan_workgroups(struct census *census, struct extent workgroups)
+{
+    census->plan.workgroups = workgroups;
+    census_expect(&census->plan, census->expected);
 }
 
 static const char *run_direct(void *context, struct gpu_kernel *kernel)
 {
     struct census *census = context;
     gpu_fill(census->probe->gpu, census->record_buffer, 0, record_words(census), GPU_SENTINEL);
-    return dispatch_and_judge(census, kernel, NULL);
+    const char *wrong = dispatch_and_judge(census, kernel, NULL);
+    if (extent_volume(census->plan.workgroups) == 1 &&
+        extent_volume(many_workgroups) * census->latest_ns < census->probe->submission_limit_ns)
+        plan_workgroups(census, many_workgroups);
+    return wrong;
 }
 
 /* Each differs from the one before, so that stale arguments show. One dispatches nothing. */
@@ -96,8 +110,7 @@ static const char *run_indirect(void *context, struct gpu_kernel *kernel)
     const bool by_kernel = census->indirect_runs % 2;
     const struct extent counts =
         indirect_counts[census->indirect_runs++ % ARRAY_LENGTH(indirect_counts)];
-    census->plan.workgroups = counts;
-    census_expect(&census->plan, census->expected);
+    plan_workgroups(census, counts);
 
     gpu_fill(gpu, census->record_buffer, 0, record_words(census), GPU_SENTINEL);
     if (by_kernel)
@@ -136,9 +149,10 @@ struct tally census_take(struct census *census, enum load load, struct extent lo
 {
     census->plan.load = load;
     census->plan.local_size = local_size;
-    census->plan.workgroups = (struct extent){{3, 2, 2}};
-    census_expect(&census->plan, census->expected);
-    return take(census, repeats, run_direct);
+    /* A load makes a workgroup tens of times longer, so one is timed before there are more. */
+    const bool light = load == LOAD_LIGHT;
+    plan_workgroups(census, light ? many_workgroups : one_workgroup);
+    return take(census, light ? repeats : repeats + 1, run_direct);
 }
 
 struct tally census_take_indirect(struct census *census, struct extent local_size, uint32_t repeats)

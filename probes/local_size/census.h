@@ -12,6 +12,7 @@ struct census {
     struct gpu_buffer *record_buffer, *factor_buffer, *argument_buffer;
     struct gpu_kernel *argument_writer;
     uint32_t indirect_runs;
+    double latest_ns;
     bool left_trace;       /* the latest dispatch */
     struct tally compiled; /* every kernel so far */
 };

@@ -2,7 +2,7 @@
 
 enum {
     RECORD_WORDS = sizeof(struct check_record) / sizeof(u32),
-    FIRST_WORKGROUPS = 4,
+    FIRST_WORKGROUPS = 1,
     GROWTH = 8,
 };
 

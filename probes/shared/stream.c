@@ -172,7 +172,7 @@ struct measurement stream_measure(struct stream_meter *meter, struct stream stre
     const struct workload workload = {
         .run = run_rounds,
         .context = meter,
-        .first_work = 4 * fewest_rounds(stream),
+        .first_work = fewest_rounds(stream),
         .most_work = MAXIMUM(most_rounds, 1) * MOST_AT_ONCE,
         .brief = stream.brief,
     };

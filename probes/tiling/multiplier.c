@@ -44,6 +44,18 @@ static void dispatch(const struct multiplier *multiplier, struct gpu_kernel *ker
                                         GPU_PUSH(multiplier->matrices)});
 }
 
+double multiplier_fill(struct multiplier *multiplier)
+{
+    struct gpu *gpu = multiplier->probe->gpu;
+    const uint32_t size = multiplier->matrices.size;
+    struct gpu_time time;
+    dispatch(multiplier, multiplier->fill, size / HELPER_LOCAL_SIZE, size);
+    const uint32_t *first = gpu_read(gpu, multiplier->a, 0, 1);
+    if (gpu_submit(gpu, &time) && *first == GPU_SENTINEL)
+        gpu_fail(gpu, FAILURE_NO_TRACE, "a dispatch left no trace: the matrices were not written");
+    return time.ns;
+}
+
 void multiplier_resize(struct multiplier *multiplier, uint32_t size)
 {
     struct probe *probe = multiplier->probe;
@@ -54,11 +66,7 @@ void multiplier_resize(struct multiplier *multiplier, uint32_t size)
     multiplier->b = gpu_buffer(probe->gpu, words);
     multiplier->c = gpu_buffer(probe->gpu, words);
     multiplier->checksums = gpu_buffer(probe->gpu, size);
-    dispatch(multiplier, multiplier->fill, size / HELPER_LOCAL_SIZE, size);
-    const uint32_t *first = gpu_read(probe->gpu, multiplier->a, 0, 1);
-    if (gpu_submit(probe->gpu, NULL) && *first == GPU_SENTINEL)
-        gpu_fail(probe->gpu, FAILURE_NO_TRACE,
-                 "a dispatch left no trace: the matrices were not written");
+    multiplier_fill(multiplier);
 }
 
 struct gpu_kernel_params multiply_kernel(struct blocking blocking, bool tiled)

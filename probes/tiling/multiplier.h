@@ -27,6 +27,9 @@ void multiplier_init(struct multiplier *multiplier, struct probe *probe);
 /* Makes new matrices. Those of earlier sizes keep their memory. */
 void multiplier_resize(struct multiplier *multiplier, uint32_t size);
 
+/* Writes the matrices again, and gives the time that it took. */
+double multiplier_fill(struct multiplier *multiplier);
+
 struct gpu_kernel_params multiply_kernel(struct blocking blocking, bool tiled);
 
 /* The time of one product. All zero if the kernel does not give the right one. */

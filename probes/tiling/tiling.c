@@ -3,6 +3,10 @@
 
 enum { MOST_MATRIX_SIZE = 4096 };
 
+/* At the least size, the slowest kernel takes about this many times as long as writing its input.
+ */
+enum { FILLS_PER_PRODUCT = 40 };
+
 /* Were no loop unrolled, a kernel would take fewer iterations than this for each unit of size. */
 enum { ITERATIONS_PER_SIZE = 8 };
 
@@ -55,17 +59,29 @@ static bool can_hold(const struct probe *probe, uint32_t size)
            4 * (size_t)size * size <= gpu_affordable_words(probe->gpu);
 }
 
+/* Tells from the time to write the least matrices whether they may be multiplied. */
+static bool is_fast_enough(struct multiplier *multiplier)
+{
+    const struct probe *probe = multiplier->probe;
+    multiplier_resize(multiplier, LEAST_MATRIX_SIZE);
+    for (int attempt = 0; attempt < 3; attempt++)
+        if (FILLS_PER_PRODUCT * multiplier_fill(multiplier) <= 2 * probe->submission_limit_ns)
+            return true;
+    return false;
+}
+
 /* Doubles the size while a product, then eight times as long, would leave room within the limit on
  * a submission for a kernel that is much slower than this one. */
 static void choose_size(struct multiplier *multiplier)
 {
     const struct probe *probe = multiplier->probe;
     const double short_ns = (probe->on_cpu ? BY_LEVEL(probe, 2, 2, 8) : 0.5) * MILLISECOND;
-    for (uint32_t size = LEAST_MATRIX_SIZE;; size *= 2) {
-        multiplier_resize(multiplier, size);
+    for (;;) {
+        const uint32_t size = multiplier->matrices.size;
         const struct measurement time = multiplier_time(multiplier, blockings[0], false, true);
         if (!time.samples || time.ns > short_ns || !can_hold(probe, 2 * size))
             return;
+        multiplier_resize(multiplier, 2 * size);
     }
 }
 
@@ -139,6 +155,11 @@ void tiling_probe(struct probe *probe)
         const struct gpu_kernel_params params = multiply_kernel(blockings[i / 2], i % 2);
         if (fits(probe, blockings[i / 2]))
             gpu_kernel(probe->gpu, &params);
+    }
+    if (!is_fast_enough(&multiplier)) {
+        probe_emit_rest(probe, trait_inconclusive(
+                                   "the adapter is too slow to multiply matrices in a safe time"));
+        return;
     }
     choose_size(&multiplier);
     const struct sweep plain = sweep_blockings(&multiplier, false);
