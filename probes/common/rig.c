@@ -18,7 +18,8 @@ enum {
 #define GPU_LINGER_NS (MILLISECOND / 2)
 
 /* Time in which a CPU driver was kept from running is not time spent waiting. But this share always
- * counts, or a driver that is granted a hundredth of a core would be set to spin for minutes. */
+ * counts, or a driver that is granted a hundredth of a core would be set to spin for minutes.
+ * A stall in which it had less proves nothing. */
 #define LEAST_SHARE_OF_TIME (1.0 / 8)
 
 static const struct budget gpu_trial_budget = {5 * MILLISECOND, 20 * MILLISECOND};
@@ -179,9 +180,11 @@ static struct outcome run(struct rig *rig, const struct launch *launch, struct t
     if (!gpu_submit(rig->probe->gpu, time))
         return (struct outcome){.ending = ENDED_FAILED};
     struct outcome outcome = rig_outcome(rig, state, launch->workgroups);
-    outcome.ns = rig->probe->on_cpu ? CLAMP(time->cpu_ns, LEAST_SHARE_OF_TIME * time->ns, time->ns)
-                                    : time->ns;
-    outcome.budget_credible = is_credible(rig, limits);
+    const bool starved = rig->probe->on_cpu && time->cpu_ns < LEAST_SHARE_OF_TIME * time->ns;
+    outcome.ns = starved              ? LEAST_SHARE_OF_TIME * time->ns
+                 : rig->probe->on_cpu ? MINIMUM(time->ns, time->cpu_ns)
+                                      : time->ns;
+    outcome.budget_credible = !starved && is_credible(rig, limits);
     return outcome;
 }
 
