@@ -87,8 +87,7 @@ static double time_filling(struct reader *reader)
 
 static struct trait measure_reads(struct probe *probe)
 {
-    const size_t room = MINIMUM(gpu_affordable_words(probe->gpu),
-                                probe->limits->max_storage_range_bytes / sizeof(u32));
+    const size_t room = gpu_affordable_words(probe->gpu);
     if (room < FEWEST_WORDS + 2 * TRIAL_WORDS)
         return trait_inconclusive("the adapter has no room for a buffer larger than a cache");
 

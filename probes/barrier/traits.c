@@ -27,7 +27,7 @@ static const struct trait_declaration traits[] = {
 const struct family barrier_family = {
     .name = "barrier",
     .summary = "whether a barrier across workgroups works, and what it saves",
-    .version = 1,
+    .version = 2,
     .prerequisites = {"loop", "timing", "fence", "occupancy"},
     FAMILY_TRAITS(traits),
 };

@@ -101,6 +101,17 @@ bool probe_loops_are_capped(const struct probe *probe)
     return probe->loop_limit != UINT32_MAX;
 }
 
+bool probe_may_fence_in_branch(const struct probe *probe)
+{
+    return !probe->features->portability_subset || probe->allow_device_loss;
+}
+
+struct trait trait_unsafe_to_fence(void)
+{
+    return trait_skipped("a portability driver may turn a fence into a barrier, and hang; "
+                         "--allow-device-loss runs it");
+}
+
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted)
 {
     const uint32_t most = MINIMUM(probe->limits->max_invocations, probe->limits->max_local_size[0]);

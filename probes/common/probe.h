@@ -63,6 +63,13 @@ MUST_CHECK bool probe_expect(struct probe *probe, uint32_t found, uint32_t expec
 /* Whether the driver was seen to end loops by itself, at `loop_limit`. */
 bool probe_loops_are_capped(const struct probe *probe);
 
+/* Whether fences may be run where only part of a workgroup reaches them. A translator to Metal can
+ * make a fence a barrier, which there deadlocks some GPUs. */
+bool probe_may_fence_in_branch(const struct probe *probe);
+
+/* The result of a trait whose kernel may not run for that reason. */
+struct trait trait_unsafe_to_fence(void);
+
 /* `wanted`, or the most that the adapter advertises along x if that is less. */
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted);
 

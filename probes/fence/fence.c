@@ -7,6 +7,10 @@ enum { TRIALS = 8, LOCAL_SIZE = 256 };
 
 void fence_probe(struct probe *probe)
 {
+    if (!probe_may_fence_in_branch(probe)) {
+        probe_emit_rest(probe, trait_unsafe_to_fence());
+        return;
+    }
     struct gpu *gpu = probe->gpu;
     const uint32_t size = probe_local_size(probe, LOCAL_SIZE);
     struct gpu_kernel *kernel = gpu_kernel(

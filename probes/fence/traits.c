@@ -9,7 +9,7 @@ static const struct trait_declaration traits[] = {
 const struct family fence_family = {
     .name = "fence",
     .summary = "whether a memory fence may stand in a branch",
-    .version = 1,
+    .version = 2,
     .prerequisites = {"loop"},
     FAMILY_TRAITS(traits),
 };

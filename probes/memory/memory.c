@@ -16,7 +16,7 @@ enum {
 
 struct test {
     struct rig *rig;
-    struct gpu_kernel *kernel; /* null where the adapter lacks the memory model */
+    struct gpu_kernel *kernel; /* null where the test cannot run, and `verdict` then says why */
     const char *what;
     uint32_t local_size;
     struct ordering_shape shape;
@@ -46,7 +46,11 @@ static struct test plan(struct rig *rig, bool memory_model, uint32_t kind, bool 
     const uint32_t local_size = power_of_two_within(
         probe_local_size(probe, probe->on_cpu ? MAXIMUM(probe->limits->subgroup_size, 1) : 256));
     if (memory_model && !probe->features->memory_model)
-        return (struct test){.rig = rig};
+        return (struct test){.rig = rig,
+                             .verdict = trait_unsupported(
+                                 "the adapter lacks the Vulkan memory model with device scope")};
+    if (!memory_model && kind == TEST_MESSAGE_PASSING && !probe_may_fence_in_branch(probe))
+        return (struct test){.rig = rig, .verdict = trait_unsafe_to_fence()};
     return (struct test){
         .rig = rig,
         .kernel = rig_kernel(probe, memory_model ? &memory_model_code : &memory_fences_code,
@@ -106,11 +110,8 @@ static struct trait run_test(struct test *test)
     struct rig *rig = test->rig;
     struct probe *probe = rig->probe;
     if (!test->kernel)
-        return trait_unsupported("the adapter lacks the Vulkan memory model with device scope");
-    /* The kernels all linger alike, so one calibration serves. */
-    if (!rig->calibrated_kernel &&
-        !rig_calibrate(rig, &(struct launch){.kernel = test->kernel, .workgroups = 2}))
-        return trait_inconclusive(rig->doubt);
+        return test->verdict;
+
     const uint32_t wanted = BY_LEVEL(probe, 6, 16, 200);
     const uint32_t extra = rig_resident_workgroups(probe, 1) > 1 ? EXTRA_TRIALS : 0;
     uint32_t instances = 4 * test->local_size, races = 0;
@@ -188,6 +189,11 @@ void memory_probe(struct probe *probe)
         }
     }
     struct test unfenced = plan(&rig, false, TEST_UNFENCED, false);
+    /* The kernels all linger alike, so one calibration serves. */
+    if (!rig_calibrate(&rig, &(struct launch){.kernel = unfenced.kernel, .workgroups = 2})) {
+        probe_emit_rest(probe, trait_inconclusive(rig.doubt));
+        return;
+    }
 
     static const char *const idioms[2][2] = {
         {"memory.message_passing_fences", "memory.message_passing_model"},
@@ -199,6 +205,10 @@ void memory_probe(struct probe *probe)
         test->verdict = run_test(test);
         if (i == 0)
             rate = instance_rate(test);
+        if (test->verdict.status == TRAIT_HOLDS && probe->features->portability_subset)
+            test->verdict =
+                trait_inconclusive("nothing went wrong, but a portability driver may drop ordering "
+                                   "between workgroups, which a pass cannot rule out");
         probe_emit(probe, idioms[i / 2][i % 2], test->verdict);
         passes = and_if_supported(passes, test->verdict);
     }

@@ -82,7 +82,7 @@ bool read_instance(uint instance)
 void main()
 {
     // Only to time the first ticket's linger, for which one kernel is enough.
-    if (TEST == TEST_MESSAGE_PASSING && !READ_MODIFY_WRITE && BLOCKED) {
+    if (TEST == TEST_UNFENCED && BLOCKED) {
         if (LEADER && trial_begin())
             wait_in_vain();
         return;

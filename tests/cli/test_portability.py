@@ -14,6 +14,7 @@ from harness import BUILD, ROOT, driver_file
 
 KERNELS = sorted(path.relative_to(ROOT / "probes") for path in ROOT.glob("probes/*/*.comp"))
 BEYOND_METAL = {"subgroup/scans.comp", "subgroup/clustered.comp"}
+PORTABLE = "require extension=VK_KHR_portability_subset"
 SPIRV_MEMORY_BARRIER = (3 << 16 | 225).to_bytes(4, "little")
 
 CREATE_PLAIN_INSTANCE = f"""
@@ -75,7 +76,7 @@ def test_a_driver_that_the_loader_hides_from_others_is_listed(gputraits, portabi
 
 def test_the_subset_is_enabled_and_ties_results_to_the_os_version(gputraits, portability_driver):
     (adapter,) = gputraits.probe(portability_driver, only="loop", validate=True,
-                                 faults="require extension=VK_KHR_portability_subset")["adapters"]
+                                 faults=PORTABLE)["adapters"]
     assert adapter["traits"]["loop.uncapped"]["status"] == "holds"
     assert os.uname().release.startswith(adapter["identity"]["os_version"])
 
@@ -86,3 +87,23 @@ def test_nothing_uses_events_which_the_subset_may_lack():
     created = set(re.findall(r"\bvkCreate(\w+)", source))
     assert "ComputePipelines" in created
     assert not created & {"Event", "Image", "ImageView", "Sampler", "GraphicsPipelines"}
+
+
+def test_no_fence_runs_in_a_branch_where_it_may_become_a_barrier(gputraits):
+    risky = ("fence_", "barrier_fences", "barrier_model", "progress_mutex", "progress_queue",
+             "progress_lookback", "progress_lock", "memory_fences constant4=0")
+    faults = ";".join([PORTABLE, *(f"crash kernel={kernel}" for kernel in risky)])
+    (adapter,) = gputraits.probe("swiftshader", only="memory,progress,barrier",
+                                 faults=faults)["adapters"]
+    assert "--allow-device-loss" in adapter["traits"]["fence.in_branch"]["reason"]
+    assert adapter["advice"]["persistent_threads"]["answer"] == "unknown"
+
+
+@pytest.mark.parametrize("fault, status", [
+    ("", "inconclusive"), ("; corrupt before binding=1 value=3 kernel=memory_", "violated")])
+def test_message_passing_can_fail_but_not_hold_where_ordering_may_be_dropped(gputraits, fault,
+                                                                             status):
+    traits = gputraits.traits("swiftshader", only="memory", options=["--allow-device-loss"],
+                              faults=PORTABLE + fault)
+    for idiom in ("", "_fences", "_model", "_fences_rmw", "_model_rmw"):
+        assert traits[f"memory.message_passing{idiom}"]["status"] == status
