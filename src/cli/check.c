@@ -106,7 +106,10 @@ static void probe(struct check *check, struct supervisor *supervisor, struct pro
         check_retry(&run, &params, &check->notes);
         probe_run_end(&run);
     }
-    if (!error->code && supervisor_exit_code(supervisor))
+    const int status = error->code ? 0 : supervisor_exit_code(supervisor);
+    if (status == ERROR_STORAGE)
+        error_set(error, ERROR_STORAGE, "a GPU was not probed, for want of a journal");
+    else if (status)
         error_set(error, ERROR_ADAPTER_FAILED, "%s",
                   supervisor_stopped(supervisor) ? "the run was interrupted, or reached --timeout"
                                                  : "a driver or a probe failed");

@@ -1,6 +1,7 @@
 /* The names of advice, families and traits, as a command line gives them. */
 #pragma once
 
+#include "base/arena.h"
 #include "cmdline/program.h"
 
 enum name_kinds {
@@ -13,6 +14,9 @@ enum name_kinds {
 
 /* Fails with ERROR_INPUT, and the nearest name, unless `name` is of one of those kinds. */
 MUST_CHECK bool names_check(const char *name, enum name_kinds kinds, struct error *error);
+
+/* The list of --only, with the traits that an advice needs in the place of its name. */
+const char *names_expand_advice(const char *list, struct arena *arena);
 
 /* The `offer` of gputraits: those names, and each command's formats. */
 bool names_offer(const struct completion *completion, const struct command *command,

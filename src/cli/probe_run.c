@@ -1,11 +1,9 @@
 #include "cli/probe_run.h"
 
-#include "advice/advice.h"
+#include "cli/names.h"
 #include "run/probe_job.h"
 #include "run/selection.h"
 #include "store/store.h"
-
-#include <string.h>
 
 struct observer {
     struct probe_run *run;
@@ -41,23 +39,6 @@ static void on_trait(void *context, size_t adapter, const struct trait *trait)
         save_trait(observer->run, adapter, trait);
 }
 
-/* The list of --only, with the traits that an advice needs in the place of its name. */
-static const char *expand_advice(const char *list, struct arena *arena)
-{
-    const char *expanded = "";
-    for (size_t length; *list; list += length + strspn(list + length, ", ")) {
-        length = strcspn(list, ", ");
-        const char *name = arena_format(arena, "%.*s", (int)length, list);
-        const struct advice *advice;
-        for (size_t i = 0; (advice = advice_at(i)) && strcmp(advice->name, name) != 0;)
-            i++;
-        const char *const alone[] = {name, NULL};
-        for (const char *const *need = advice ? advice->needs : alone; *need; need++)
-            expanded = arena_format(arena, "%s,%s", expanded, *need);
-    }
-    return expanded;
-}
-
 bool probe_run_plan(const struct arguments *arguments, struct report *report, struct error *error)
 {
     const struct option_value *options = arguments->options;
@@ -66,7 +47,7 @@ bool probe_run_plan(const struct arguments *arguments, struct report *report, st
     report->seed = options[OPTION_SEED].given ? options[OPTION_SEED].number : (uint32_t)uv_hrtime();
     report->label = options[OPTION_LABEL].text;
     return !options[OPTION_ONLY].given ||
-           select_families(expand_advice(options[OPTION_ONLY].text, &report->arena),
+           select_families(names_expand_advice(options[OPTION_ONLY].text, &report->arena),
                            &report->families, &report->arena, error);
 }
 
