@@ -1,6 +1,6 @@
 /* Chooses a scan from what Vulkan says of an adapter.
  *
- *   gputraits table --format c -o gputraits_table.h
+ *   gputraits table -o gputraits_table.h
  *   cc choose.c -o choose && ./choose 'NVIDIA H100 80GB HBM3' 0x10de 0x2330 NVIDIA 580.178.04 */
 #include "gputraits_table.h"
 

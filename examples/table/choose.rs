@@ -1,6 +1,6 @@
 // Chooses a scan from what wgpu says of an adapter.
 //
-//   gputraits table --format rust -o gputraits.rs
+//   gputraits table -o gputraits.rs
 //   rustc --edition 2021 choose.rs && ./choose
 
 mod gputraits;
