@@ -56,6 +56,8 @@ def test_no_mixture_of_requests_shows_a_wrong_yes(db):
             connection.request("GET", "/v1/snapshot")
         with contextlib.closing(server.connect()) as connection:
             connection.request("POST", "/v1/reports", headers={"Content-Length": "99"})
+        # Without waiting for some reply, this would fill the queue of connections.
+        assert server.get("/v1/snapshot").status == 200
 
     def repeat(job):
         try:
