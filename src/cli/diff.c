@@ -9,11 +9,10 @@ struct latest_runs {
     struct arena arena;
 };
 
-static bool remember(void *context, const struct report *report, const char *origin)
+static bool remember(void *context, const struct stored_run *run)
 {
-    (void)origin;
     struct latest_runs *latest = context;
-    latest->ids[latest->count++] = arena_string(&latest->arena, report->id);
+    latest->ids[latest->count++] = arena_string(&latest->arena, run->report.id);
     return latest->count < ARRAY_LENGTH(latest->ids);
 }
 
@@ -21,7 +20,7 @@ static bool load_latest_two(const struct arguments *arguments, struct report *be
                             struct report *after, struct error *error)
 {
     struct latest_runs latest = {0};
-    const struct store_selection selection = {.newest_first = true, .verdicts_only = true};
+    const struct store_selection selection = {.newest_first = true, .detail = STORE_VERDICTS};
     struct store *store = store_open(arguments->options[OPTION_DB].text, STORE_READ, error);
     const bool ok = store && store_each(store, &selection, remember, &latest, error) &&
                     (latest.count == 2 ||

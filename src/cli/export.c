@@ -8,58 +8,62 @@
 #include "report/report_json.h"
 #include "store/store.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct listing {
     FILE *stream;
     size_t count;
 };
 
-/* A line for each report, so that the array can be read back without holding all of it. */
-static bool write_element(void *context, const struct report *report, const char *origin)
+static char *render_json(const struct report *report)
 {
-    (void)origin;
-    struct listing *listing = context;
     struct json_writer writer = {0};
     report_write(&writer, report, advice_write);
+    return writer.text;
+}
+
+/* A line for each report, so that the array can be read back without holding all of it. */
+static bool write_element(void *context, const struct stored_run *run)
+{
+    struct listing *listing = context;
     fputs(listing->count++ ? ",\n" : "[\n", listing->stream);
-    fwrite(writer.text, 1, writer.length, listing->stream);
-    json_writer_finish(&writer);
-    return !ferror(listing->stream);
+    return fputs(run->rendered, listing->stream) != EOF;
 }
 
 static bool write_all_json(struct store *store, FILE *stream, struct error *error)
 {
+    const struct store_selection selection = {.detail = STORE_FOR_JSON, .render = render_json};
     struct listing listing = {.stream = stream};
-    if (!store_each(store, &(struct store_selection){0}, write_element, &listing, error))
+    if (!store_each(store, &selection, write_element, &listing, error))
         return false;
     fputs(listing.count ? "\n]\n" : "[]\n", stream);
     return true;
 }
 
-static bool write_rows(void *stream, const struct report *report, const char *origin)
+static bool write_rows(void *stream, const struct stored_run *run)
 {
-    (void)origin;
-    csv_write_report(stream, report);
-    return !ferror(stream);
+    return fputs(run->rendered, stream) != EOF;
 }
 
 static bool write_all_csv(struct store *store, FILE *stream, struct error *error)
 {
-    csv_write_header(stream);
-    return store_each(store, &(struct store_selection){0}, write_rows, stream, error);
+    const struct store_selection selection = {.detail = STORE_NO_SWEEPS, .render = csv_rows};
+    fputs(csv_header, stream);
+    return store_each(store, &selection, write_rows, stream, error);
 }
 
 static void write_one_csv(FILE *stream, const struct report *report)
 {
-    csv_write_header(stream);
-    csv_write_report(stream, report);
+    char *rows = csv_rows(report);
+    fputs(csv_header, stream);
+    fputs(rows, stream);
+    free(rows);
 }
 
-static bool add_to_fleet(void *fleet, const struct report *report, const char *origin)
+static bool add_to_fleet(void *fleet, const struct stored_run *run)
 {
-    fleet_add(fleet, report, origin != NULL);
+    fleet_add(fleet, &run->report, run->origin != NULL);
     return true;
 }
 
@@ -67,8 +71,8 @@ static bool write_all_html(struct store *store, FILE *stream, struct error *erro
 {
     struct fleet fleet;
     fleet_init(&fleet);
-    const bool ok = store_each(store, &(struct store_selection){.newest_first = true}, add_to_fleet,
-                               &fleet, error);
+    const struct store_selection selection = {.newest_first = true, .detail = STORE_NO_SWEEPS};
+    const bool ok = store_each(store, &selection, add_to_fleet, &fleet, error);
     if (ok) {
         struct html html = {.stream = stream};
         fleet_close(&fleet);
@@ -99,14 +103,6 @@ static const struct writer {
     [FORMAT_HTML] = {write_one_html, write_all_html},
 };
 
-static size_t format_of_path(const char *path)
-{
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    if (extension && (strcasecmp(extension, ".html") == 0 || strcasecmp(extension, ".htm") == 0))
-        return FORMAT_HTML;
-    return extension && strcasecmp(extension, ".csv") == 0 ? FORMAT_CSV : FORMAT_JSON;
-}
-
 static bool export_all(const struct arguments *arguments, const struct writer *writer, FILE *stream,
                        struct error *error)
 {
@@ -121,9 +117,15 @@ static bool export_all(const struct arguments *arguments, const struct writer *w
 static bool export_one(const struct arguments *arguments, const struct writer *writer, FILE *stream,
                        struct error *error)
 {
+    const char *source = arguments->operands[0];
     struct report report;
-    if (!source_load(arguments, arguments->operands[0], &report, error))
+    if (!source_load(arguments, source, &report, error)) {
+        if (source && strchr(source, '.') && !file_exists(source) &&
+            !arguments->options[OPTION_OUTPUT].given)
+            error_set(error, ERROR_INPUT, "there is no %s to read; to write it, give -o %s", source,
+                      source);
         return false;
+    }
     writer->one(stream, &report);
     report_finish(&report);
     return true;
@@ -132,10 +134,9 @@ static bool export_one(const struct arguments *arguments, const struct writer *w
 static int run(const struct arguments *arguments, struct error *error)
 {
     const char *path = arguments->options[OPTION_OUTPUT].text;
-    size_t format = format_of_path(path);
+    size_t format;
     struct output_file file;
-    if ((arguments->options[OPTION_FORMAT].given &&
-         !parse_format(arguments, &export_command, &format, error)) ||
+    if (!parse_format(arguments, &export_command, &format, error) ||
         !output_file_open(&file, path, error))
         return (int)error->code;
     const bool written = arguments->options[OPTION_ALL].given

@@ -62,18 +62,23 @@ typedef void record_adder(struct knowledge *, const struct identity *, struct re
 struct intake {
     struct knowledge *knowledge;
     record_adder *add;
-    struct weights weights;
 };
+
+static void *weigh(void *context, const struct report_adapter *verdicts)
+{
+    const struct intake *intake = context;
+    struct weights *weights = arena_alloc(&intake->knowledge->arena, 1, sizeof *weights);
+    *weights = knowledge_weigh(intake->knowledge, verdicts);
+    return weights;
+}
 
 static void take(void *context, const struct evidence *evidence)
 {
-    struct intake *intake = context;
-    if (evidence->verdicts_changed)
-        intake->weights = knowledge_weigh(intake->knowledge, evidence->verdicts);
+    const struct intake *intake = context;
     intake->add(intake->knowledge, &evidence->identity,
                 (struct record){.source = evidence->imported ? SOURCE_IMPORTED : SOURCE_LOCAL,
                                 .level = evidence->level,
-                                .weights = intake->weights,
+                                .weights = *(const struct weights *)evidence->weighed,
                                 .runs = evidence->runs,
                                 .handle = evidence->id});
 }
@@ -92,9 +97,10 @@ static void take_all(struct gathering *gathering, struct evidence_search search,
 {
     search.traits = gathering->knowledge.traits;
     search.trait_count = gathering->knowledge.trait_count;
-    struct intake intake = {.knowledge = &gathering->knowledge, .add = add};
-    evidence_each(gathering->store, &search, take, &intake);
-    evidence_each_pooled(gathering->store, &search, take_pooled, &intake);
+    search.weigh = weigh;
+    search.context = &(struct intake){.knowledge = &gathering->knowledge, .add = add};
+    evidence_each(gathering->store, &search, take);
+    evidence_each_pooled(gathering->store, &search, take_pooled);
 }
 
 static struct evidence_search search_for(const struct key *key, struct arena *arena)

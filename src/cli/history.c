@@ -10,12 +10,12 @@ struct listing {
     bool cut_short;
 };
 
-static bool list_run(void *context, const struct report *report, const char *origin)
+static bool list_run(void *context, const struct stored_run *run)
 {
     struct listing *listing = context;
     listing->cut_short = listing->history.count == listing->limit;
     if (!listing->cut_short)
-        history_add(&listing->history, report, origin);
+        history_add(&listing->history, &run->report, run->origin);
     return !listing->cut_short && !ferror(stdout);
 }
 
@@ -28,7 +28,7 @@ static int run(const struct arguments *arguments, struct error *error)
                  : options[OPTION_ALL].given ? SIZE_MAX
                                              : DEFAULT_LIMIT,
     };
-    const struct store_selection selection = {.newest_first = true, .verdicts_only = true};
+    const struct store_selection selection = {.newest_first = true, .detail = STORE_VERDICTS};
     struct store *store = store_open(options[OPTION_DB].text, STORE_READ, error);
     const bool ok = store && store_each(store, &selection, list_run, &listing, error);
     store_close(store);

@@ -1,84 +1,47 @@
+#include "store/import.h"
 #include "cli/command.h"
 #include "cli/files.h"
 #include "output/terminal.h"
 #include "report/json_write.h"
-#include "report/report_stream.h"
-#include "store/store.h"
-
-#include <uv.h>
-
-/* Files share a transaction, which is faster, for as long as others can be left waiting. */
-#define TRANSACTION_NS UINT64_C(500000000)
 
 struct tally {
     size_t reports[IMPORT_RESULT_COUNT];
     size_t refused_files;
 };
 
-struct import {
-    struct store *store;
-    const char *origin;
-    struct tally tally;
-    bool store_ok;
-    uint64_t began_ns;         /* 0 outside a transaction */
-    bool is_array, file_begun; /* only an array is ever dropped once begun */
-};
-
-static bool add_report(void *context, struct report *report)
+static void count_refusal(void *context, const struct error *error)
 {
-    struct import *import = context;
-    /* No sooner, since the input may be a pipe from a probe that writes to this database. */
-    if (!import->began_ns) {
-        store_import_begin(import->store);
-        import->began_ns = uv_hrtime();
-    }
-    if (import->is_array && !import->file_begun)
-        store_import_begin_file(import->store);
-    import->file_begun = import->is_array;
-    enum import_result result;
-    const char *id = report->id;
-    import->store_ok = store_import_report(import->store, report, import->origin, &result);
-    import->tally.reports[result]++;
-    if (import->store_ok && result == IMPORT_RENAMED)
+    struct tally *tally = context;
+    terminal_message("%s", error->message);
+    tally->refused_files++;
+}
+
+static void count_report(void *context, enum import_result result, const char *origin,
+                         const char *id, const char *saved_id)
+{
+    struct tally *tally = context;
+    tally->reports[result]++;
+    if (result == IMPORT_RENAMED)
         terminal_message("%s: run %s differs from the saved run of that ID, so it becomes %s",
-                         import->origin, id, report->id);
-    return import->store_ok;
+                         origin, id, saved_id);
 }
 
-static void import_file(struct import *import, const char *path)
+static bool import_files(struct store *store, char *const *paths, struct tally *tally,
+                         struct error *error)
 {
-    const struct tally before = import->tally;
-    struct error error;
-    FILE *stream = input_open(path, &error);
-    if (stream) {
-        import->origin = input_name(path);
-        import->file_begun = false;
-        const bool ok = report_stream_each(stream, add_report, import, &import->is_array, &error);
-        if (import->file_begun)
-            store_import_end_file(import->store, ok);
-        input_close(stream);
-        if (ok)
-            return;
-        error_prefix(&error, "%s", import->origin);
+    struct import *import =
+        import_begin(store, &(struct import_listener){count_refusal, count_report, tally});
+    for (bool ok = true; ok && *paths; paths++) {
+        struct error refusal;
+        FILE *stream = input_open(*paths, &refusal);
+        if (stream) {
+            ok = import_file(import, stream, input_name(*paths));
+            input_close(stream);
+        } else {
+            count_refusal(tally, &refusal);
+        }
     }
-    terminal_message("%s", error.message);
-    import->tally = before;
-    import->tally.refused_files++;
-}
-
-static bool import_files(struct import *import, char *const *paths, struct error *error)
-{
-    while (*paths) {
-        import_file(import, *paths++);
-        const bool goes_on =
-            *paths && import->store_ok && uv_hrtime() - import->began_ns < TRANSACTION_NS;
-        if (!import->began_ns || goes_on)
-            continue;
-        import->began_ns = 0;
-        if (!store_import_commit(import->store, error))
-            return false;
-    }
-    return true;
+    return import_end(import, error);
 }
 
 static void print_tally(const struct tally *tally, bool json)
@@ -113,14 +76,14 @@ static void print_tally(const struct tally *tally, bool json)
 
 static int run(const struct arguments *arguments, struct error *error)
 {
-    struct import import = {.store_ok = true};
-    import.store = store_open(arguments->options[OPTION_DB].text, STORE_WRITE, error);
-    const bool ok = import.store && import_files(&import, arguments->operands, error);
-    store_close(import.store);
+    struct tally tally = {0};
+    struct store *store = store_open(arguments->options[OPTION_DB].text, STORE_WRITE, error);
+    const bool ok = store && import_files(store, arguments->operands, &tally, error);
+    store_close(store);
     if (!ok)
         return (int)error->code;
-    print_tally(&import.tally, arguments->options[OPTION_JSON].given);
-    return import.tally.refused_files ? ERROR_INPUT : 0;
+    print_tally(&tally, arguments->options[OPTION_JSON].given);
+    return tally.refused_files ? ERROR_INPUT : 0;
 }
 
 const struct command import_command = {

@@ -28,8 +28,9 @@ const struct command table_command = {
     .name = "table",
     .summary = "Write all known advice as JSON, C or Rust",
     .description = "Writes the advice for every known adapter, so that a program can look up its "
-                   "own offline. FORMAT is json (the default), c for one header, or rust for one "
-                   "module; neither of those needs any library.",
+                   "own offline. FORMAT is json, c for one header, or rust for one module; neither "
+                   "of those needs any library. Without it, the extension of the output file "
+                   "decides, and otherwise it is json.",
     .options = {OPTION_FORMAT, OPTION_OUTPUT, OPTION_ACCEPT, OPTION_OVERRIDES},
     .formats = formats,
     .format_count = ARRAY_LENGTH(formats),

@@ -5,6 +5,14 @@
 #include <float.h>
 #include <stdlib.h>
 
+/* A chain, since an array that doubles in an arena takes up to four times the room. */
+enum { LINK_FIGURES = 7 };
+
+struct kept_figures {
+    double values[LINK_FIGURES];
+    struct kept_figures *earlier;
+};
+
 void cell_add_outcome(struct cell *cell, unsigned outcome, const char *machine, struct arena *arena)
 {
     struct share **place = &cell->shares;
@@ -33,8 +41,12 @@ void cell_add_figure(struct cell *cell, double value, const char *machine, struc
         figures->highest = machine;
     }
     if (figures->count < FIGURES_MOST_KEPT) {
-        figures->kept = arena_grow(arena, figures->kept, figures->count, sizeof value);
-        figures->kept[figures->count] = value;
+        if (figures->count % LINK_FIGURES == 0) {
+            struct kept_figures *link = arena_alloc(arena, 1, sizeof *link);
+            link->earlier = figures->kept;
+            figures->kept = link;
+        }
+        figures->kept->values[figures->count % LINK_FIGURES] = value;
     }
     figures->count++;
 }
@@ -50,10 +62,14 @@ void cell_close(struct cell *cell, bool on_cpu)
     if (!figures)
         return;
     const size_t count = MINIMUM(figures->count, FIGURES_MOST_KEPT);
-    qsort(figures->kept, count, sizeof *figures->kept, compare_numbers);
+    double values[FIGURES_MOST_KEPT] = {0};
+    const struct kept_figures *link = figures->kept;
+    for (size_t i = count; i--; link = i % LINK_FIGURES ? link : link->earlier)
+        values[i] = link->values[i % LINK_FIGURES];
+    qsort(values, count, sizeof *values, compare_numbers);
     figures->on_cpu = on_cpu;
     /* Never a mean of two: a width or a size must be one that was seen. */
-    figures->median = figures->kept[count / 2];
+    figures->median = values[count / 2];
 }
 
 static int gravity(const struct share *share, const struct column *column)

@@ -28,7 +28,7 @@ struct figures {
     double low, high;
     const char *lowest, *highest; /* their machines */
     double median;                /* of the first FIGURES_MOST_KEPT; set by cell_close() */
-    double *kept;
+    struct kept_figures *kept;
     bool on_cpu;
 };
 

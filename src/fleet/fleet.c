@@ -59,40 +59,40 @@ static const struct column *column_of(struct fleet *fleet, const struct trait *t
 }
 
 /* Null for a new device once there is no room for its releases. */
-static const struct device *device_of(struct fleet *fleet, const struct report_adapter *adapter,
-                                      struct arena *scratch)
+static const struct fleet_device *
+device_of(struct fleet *fleet, const struct report_adapter *adapter, struct arena *scratch)
 {
     const struct key key = key_of(&adapter->adapter.identity, scratch);
     const bool altered = adapter->altered_by.count > 0;
     const char *text =
         arena_format(scratch, "%x %x %x %d %s" APART "%s" APART "%s" APART "%s", key.vendor,
                      key.device, key.driver_id, altered, key.name, key.api, key.driver, key.os);
-    struct device *device = map_find(&fleet->device_by_key, text);
+    struct fleet_device *device = map_find(&fleet->device_by_key, text);
     if (device || fleet->release_count == FLEET_MOST_RELEASES)
         return device;
     device = arena_alloc(&fleet->arena, 1, sizeof *device);
-    *device = (struct device){key_of(&adapter->adapter.identity, &fleet->arena), altered};
+    *device = (struct fleet_device){key_of(&adapter->adapter.identity, &fleet->arena), altered};
     *map_place(&fleet->device_by_key, text) = device;
     return device;
 }
 
-static struct release *release_of(struct fleet *fleet, const struct device *device,
-                                  const struct report *report, const struct adapter *adapter,
-                                  struct arena *scratch)
+static struct fleet_release *release_of(struct fleet *fleet, const struct fleet_device *device,
+                                        const struct report *report, const struct adapter *adapter,
+                                        struct arena *scratch)
 {
     const struct version version = version_of(&adapter->identity, scratch);
     const char *text =
         arena_format(scratch, "%p %llx %s", (const void *)device,
                      (unsigned long long)version.os_order, version.text ? version.text : "");
-    struct release *release = map_find(&fleet->release_by_key, text);
+    struct fleet_release *release = map_find(&fleet->release_by_key, text);
     if (release || fleet->release_count == FLEET_MOST_RELEASES)
         return release;
     struct arena *arena = &fleet->arena;
     release = arena_alloc(arena, 1, sizeof *release);
-    *release = (struct release){.device = device,
-                                .identity = adapter_copy(adapter, arena).identity,
-                                .version = version_of(&adapter->identity, arena),
-                                .last_seen = arena_string(arena, report->started_at)};
+    *release = (struct fleet_release){.device = device,
+                                      .identity = adapter_copy(adapter, arena).identity,
+                                      .version = version_of(&adapter->identity, arena),
+                                      .last_seen = arena_string(arena, report->started_at)};
     *map_place(&fleet->release_by_key, text) = release;
     fleet->releases = arena_grow(arena, fleet->releases, fleet->release_count, sizeof(void *));
     fleet->releases[fleet->release_count++] = release;
@@ -141,7 +141,7 @@ static bool is_first(struct map *seen, const char *key)
 }
 
 /* Tells an adapter from its twins in one machine. */
-static const char *slot_of(const struct report *report, const struct device *const *devices,
+static const char *slot_of(const struct report *report, const struct fleet_device *const *devices,
                            size_t index, struct arena *scratch)
 {
     const char *address = report->adapters[index].adapter.local.pci_address;
@@ -161,16 +161,17 @@ void fleet_add(struct fleet *fleet, const struct report *report, bool imported)
     fleet->run_count++;
     fleet->unlabelled_count += nameless;
     fleet->machine_count += nameless || is_first(&fleet->machines, machine);
-    const struct device **devices = arena_alloc(&scratch, report->adapter_count, sizeof(void *));
+    const struct fleet_device **devices =
+        arena_alloc(&scratch, report->adapter_count, sizeof(void *));
     for (size_t i = 0; i < report->adapter_count; i++) {
         const struct report_adapter *adapter = &report->adapters[i];
-        const struct device *device = devices[i] = device_of(fleet, adapter, &scratch);
+        const struct fleet_device *device = devices[i] = device_of(fleet, adapter, &scratch);
         const char *slot = slot_of(report, devices, i, &scratch);
         const bool is_latest =
             device && (nameless || is_first(&fleet->adapters,
                                             arena_format(&scratch, "%p %s" APART "%s",
                                                          (const void *)device, slot, machine)));
-        struct release *release =
+        struct fleet_release *release =
             device ? release_of(fleet, device, report, &adapter->adapter, &scratch) : NULL;
         if (!release) {
             fleet->left_out_count++;
@@ -195,7 +196,8 @@ void fleet_add(struct fleet *fleet, const struct report *report, bool imported)
 
 static int compare_releases(const void *a, const void *b)
 {
-    const struct release *one = *(struct release *const *)a, *other = *(struct release *const *)b;
+    const struct fleet_release *one = *(struct fleet_release *const *)a,
+                               *other = *(struct fleet_release *const *)b;
     int order = strcmp(one->device->key.name, other->device->key.name);
     order = order ? order : key_compare(&one->device->key, &other->device->key);
     order = order ? order : one->device->altered - other->device->altered;
@@ -218,7 +220,7 @@ void fleet_close(struct fleet *fleet)
     if (fleet->release_count)
         qsort(fleet->releases, fleet->release_count, sizeof(void *), compare_releases);
     for (size_t i = 0; i < fleet->release_count; i++) {
-        struct release *release = fleet->releases[i];
+        struct fleet_release *release = fleet->releases[i];
         const bool on_cpu = release->identity.type == ADAPTER_CPU;
         close_tally(fleet, &release->latest, on_cpu);
         close_tally(fleet, &release->ever, on_cpu);

@@ -15,14 +15,14 @@ struct tally {
 };
 
 /* Adapters of one device are compared across versions; those of altered runs stand apart. */
-struct device {
+struct fleet_device {
     struct key key;
     bool altered;
 };
 
 /* One device under one version of its driver. */
-struct release {
-    const struct device *device;
+struct fleet_release {
+    const struct fleet_device *device;
     struct identity identity; /* of its latest run */
     struct version version;
     const char *last_seen;
@@ -34,7 +34,7 @@ struct release {
 struct fleet {
     struct column *columns; /* the advice, the catalogue's traits, then others as they were met */
     size_t column_count;
-    struct release **releases; /* after fleet_close(), by device and then by rising version */
+    struct fleet_release **releases; /* after fleet_close(), by device and then by rising version */
     size_t release_count;
     size_t run_count, machine_count, adapter_count;
     size_t unlabelled_count; /* imported runs without a label, each taken for a machine */

@@ -123,7 +123,7 @@ static void write_disagreements(struct html *html, const struct fleet *fleet)
     html_print(html, "<h2 id=\"disagreements\">Where identical adapters disagree</h2>\n"
                      "<div class=\"stack\">\n");
     for (size_t row = 0; row < fleet->release_count; row++) {
-        const struct release *release = fleet->releases[row];
+        const struct fleet_release *release = fleet->releases[row];
         const struct tally *tally = &release->latest;
         size_t splits = 0;
         for (size_t i = 0; tally->total && i < fleet->column_count; i++)
@@ -189,7 +189,7 @@ static void write_machines(struct html *html, const struct fleet *fleet)
 {
     html_print(html, "<h2 id=\"machines\">Machines</h2>\n<div class=\"stack\">\n");
     for (size_t row = 0; row < fleet->release_count; row++) {
-        const struct release *release = fleet->releases[row];
+        const struct fleet_release *release = fleet->releases[row];
         const size_t total = release->latest.total;
         if (!total)
             continue;

@@ -1,6 +1,6 @@
 #include "html/html.h"
 
-#include "base/alloc.h"
+#include "base/append.h"
 #include "report/text.h"
 
 #include <assert.h>
@@ -30,13 +30,7 @@ static void append(struct html *html, const void *bytes, size_t count)
 {
     if (html->length >= FLUSH_BYTES)
         flush(html);
-    if (html->capacity - html->length <= count) {
-        html->capacity = 2 * (html->length + count) + 256;
-        html->text = alloc_resize(html->text, html->capacity, 1);
-    }
-    memcpy(html->text + html->length, bytes, count);
-    html->length += count;
-    html->text[html->length] = '\0';
+    APPEND(html, bytes, count);
 }
 
 PRINTF_LIKE(2, 3) static void append_short(struct html *html, const char *format, ...)

@@ -14,14 +14,14 @@ void html_outcome(struct html *html, const struct column *column, const struct s
         html_status(html, (enum trait_status)share->outcome);
 }
 
-static void write_version(struct html *html, const struct release *release)
+static void write_version(struct html *html, const struct fleet_release *release)
 {
     html_print(html, "%s", release->version.text ? release->version.text : "of unknown version");
     if (release->identity.os_version)
         html_print(html, " over OS %s", release->identity.os_version);
 }
 
-void html_release(struct html *html, const struct release *release)
+void html_release(struct html *html, const struct fleet_release *release)
 {
     const struct identity *identity = &release->identity;
     html_print(html, "%s <small>%s ", identity->name,
@@ -126,7 +126,7 @@ bool html_matrix(struct html *html, const struct fleet *fleet, column_filter *wa
     begin_table(html, arena_format(&html->arena, "Adapter and driver (%zu)", row_count), fleet,
                 shown);
     for (size_t row = 0; row < fleet->release_count; row++) {
-        const struct release *release = fleet->releases[row];
+        const struct fleet_release *release = fleet->releases[row];
         if (!release->latest.total)
             continue;
         html_print(html,
@@ -143,7 +143,7 @@ bool html_matrix(struct html *html, const struct fleet *fleet, column_filter *wa
 }
 
 /* How a cell differs from that of the nearest earlier version that has a result; null if not. */
-static const char *change_of(struct release *const *releases, size_t row,
+static const char *change_of(struct fleet_release *const *releases, size_t row,
                              const struct column *column, struct arena *arena)
 {
     const struct cell *now = &releases[row]->ever.cells[column->index], *before = NULL;
@@ -170,7 +170,7 @@ static const char *change_of(struct release *const *releases, size_t row,
 
 void html_history(struct html *html, const struct fleet *fleet, size_t first)
 {
-    struct release *const *releases = fleet->releases + first;
+    struct fleet_release *const *releases = fleet->releases + first;
     const size_t count = fleet_device_length(fleet, first);
     bool *shown = arena_alloc(&html->arena, fleet->column_count, sizeof *shown), any = false;
     for (size_t i = 0; i < fleet->column_count; i++) {
@@ -184,7 +184,7 @@ void html_history(struct html *html, const struct fleet *fleet, size_t first)
         html_print(html, "<p class=\"dim\">Nothing changed between these versions.</p>\n");
     begin_table(html, "Driver version", fleet, shown);
     for (size_t row = 0; row < count; row++) {
-        const struct release *release = releases[row];
+        const struct fleet_release *release = releases[row];
         html_print(html, "<tr><th scope=\"row\">");
         write_version(html, release);
         html_print(html, "<small>%zu run%s, last on %s</small>", release->ever.total,

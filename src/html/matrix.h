@@ -23,4 +23,4 @@ void html_advice_key(struct html *html);
 void html_outcome(struct html *html, const struct column *column, const struct share *share);
 
 /* Its adapter's name, with its driver in small print. */
-void html_release(struct html *html, const struct release *release);
+void html_release(struct html *html, const struct fleet_release *release);

@@ -3,7 +3,7 @@
 
 #include "report/report.h"
 
-#include <stdio.h>
+extern const char csv_header[];
 
-void csv_write_header(FILE *stream);
-void csv_write_report(FILE *stream, const struct report *report);
+/* For free(). */
+char *csv_rows(const struct report *report);

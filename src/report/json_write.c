@@ -1,6 +1,6 @@
 #include "report/json_write.h"
 
-#include "base/alloc.h"
+#include "base/append.h"
 #include "report/json_read.h"
 #include "report/text.h"
 
@@ -8,25 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static inline void append(struct json_writer *writer, const char *bytes, size_t count)
-{
-    if (writer->capacity - writer->length <= count) {
-        writer->capacity = 2 * (writer->length + count) + 256;
-        writer->text = alloc_resize(writer->text, writer->capacity, 1);
-    }
-    memcpy(writer->text + writer->length, bytes, count);
-    writer->length += count;
-    writer->text[writer->length] = '\0';
-}
-
 static void append_quoted(struct json_writer *writer, const char *text)
 {
-    append(writer, "\"", 1);
+    APPEND(writer, "\"", 1);
     while (*text) {
         size_t size = 0;
         while (text[size] >= ' ' && text[size] <= '~' && text[size] != '"' && text[size] != '\\')
             size++;
-        append(writer, text, size);
+        APPEND(writer, text, size);
         text += size;
         if (!*text)
             break;
@@ -34,36 +23,36 @@ static void append_quoted(struct json_writer *writer, const char *text)
         size = text_character(text, SIZE_MAX, &code_point);
         char escape[12] = {'\\', (char)(*text == '\n' ? 'n' : *text)};
         if (*text == '"' || *text == '\\' || *text == '\n')
-            append(writer, escape, 2);
+            APPEND(writer, escape, 2);
         else if (!size)
-            append(writer, "\xef\xbf\xbd", 3);
+            APPEND(writer, "\xef\xbf\xbd", 3);
         else if (code_point < 0xa0) /* A terminal obeys the controls from 0x80 on too. */
-            append(writer, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", code_point));
+            APPEND(writer, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", code_point));
         else
-            append(writer, text, size);
+            APPEND(writer, text, size);
         text += size ? size : 1;
     }
-    append(writer, "\"", 1);
+    APPEND(writer, "\"", 1);
 }
 
 static void new_line(struct json_writer *writer, unsigned depth)
 {
-    append(writer, "\n", 1);
+    APPEND(writer, "\n", 1);
     while (depth--)
-        append(writer, "  ", 2);
+        APPEND(writer, "  ", 2);
 }
 
 static void begin_item(struct json_writer *writer, const char *key)
 {
     if (writer->after_item)
-        append(writer, ",", 1);
+        APPEND(writer, ",", 1);
     if (writer->depth && writer->depth <= writer->indented_depth)
         new_line(writer, writer->depth);
     else if (writer->after_item && writer->indented_depth)
-        append(writer, " ", 1);
+        APPEND(writer, " ", 1);
     if (key) {
         append_quoted(writer, key);
-        append(writer, ": ", writer->indented_depth ? 2 : 1);
+        APPEND(writer, ": ", writer->indented_depth ? 2 : 1);
     }
     writer->after_item = true;
 }
@@ -71,7 +60,7 @@ static void begin_item(struct json_writer *writer, const char *key)
 static void begin(struct json_writer *writer, const char *key, const char *bracket)
 {
     begin_item(writer, key);
-    append(writer, bracket, 1);
+    APPEND(writer, bracket, 1);
     writer->depth++;
     writer->after_item = false;
 }
@@ -80,7 +69,7 @@ static void end(struct json_writer *writer, const char *bracket)
 {
     if (writer->after_item && writer->depth <= writer->indented_depth)
         new_line(writer, writer->depth - 1);
-    append(writer, bracket, 1);
+    APPEND(writer, bracket, 1);
     writer->depth--;
     writer->after_item = true;
 }
@@ -93,7 +82,7 @@ void json_writer_finish(struct json_writer *writer)
 
 void json_writer_print(struct json_writer *writer, FILE *stream)
 {
-    append(writer, "\n", 1);
+    APPEND(writer, "\n", 1);
     fwrite(writer->text, 1, writer->length, stream);
     json_writer_finish(writer);
 }
@@ -157,7 +146,7 @@ static void append_fraction(struct json_writer *writer, double value)
         if (--decimals == 0)
             digits[--first] = '.';
     }
-    append(writer, digits + first, sizeof digits - first);
+    APPEND(writer, digits + first, sizeof digits - first);
 }
 
 void json_write_number(struct json_writer *writer, const char *key, double value)
@@ -178,30 +167,43 @@ void json_write_number(struct json_writer *writer, const char *key, double value
     if (strtod(digits, NULL) != value)
         snprintf(digits, sizeof digits, "%.17g", value);
     begin_item(writer, key);
-    append(writer, digits, strlen(digits));
+    APPEND(writer, digits, strlen(digits));
+}
+
+const char *json_format_integer(uint64_t value, char room[JSON_INTEGER_SIZE])
+{
+    char *first = room + JSON_INTEGER_SIZE - 1;
+    *first = '\0';
+    do {
+        *--first = (char)('0' + value % 10);
+    } while (value /= 10);
+    return first;
 }
 
 void json_write_integer(struct json_writer *writer, const char *key, uint64_t value)
 {
-    char digits[20];
-    size_t first = sizeof digits;
-    do {
-        digits[--first] = (char)('0' + value % 10);
-    } while (value /= 10);
+    char room[JSON_INTEGER_SIZE];
+    const char *digits = json_format_integer(value, room);
     begin_item(writer, key);
-    append(writer, digits + first, sizeof digits - first);
+    APPEND(writer, digits, (size_t)(room + sizeof room - 1 - digits));
 }
 
 void json_write_boolean(struct json_writer *writer, const char *key, bool value)
 {
     begin_item(writer, key);
-    append(writer, value ? "true" : "false", value ? 4 : 5);
+    APPEND(writer, value ? "true" : "false", value ? 4 : 5);
+}
+
+void json_write_verbatim(struct json_writer *writer, const char *key, const char *json)
+{
+    begin_item(writer, key);
+    APPEND(writer, json, strlen(json));
 }
 
 void json_write_null(struct json_writer *writer, const char *key)
 {
     begin_item(writer, key);
-    append(writer, "null", 4);
+    APPEND(writer, "null", 4);
 }
 
 void json_write_strings(struct json_writer *writer, const char *key, const char *const *values,

@@ -22,6 +22,7 @@ struct report_adapter {
     struct name_list altered_by; /* the layers and settings that can change results, by name */
     struct trait *traits;
     size_t trait_count;
+    const char *traits_json; /* if not null, report_write() gives this in place of `traits` */
 };
 
 /* Everything that it points to is in its arena, or static. */

@@ -7,6 +7,15 @@
 
 static const char format_name[] = "gputraits-report";
 
+void traits_write(struct json_writer *writer, const char *key, const struct trait *traits,
+                  size_t count, const struct report *run)
+{
+    json_begin_object(writer, key);
+    for (size_t i = 0; i < count; i++)
+        trait_write(writer, &traits[i], run);
+    json_end_object(writer);
+}
+
 static void write_adapter(struct json_writer *writer, const struct report *report,
                           const struct report_adapter *adapter, report_annotator *annotate)
 {
@@ -19,10 +28,10 @@ static void write_adapter(struct json_writer *writer, const struct report *repor
             json_write_redacted(writer, NULL, adapter->altered_by.names[i]);
         json_end_array(writer);
     }
-    json_begin_object(writer, "traits");
-    for (size_t i = 0; i < adapter->trait_count; i++)
-        trait_write(writer, &adapter->traits[i], report);
-    json_end_object(writer);
+    if (adapter->traits_json)
+        json_write_verbatim(writer, "traits", adapter->traits_json);
+    else
+        traits_write(writer, "traits", adapter->traits, adapter->trait_count, report);
     if (annotate)
         annotate(writer, adapter);
     json_end_object(writer);

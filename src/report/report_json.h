@@ -29,6 +29,10 @@ void adapter_read(const struct json *object, struct adapter *adapter, struct are
  * a violation says how to repeat it. */
 void trait_write(struct json_writer *writer, const struct trait *trait, const struct report *run);
 
+/* An object of those. */
+void traits_write(struct json_writer *writer, const char *key, const struct trait *traits,
+                  size_t count, const struct report *run);
+
 /* Reads such a member, as json_next() gives it. */
 void trait_read(const struct json *member, struct trait *trait, struct arena *arena);
 

@@ -23,23 +23,20 @@ void database_damaged(struct store *store, const char *detail)
 
 static const char *explain(const struct store *store, int status)
 {
-    switch (sqlite3_extended_errcode(store->connection)) {
+    const int detail = sqlite3_extended_errcode(store->connection);
+    const bool in_writing = status == SQLITE_IOERR_WRITE || detail == SQLITE_IOERR_WRITE ||
+                            detail == SQLITE_IOERR_FSYNC || detail == SQLITE_IOERR_SHMSIZE;
+    switch (in_writing ? SQLITE_IOERR_WRITE : status & 0xff) {
     case SQLITE_FULL:
         return "the disk is full; free some space";
     case SQLITE_IOERR_WRITE:
-    case SQLITE_IOERR_FSYNC:
-    case SQLITE_IOERR_SHMSIZE:
         return "a write failed, most likely because the disk is full or over quota; free some "
                "space";
-    default:
-        break;
-    }
-    switch (status) {
     case SQLITE_NOTADB:
         return "it is not a gputraits database; move it away";
     case SQLITE_BUSY:
     case SQLITE_PROTOCOL:
-        return "another process has kept it locked for a minute; try again";
+        return "another process has kept it locked for a minute without writing; try again";
     case SQLITE_READONLY:
         return "it or its folder is read-only; make both writable";
     case SQLITE_CANTOPEN:
@@ -52,8 +49,7 @@ static const char *explain(const struct store *store, int status)
 
 bool database_check(struct store *store, int status)
 {
-    status &= 0xff;
-    if (status == SQLITE_CORRUPT)
+    if ((status & 0xff) == SQLITE_CORRUPT)
         database_damaged(store, sqlite3_errmsg(store->connection));
     if (database_ok(store) && status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
         error_set(&store->failure, ERROR_STORAGE,
@@ -104,6 +100,11 @@ bool database_next_row(struct store *store, sqlite3_stmt *rows)
         return false;
     const int status = sqlite3_step(rows);
     return database_check(store, status) && status == SQLITE_ROW;
+}
+
+const char *database_text(sqlite3_stmt *row, int column)
+{
+    return (const char *)sqlite3_column_text(row, column);
 }
 
 int64_t database_find(struct store *store, const char *name, const struct parameter *parameters)

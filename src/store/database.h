@@ -1,6 +1,7 @@
 /* The store's own way to SQLite: statements by name, and errors in the user's terms. */
 #pragma once
 
+#include "base/map.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
@@ -19,10 +20,14 @@ struct store {
         sqlite3_stmt *statement;
     } prepared[DATABASE_MAX_STATEMENTS];
     size_t prepared_count;
+    struct {
+        uint64_t patience_ms, since_ms, sign;
+    } waiting;
+    struct map members; /* of each group of evidence that has several rows, by its ID */
 };
 
 struct parameter {
-    enum { PARAMETER_END, PARAMETER_NULL, PARAMETER_INTEGER, PARAMETER_TEXT } kind;
+    enum { PARAMETER_END, PARAMETER_INTEGER, PARAMETER_TEXT } kind;
     int64_t integer;
     const char *text; /* null is NULL; borrowed until the last row is read */
 };
@@ -30,10 +35,6 @@ struct parameter {
 #define SQL_INTEGER(value)                                                                         \
     {                                                                                              \
         .kind = PARAMETER_INTEGER, .integer = (int64_t)(value)                                     \
-    }
-#define SQL_OPTIONAL(id)                                                                           \
-    {                                                                                              \
-        .kind = (id).known ? PARAMETER_INTEGER : PARAMETER_NULL, .integer = (id).value             \
     }
 #define SQL_TEXT(value)                                                                            \
     {                                                                                              \
@@ -49,10 +50,17 @@ bool database_check(struct store *store, int status);
 /* Records that the contents are not what this program writes. */
 void database_damaged(struct store *store, const char *detail);
 
+/* From now on, waits for a lock until its holder has written nothing for this long. A fixed limit
+ * would cost a probe its results beside an import that is large enough. */
+void database_wait_for_locks(struct store *store, uint64_t patience_ms);
+
 /* Starts the statement that queries.sql calls `name`. `parameters` may be null. */
 sqlite3_stmt *database_query(struct store *store, const char *name,
                              const struct parameter *parameters);
 bool database_next_row(struct store *store, sqlite3_stmt *rows);
+
+/* Null for NULL. It lasts until the statement moves on. */
+const char *database_text(sqlite3_stmt *row, int column);
 
 /* The first column of the first row; 0 without one. */
 int64_t database_find(struct store *store, const char *name, const struct parameter *parameters);

@@ -2,18 +2,20 @@
 
 #include "report/names.h"
 #include "report/report_json.h"
-#include "store/outcome.h"
 #include "store/runs.h"
+#include "store/sieve.h"
 
 #include <string.h>
 
 void evidence_begin(struct store *store)
 {
+    database_change(store, "shrink_cache", NULL);
     database_begin(store, STORE_READ);
 }
 
 bool evidence_end(struct store *store, struct error *error)
 {
+    map_finish(&store->members);
     return database_end(store, error);
 }
 
@@ -49,142 +51,181 @@ static sqlite3_stmt *start_search(struct store *store, const struct searches *se
     }
 }
 
-static const char *text_at(sqlite3_stmt *row, int column)
-{
-    return (const char *)sqlite3_column_text(row, column);
-}
-
 static void read_identity(struct store *store, const char *text, struct identity *identity,
                           struct arena *arena)
 {
     struct error error;
-    cJSON *document = json_parse(text, strlen(text), &error);
+    const cJSON *document = json_parse_in(arena, text, strlen(text), &error);
     if (document) {
         const struct json root = json_root(document, JSON_OBJECT, &error);
         identity_read(&root, identity, arena);
-        cJSON_Delete(document);
     }
     if (error.code != ERROR_NONE)
         database_damaged(store, error.message);
 }
 
-/* The identities read of late: a popular device has few, in thousands of rows. */
-enum { RECENT_SLOTS = 128 };
-
+/* The latest identity read: rows come by identity, and a popular device has thousands for each. */
 struct recent {
     struct arena arena;
     const char *text;
     struct identity identity;
 };
 
-static struct identity recall_identity(struct store *store, const char *text, struct recent *slots)
+static bool is_recent(const struct recent *recent, const char *text)
 {
-    struct recent *slot = &slots[outcome_hash(text) % RECENT_SLOTS];
-    if (!slot->text || strcmp(slot->text, text) != 0) {
-        arena_finish(&slot->arena);
-        *slot = (struct recent){0};
-        slot->text = arena_string(&slot->arena, text);
-        read_identity(store, text, &slot->identity, &slot->arena);
-    }
-    return slot->identity;
+    return recent->text && strcmp(recent->text, text) == 0;
 }
 
-static void forget_identities(struct recent *slots)
+static struct identity recall_identity(struct store *store, const char *text, struct recent *recent)
 {
-    for (size_t i = 0; i < RECENT_SLOTS; i++)
-        arena_finish(&slots[i].arena);
+    if (!is_recent(recent, text)) {
+        arena_finish(&recent->arena);
+        *recent = (struct recent){0};
+        recent->text = arena_string(&recent->arena, text);
+        read_identity(store, text, &recent->identity, &recent->arena);
+    }
+    return recent->identity;
 }
 
-/* Each of `starts`, up to a null, is how a wanted trait's line starts. Finding a few lines is
- * several times faster than parsing all, and a vendor's runs can have thousands of outcomes. */
-static void read_verdicts(struct store *store, int64_t outcome, const char *const *starts,
-                          struct report_adapter *verdicts, struct arena *arena)
+/* The search for a row's group is linear, so only the first are joined. More change no answer. */
+enum { MOST_JOINABLE = 256 };
+
+struct members {
+    int64_t id;
+    struct members *next;
+};
+
+/* Rows of one identity that a search cannot tell apart. */
+struct group {
+    struct evidence evidence;
+    const struct gist *gist;
+    struct members *members; /* but for the one whose ID it has */
+};
+
+struct grouping {
+    struct store *store;
+    const struct evidence_search *search;
+    evidence_visitor *visit;
+    struct recent recent;
+    struct group *groups; /* in the arena of `recent` */
+    size_t count;
+};
+
+static const char *members_key(int64_t id, char digits[JSON_INTEGER_SIZE])
 {
-    *verdicts = (struct report_adapter){0};
-    sqlite3_stmt *row = database_query(store, "verdicts", SQL_WITH(SQL_INTEGER(outcome)));
-    bool ok = database_next_row(store, row);
-    for (; ok && *starts; starts++) {
-        const char *found = strstr(text_at(row, 0), *starts);
-        ok = !found || outcome_parse_line(found + 1, verdicts, arena);
+    return json_format_integer((uint64_t)id, digits);
+}
+
+static void visit_groups(struct grouping *grouping)
+{
+    for (size_t i = 0; i < grouping->count && database_ok(grouping->store); i++) {
+        const struct group *group = &grouping->groups[i];
+        char digits[JSON_INTEGER_SIZE];
+        if (group->members)
+            *map_place(&grouping->store->members, members_key(group->evidence.id, digits)) =
+                group->members;
+        grouping->visit(grouping->search->context, &group->evidence);
     }
-    if (!ok)
-        database_damaged(store, "a verdict is missing or malformed");
+    grouping->count = 0;
+}
+
+/* Rows with no wanted verdict stay apart, since some may have a wanted figure and others not. */
+static void add_to_group(struct grouping *grouping, const struct evidence *row,
+                         const struct gist *gist)
+{
+    for (size_t i = 0; !gist->empty && i < MINIMUM(grouping->count, MOST_JOINABLE); i++) {
+        struct group *group = &grouping->groups[i];
+        struct evidence *sum = &group->evidence;
+        if (group->gist != gist || sum->level != row->level || sum->imported != row->imported)
+            continue;
+        sum->runs += row->runs;
+        if (!row->id)
+            return;
+        struct members *member = arena_alloc(&grouping->store->arena, 1, sizeof *member);
+        *member = (struct members){MINIMUM(sum->id, row->id), group->members};
+        group->members = member;
+        sum->id = MAXIMUM(sum->id, row->id);
+        return;
+    }
+    grouping->groups = arena_grow(&grouping->recent.arena, grouping->groups, grouping->count,
+                                  sizeof *grouping->groups);
+    grouping->groups[grouping->count++] = (struct group){*row, gist, NULL};
 }
 
 void evidence_each(struct store *store, const struct evidence_search *search,
-                   evidence_visitor *visit, void *context)
+                   evidence_visitor *visit)
 {
     enum { OUTCOME, IDENTITY, IMPORTED, RUNS, LEVEL, ID };
-    struct arena for_search = {0}, for_outcome = {0};
-    struct report_adapter verdicts;
-    struct recent *recent = arena_alloc(&for_search, RECENT_SLOTS, sizeof *recent);
-    int64_t last_outcome = 0;
-    const char **starts = arena_alloc(&for_search, search->trait_count + 1, sizeof *starts);
-    for (size_t i = 0; i < search->trait_count; i++)
-        starts[i] = arena_format(&for_search, "\n%s ", search->traits[i]);
-    sqlite3_stmt *row = start_search(store, &of_runs, search, &for_search);
+    struct grouping grouping = {.store = store, .search = search, .visit = visit};
+    struct sieve sieve;
+    sieve_init(&sieve, search);
+    sqlite3_stmt *row = start_search(store, &of_runs, search, &sieve.arena);
     while (database_next_row(store, row)) {
-        const int64_t outcome = sqlite3_column_int64(row, OUTCOME);
-        const int level = name_index(level_names, LEVEL_COUNT, text_at(row, LEVEL));
-        struct evidence evidence = {
+        const char *identity = database_text(row, IDENTITY);
+        if (!is_recent(&grouping.recent, identity))
+            visit_groups(&grouping);
+        const int level = name_index(level_names, LEVEL_COUNT, database_text(row, LEVEL));
+        if (level < 0)
+            database_damaged(store, "a run has no level");
+        const struct gist *gist = sieve_sift(&sieve, store, sqlite3_column_int64(row, OUTCOME));
+        const struct evidence evidence = {
             .id = sqlite3_column_int64(row, ID),
-            .verdicts = &verdicts,
-            .verdicts_changed = outcome != last_outcome,
+            .identity = recall_identity(store, identity, &grouping.recent),
+            .weighed = gist->weighed,
             .level = (enum level)level,
             .imported = sqlite3_column_int(row, IMPORTED),
             .runs = (uint64_t)sqlite3_column_int64(row, RUNS),
         };
-        last_outcome = outcome;
-        if (level < 0)
-            database_damaged(store, "a run has no level");
-        if (evidence.verdicts_changed) {
-            arena_finish(&for_outcome);
-            read_verdicts(store, outcome, starts, &verdicts, &for_outcome);
-        }
-        evidence.identity = recall_identity(store, text_at(row, IDENTITY), recent);
-        if (database_ok(store))
-            visit(context, &evidence);
+        add_to_group(&grouping, &evidence, gist);
     }
-    forget_identities(recent);
-    arena_finish(&for_outcome);
-    arena_finish(&for_search);
+    visit_groups(&grouping);
+    arena_finish(&grouping.recent.arena);
+    sieve_finish(&sieve);
 }
 
 const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
                                                struct report *report, const char **first_run_at)
 {
-    enum { RUN, POSITION };
-    sqlite3_stmt *first = database_query(store, "first_sighting", SQL_WITH(SQL_INTEGER(id)));
-    sqlite3_stmt *last = database_query(store, "last_sighting", SQL_WITH(SQL_INTEGER(id)));
+    enum { FIRST_RUN_AT, RUN, POSITION };
+    char digits[JSON_INTEGER_SIZE];
+    struct json_writer ids = {0};
+    json_begin_array(&ids, NULL);
+    const struct members all = {id, map_find(&store->members, members_key(id, digits))};
+    for (const struct members *member = &all; member; member = member->next)
+        json_write_integer(&ids, NULL, (uint64_t)member->id);
+    json_end_array(&ids);
+    sqlite3_stmt *row = database_query(store, "span_of_evidence", SQL_WITH(SQL_TEXT(ids.text)));
     size_t position = 0;
-    if (database_next_row(store, first) && database_next_row(store, last)) {
-        *first_run_at = arena_string(&report->arena, text_at(first, 0));
-        position = (size_t)sqlite3_column_int64(last, POSITION);
-        load_run(store, sqlite3_column_int64(last, RUN), false, report);
+    if (database_next_row(store, row)) {
+        *first_run_at = arena_string(&report->arena, database_text(row, FIRST_RUN_AT));
+        position = (size_t)sqlite3_column_int64(row, POSITION);
+        load_run(store, sqlite3_column_int64(row, RUN), report);
     }
+    sqlite3_reset(row);
+    json_writer_finish(&ids);
     if (position >= report->adapter_count)
         database_damaged(store, "a counted run is missing");
     return database_ok(store) ? &report->adapters[position] : NULL;
 }
 
 void evidence_each_pooled(struct store *store, const struct evidence_search *search,
-                          pooled_visitor *visit, void *context)
+                          pooled_visitor *visit)
 {
     enum { SUMMARY, IDENTITY, REPORTS, ID };
     struct arena for_search = {0};
-    struct recent *recent = arena_alloc(&for_search, RECENT_SLOTS, sizeof *recent);
+    struct recent recent = {0};
     sqlite3_stmt *row = start_search(store, &of_crowd, search, &for_search);
     while (database_next_row(store, row)) {
         const struct pooled_evidence evidence = {
             .id = sqlite3_column_int64(row, ID),
-            .identity = recall_identity(store, text_at(row, IDENTITY), recent),
-            .summary = text_at(row, SUMMARY),
+            .identity = recall_identity(store, database_text(row, IDENTITY), &recent),
+            .summary = database_text(row, SUMMARY),
             .reports = (uint64_t)sqlite3_column_int64(row, REPORTS),
         };
         if (database_ok(store))
-            visit(context, &evidence);
+            visit(search->context, &evidence);
     }
-    forget_identities(recent);
+    arena_finish(&recent.arena);
     arena_finish(&for_search);
 }
 
@@ -197,6 +238,6 @@ const char *evidence_pooled_details(struct store *store, int64_t id, const char 
         database_damaged(store, "an entry of a snapshot is missing");
         return NULL;
     }
-    *repository = arena_string(arena, text_at(row, REPOSITORY));
-    return arena_string(arena, text_at(row, JSON));
+    *repository = arena_string(arena, database_text(row, REPOSITORY));
+    return arena_string(arena, database_text(row, JSON));
 }

@@ -7,8 +7,7 @@
 struct evidence {
     int64_t id;
     struct identity identity;
-    const struct report_adapter *verdicts; /* as store_selection's `verdicts_only` gives them */
-    bool verdicts_changed;                 /* since the last visit */
+    const void *weighed; /* what the search's `weigh` made of their verdicts */
     enum level level;
     bool imported;
     uint64_t runs;
@@ -20,13 +19,15 @@ struct evidence_search {
         EVIDENCE_BY_IDS,
         EVIDENCE_BY_NAME,
         EVIDENCE_BY_NAME_START,
-        EVIDENCE_OF_FAMILIES, /* of a vendor: summed over devices, versions and levels, with no ID
-                               */
+        EVIDENCE_OF_FAMILIES, /* of a vendor: over all devices, versions and levels, with no ID */
     } kind;
     uint32_t vendor, device;
     const char *name;          /* in any letter case, and with any spaces after it */
     const char *const *traits; /* the only ones whose verdicts are wanted */
     size_t trait_count;
+    /* Called once for each distinct set of those, as STORE_VERDICTS gives them. Gives no null. */
+    void *(*weigh)(void *context, const struct report_adapter *verdicts);
+    void *context; /* for that and for the visitors */
 };
 
 typedef void evidence_visitor(void *context, const struct evidence *evidence);
@@ -37,7 +38,7 @@ void evidence_begin(struct store *store);
 MUST_CHECK bool evidence_end(struct store *store, struct error *error);
 
 void evidence_each(struct store *store, const struct evidence_search *search,
-                   evidence_visitor *visit, void *context);
+                   evidence_visitor *visit);
 
 /* Loads the latest of those runs into a zeroed report, and gives its adapter there, or null.
  * `first_run_at` is in the report's arena. */
@@ -55,7 +56,7 @@ struct pooled_evidence {
 typedef void pooled_visitor(void *context, const struct pooled_evidence *evidence);
 
 void evidence_each_pooled(struct store *store, const struct evidence_search *search,
-                          pooled_visitor *visit, void *context);
+                          pooled_visitor *visit);
 
 /* Its details, and the URL that it came from, in `arena`; or null. */
 const char *evidence_pooled_details(struct store *store, int64_t id, const char **repository,

@@ -14,8 +14,7 @@ bool store_forget(struct store *store, char *const *prefixes, size_t count,
             continue;
         forgotten->names =
             arena_grow(arena, forgotten->names, forgotten->count, sizeof *forgotten->names);
-        forgotten->names[forgotten->count++] =
-            arena_string(arena, (const char *)sqlite3_column_text(row, 0));
+        forgotten->names[forgotten->count++] = arena_string(arena, database_text(row, 0));
         database_change(store, "delete_run", SQL_WITH(SQL_INTEGER(runs[i])));
     }
     return database_end(store, error);

@@ -1,71 +1,138 @@
-#include "store/runs.h"
+#include "store/import.h"
 
-#include "report/containment.h"
-#include "report/report_json.h"
-#include "store/outcome.h"
+#include "base/alloc.h"
+#include "report/json_read.h"
+#include "report/report_stream.h"
+#include "store/merge.h"
+#include "store/relay.h"
+#include "store/spool.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
-void store_import_begin(struct store *store)
+/* Small files share a transaction, which is faster. */
+enum { TRANSACTION_BYTES = 32 << 20 };
+
+struct import {
+    struct store *store;
+    struct import_listener listener;
+    struct relay *relay;
+    struct spool spool;
+    const char *origin; /* of the file that is being read */
+    size_t files_open;  /* that one, and those whose ends are still in the relay */
+    bool refused;       /* the first of those has shown a fault */
+};
+
+/* A report on its way to the spool; or, with no text, the end of a file. */
+struct piece {
+    const char *origin;
+    struct report_text source;
+    struct run_rows rows;
+    struct error error;
+    char text[];
+};
+
+/* Numbers and escapes can grow in the writing, and a run past the limits could not be loaded. */
+static void check_loadable(struct piece *piece)
 {
-    database_change(store, "enlarge_cache", NULL);
-    database_begin(store, STORE_WRITE);
+    if (piece->rows.bytes < JSON_MAX_VALUES)
+        return;
+    struct report loaded = {0};
+    if (!rows_unpack(&piece->rows, STORE_WHOLE, &loaded, &piece->error))
+        error_prefix(&piece->error, "run %s, as it would be stored", piece->rows.fields[RUN_ID]);
+    report_finish(&loaded);
 }
 
-void store_import_begin_file(struct store *store)
+static void pack_piece(void *item)
 {
-    database_change(store, "begin_file", NULL);
+    struct piece *piece = item;
+    struct report report;
+    if (!piece->source.text || !report_text_parse(&piece->source, &report, &piece->error))
+        return;
+    rows_pack(&piece->rows, &report, piece->origin);
+    report_finish(&report);
+    check_loadable(piece);
 }
 
-/* The same report always gets the same ID, so that importing it again adds nothing. */
-static void rename_by_content(struct report *report)
+static void merge(void *context, struct run_rows *rows)
 {
-    struct json_writer json = {0};
-    report_write(&json, report, NULL);
-    report->id =
-        arena_format(&report->arena, "%.47s-%016" PRIx64, report->id, outcome_hash(json.text));
-    json_writer_finish(&json);
+    const struct import *import = context;
+    const char *id = rows->fields[RUN_ID];
+    const enum import_result result = merge_run(import->store, rows);
+    if (database_ok(import->store))
+        import->listener.saved(import->listener.context, result, rows->fields[RUN_ORIGIN], id,
+                               rows->fields[RUN_ID]);
 }
 
-/* For a report whose ID is taken. IMPORT_RENAMED means that it has yet to be saved. */
-static enum import_result reconcile(struct store *store, const struct report *report,
-                                    const char *origin)
+static void save_spool(struct import *import)
 {
-    struct report saved = {0};
-    const int64_t run = database_find(store, "find_run", SQL_WITH(SQL_TEXT(report->id)));
-    load_run(store, run, false, &saved);
-    const enum import_result result = !database_ok(store) || report_contains(&saved, report)
-                                          ? IMPORT_KNOWN
-                                      : report_contains(report, &saved) ? IMPORT_COMPLETED
-                                                                        : IMPORT_RENAMED;
-    report_finish(&saved);
-    if (result == IMPORT_COMPLETED) {
-        database_change(store, "delete_run", SQL_WITH(SQL_INTEGER(run)));
-        save_run(store, report, origin);
+    database_change(import->store, "enlarge_cache", NULL);
+    database_begin(import->store, import->spool.count ? STORE_WRITE : STORE_READ);
+    spool_drain(&import->spool, merge, import);
+    struct error failure;
+    if (!database_end(import->store, &failure))
+        import->store->failure = failure;
+}
+
+static void spool_piece(void *context, void *item)
+{
+    struct import *import = context;
+    struct piece *piece = item;
+    if (piece->error.code != ERROR_NONE && !import->refused) {
+        import->refused = true;
+        error_prefix(&piece->error, "%s", piece->origin);
+        import->listener.refused(import->listener.context, &piece->error);
     }
-    return result;
-}
-
-bool store_import_report(struct store *store, struct report *report, const char *origin,
-                         enum import_result *result)
-{
-    for (*result = IMPORT_ADDED; !save_run(store, report, origin); rename_by_content(report)) {
-        *result = reconcile(store, report, origin);
-        if (*result != IMPORT_RENAMED)
-            break;
+    if (!piece->source.text) {
+        spool_settle(&import->spool, !import->refused);
+        import->refused = false;
+        import->files_open--;
+        if (import->spool.bytes >= TRANSACTION_BYTES)
+            save_spool(import);
+    } else if (!import->refused) {
+        spool_add(&import->spool, &piece->rows);
     }
-    return database_ok(store);
+    rows_finish(&piece->rows);
+    free(piece);
 }
 
-void store_import_end_file(struct store *store, bool keep)
+struct import *import_begin(struct store *store, const struct import_listener *listener)
 {
-    database_reset(store);
-    if (!keep)
-        database_change(store, "drop_file", NULL);
-    database_change(store, "end_file", NULL);
+    struct import *import = alloc_zeroed(1, sizeof *import);
+    *import = (struct import){.store = store, .listener = *listener, .spool = {.store = store}};
+    import->relay = relay_create(&(struct relay_params){pack_piece, spool_piece, import});
+    return import;
 }
 
-bool store_import_commit(struct store *store, struct error *error)
+static bool add_report(void *context, const struct report_text *source)
 {
-    return database_end(store, error);
+    struct import *import = context;
+    struct piece *piece = alloc_resize(NULL, 1, sizeof *piece + source->length);
+    *piece = (struct piece){.origin = import->origin, .source = *source};
+    piece->source.text = memcpy(piece->text, source->text, source->length);
+    relay_add(import->relay, piece, source->length);
+    const bool this_file_refused = import->refused && import->files_open == 1;
+    return !this_file_refused && database_ok(import->store);
+}
+
+bool import_file(struct import *import, FILE *stream, const char *origin)
+{
+    struct piece *end = alloc_zeroed(1, sizeof *end);
+    import->origin = end->origin = origin;
+    import->files_open++;
+    if (report_stream_each_text(stream, add_report, import, &end->error))
+        end->error = (struct error){0};
+    relay_add(import->relay, end, 0);
+    return database_ok(import->store);
+}
+
+bool import_end(struct import *import, struct error *error)
+{
+    relay_destroy(import->relay);
+    save_spool(import);
+    const bool ok = database_ok(import->store);
+    if (!ok)
+        *error = import->store->failure;
+    free(import);
+    return ok;
 }

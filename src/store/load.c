@@ -1,115 +1,51 @@
 #include "store/runs.h"
 
-#include "report/names.h"
-#include "report/report_json.h"
-#include "store/outcome.h"
-#include "store/runs.h"
+#include "base/alloc.h"
+#include "store/relay.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-static const char *column_text(sqlite3_stmt *row, int column)
+static void fetch_fields(sqlite3_stmt *row, const char **fields, int count, struct run_rows *rows)
 {
-    return (const char *)sqlite3_column_text(row, column);
+    for (int i = 0; i < count; i++)
+        fields[i] = rows_keep(rows, database_text(row, i));
 }
 
-typedef void column_reader(const struct json *root, struct report *report);
-
-/* Parses a column, unless it is NULL, into the report or its last adapter. */
-static void read_column(struct store *store, sqlite3_stmt *row, int column, enum json_type type,
-                        column_reader *reader, struct report *report)
+bool fetch_run(struct store *store, int64_t run, enum store_detail detail, struct run_rows *rows)
 {
-    const char *text = column_text(row, column);
-    if (!text || !database_ok(store))
-        return;
-    struct error error;
-    struct arena nodes = {0};
-    const cJSON *document =
-        json_parse_in(&nodes, text, (size_t)sqlite3_column_bytes(row, column), &error);
-    if (document) {
-        const struct json root = json_root(document, type, &error);
-        reader(&root, report);
+    sqlite3_stmt *row = database_query(store, "run", SQL_WITH(SQL_INTEGER(run)));
+    if (database_next_row(store, row))
+        fetch_fields(row, rows->fields, RUN_FIELD_COUNT, rows);
+    else
+        database_damaged(store, "a run is missing");
+    row = database_query(store, "adapters_of_run", SQL_WITH(SQL_INTEGER(run)));
+    while (database_next_row(store, row)) {
+        struct adapter_rows *adapter = rows_add_adapter(rows);
+        fetch_fields(row, adapter->fields, ADAPTER_LOADED_COUNT, rows);
+        if (detail == STORE_VERDICTS)
+            continue;
+        const int64_t id = sqlite3_column_int64(row, ADAPTER_LOADED_COUNT);
+        sqlite3_stmt *results =
+            database_query(store, "results_of_adapter", SQL_WITH(SQL_INTEGER(id)));
+        while (database_next_row(store, results))
+            rows_add_result(rows, adapter, rows_keep(rows, database_text(results, 0)));
     }
-    arena_finish(&nodes);
-    if (error.code != ERROR_NONE)
+    return database_ok(store);
+}
+
+void unpack_run(struct store *store, const struct run_rows *rows, struct report *report)
+{
+    struct error error;
+    if (database_ok(store) && !rows_unpack(rows, STORE_WHOLE, report, &error))
         database_damaged(store, error.message);
 }
 
-static struct report_adapter *last_adapter(struct report *report)
+void load_run(struct store *store, int64_t run, struct report *report)
 {
-    return &report->adapters[report->adapter_count - 1];
-}
-
-static void read_families(const struct json *root, struct report *report)
-{
-    name_list_read(root, &report->families, &report->arena);
-}
-
-static void read_description(const struct json *root, struct report *report)
-{
-    adapter_read(root, &last_adapter(report)->adapter, &report->arena);
-}
-
-static void read_altered_by(const struct json *root, struct report *report)
-{
-    name_list_read(root, &last_adapter(report)->altered_by, &report->arena);
-}
-
-static void read_results(const struct json *root, struct report *report)
-{
-    struct report_adapter *adapter = last_adapter(report);
-    const size_t earlier_count = adapter->trait_count;
-    for (struct json member = {0}; json_next(root, &member, JSON_OBJECT);) {
-        const struct trait *same = trait_find(adapter->traits, earlier_count, member.key);
-        trait_read(&member,
-                   same ? &adapter->traits[same - adapter->traits]
-                        : report_new_trait(adapter, &report->arena),
-                   &report->arena);
-    }
-}
-
-static void load_adapters(struct store *store, int64_t run, bool verdicts_only,
-                          struct report *report)
-{
-    enum { ID, DESCRIPTION, ALTERED_BY, VERDICTS };
-    sqlite3_stmt *row = database_query(store, "adapters_of_run", SQL_WITH(SQL_INTEGER(run)));
-    while (database_next_row(store, row)) {
-        struct report_adapter *adapter = report_add_adapter(report, &(struct adapter){0});
-        read_column(store, row, DESCRIPTION, JSON_OBJECT, read_description, report);
-        read_column(store, row, ALTERED_BY, JSON_ARRAY, read_altered_by, report);
-        if (verdicts_only) {
-            if (!outcome_parse(column_text(row, VERDICTS), adapter, &report->arena))
-                database_damaged(store, "a verdict is malformed");
-            continue;
-        }
-        sqlite3_stmt *results = database_query(
-            store, "results_of_adapter", SQL_WITH(SQL_INTEGER(sqlite3_column_int64(row, ID))));
-        while (database_next_row(store, results))
-            read_column(store, results, 0, JSON_OBJECT, read_results, report);
-    }
-}
-
-const char *load_run(struct store *store, int64_t run, bool verdicts_only, struct report *report)
-{
-    enum { REPORT_ID, STARTED_AT, TOOL_VERSION, LEVEL, SEED, COMPLETE, FAMILIES, LABEL, ORIGIN };
-    sqlite3_stmt *row = database_query(store, "run", SQL_WITH(SQL_INTEGER(run)));
-    if (!database_next_row(store, row)) {
-        database_damaged(store, "a run is missing");
-        return NULL;
-    }
-    struct arena *arena = &report->arena;
-    report->id = arena_string(arena, column_text(row, REPORT_ID));
-    report->started_at = arena_string(arena, column_text(row, STARTED_AT));
-    report->tool_version = arena_string(arena, column_text(row, TOOL_VERSION));
-    const int level = name_index(level_names, LEVEL_COUNT, column_text(row, LEVEL));
-    if (level < 0)
-        database_damaged(store, "a run has no level");
-    report->level = (enum level)level;
-    report->seed = (uint32_t)sqlite3_column_int64(row, SEED);
-    report->complete = sqlite3_column_int(row, COMPLETE);
-    report->label = arena_string(arena, column_text(row, LABEL));
-    read_column(store, row, FAMILIES, JSON_ARRAY, read_families, report);
-    load_adapters(store, run, verdicts_only, report);
-    return arena_string(arena, column_text(row, ORIGIN));
+    struct run_rows rows = {0};
+    fetch_run(store, run, STORE_WHOLE, &rows);
+    unpack_run(store, &rows, report);
+    rows_finish(&rows);
 }
 
 static int64_t find_latest(struct store *store)
@@ -139,25 +75,70 @@ bool store_load(struct store *store, const char *id, struct report *report, stru
 {
     *report = (struct report){0};
     database_begin(store, STORE_READ);
-    load_run(store, id ? find_by_prefix(store, id) : find_latest(store), false, report);
+    load_run(store, id ? find_by_prefix(store, id) : find_latest(store), report);
     if (database_end(store, error))
         return true;
     report_finish(report);
     return false;
 }
 
+struct pending_run {
+    const struct store_selection *selection;
+    struct run_rows rows;
+    struct stored_run run;
+    struct error error;
+};
+
+struct tour {
+    struct store *store;
+    store_visitor *visit;
+    void *context;
+    bool wanted;
+};
+
+static void prepare_run(void *item)
+{
+    struct pending_run *pending = item;
+    const struct store_selection *selection = pending->selection;
+    struct stored_run *run = &pending->run;
+    run->origin = pending->rows.fields[RUN_ORIGIN];
+    if (rows_unpack(&pending->rows, selection->detail, &run->report, &pending->error) &&
+        selection->render) {
+        run->rendered = selection->render(&run->report);
+        report_finish(&run->report);
+    }
+}
+
+static void visit_run(void *context, void *item)
+{
+    struct tour *tour = context;
+    struct pending_run *pending = item;
+    if (tour->wanted && pending->error.code != ERROR_NONE)
+        database_damaged(tour->store, pending->error.message);
+    tour->wanted =
+        tour->wanted && database_ok(tour->store) && tour->visit(tour->context, &pending->run);
+    free(pending->run.rendered);
+    report_finish(&pending->run.report);
+    rows_finish(&pending->rows);
+    free(pending);
+}
+
 bool store_each(struct store *store, const struct store_selection *selection, store_visitor *visit,
                 void *context, struct error *error)
 {
+    struct tour tour = {store, visit, context, .wanted = true};
+    struct relay *relay = relay_create(&(struct relay_params){prepare_run, visit_run, &tour});
     database_begin(store, STORE_READ);
-    sqlite3_stmt *rows = database_query(
+    sqlite3_stmt *runs = database_query(
         store, selection->newest_first ? "runs_newest_first" : "runs_oldest_first", NULL);
-    for (bool wanted = true; wanted && database_next_row(store, rows);) {
-        struct report report = {0};
-        const char *origin =
-            load_run(store, sqlite3_column_int64(rows, 0), selection->verdicts_only, &report);
-        wanted = database_ok(store) && visit(context, &report, origin);
-        report_finish(&report);
+    while (tour.wanted && database_next_row(store, runs)) {
+        struct pending_run *pending = alloc_zeroed(1, sizeof *pending);
+        pending->selection = selection;
+        if (fetch_run(store, sqlite3_column_int64(runs, 0), selection->detail, &pending->rows))
+            relay_add(relay, pending, pending->rows.bytes);
+        else
+            visit_run(&tour, pending);
     }
+    relay_destroy(relay);
     return database_end(store, error);
 }

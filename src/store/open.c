@@ -74,7 +74,7 @@ static void connect_to(struct store *store, const char *uri)
     database_disconnect(store);
     if (!database_check(store, sqlite3_open_v2(uri, &store->connection, flags, NULL)))
         return;
-    sqlite3_busy_timeout(store->connection, DATABASE_BUSY_MS);
+    database_wait_for_locks(store, DATABASE_BUSY_MS);
     /* Closing would otherwise fold a leftover log into a file that may not be ours. */
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_journal(store),
                       NULL);

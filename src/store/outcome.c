@@ -63,9 +63,3 @@ bool outcome_parse(const char *text, struct report_adapter *adapter, struct aren
     }
     return true;
 }
-
-bool outcome_parse_line(const char *line, struct report_adapter *adapter, struct arena *arena)
-{
-    const size_t length = strcspn(line, "\n");
-    return outcome_parse(memcpy(arena_alloc(arena, length + 1, 1), line, length), adapter, arena);
-}

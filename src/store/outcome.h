@@ -9,7 +9,3 @@ uint64_t outcome_hash(const char *text);
 /* Gives an adapter that has no traits those of the text. False where it is malformed. */
 MUST_CHECK bool outcome_parse(const char *text, struct report_adapter *adapter,
                               struct arena *arena);
-
-/* Adds the trait of the line that starts at `line`. */
-MUST_CHECK bool outcome_parse_line(const char *line, struct report_adapter *adapter,
-                                   struct arena *arena);

@@ -16,14 +16,8 @@ COMMIT;
 -- name: enlarge_cache
 PRAGMA cache_size = -16384; -- KiB: the indexes of 100,000 runs, which an import writes all over
 
--- name: begin_file
-SAVEPOINT file;
-
--- name: drop_file
-ROLLBACK TO file;
-
--- name: end_file
-RELEASE file;
+-- name: shrink_cache
+PRAGMA cache_size = -256; -- KiB: a look-up reads most pages once, and fresh memory is slow
 
 -- name: delete_run
 DELETE FROM runs WHERE id = ?;
@@ -93,7 +87,7 @@ WHERE name COLLATE NOCASE BETWEEN ? AND ?;
 -- name: crowd_of_families
 SELECT crowd_summaries.summary, family, reports, 0
 FROM crowd_families CROSS JOIN crowd_summaries ON crowd_summaries.id = crowd_families.summary
-WHERE vendor_id = ?;
+WHERE vendor_id = ? ORDER BY family;
 
 -- name: crowd_details
 SELECT json, repository FROM crowd_details
@@ -148,40 +142,45 @@ ORDER BY report_id LIMIT 2;
 
 -- name: all_evidence
 SELECT outcome, json, imported, runs, level, evidence.id
-FROM evidence JOIN identities ON identities.id = identity ORDER BY outcome;
+FROM identities CROSS JOIN evidence ON identities.id = identity;
 
 -- name: evidence_by_ids
 SELECT outcome, json, imported, runs, level, evidence.id
 FROM identities CROSS JOIN evidence ON identities.id = identity
-WHERE vendor_id = ? AND coalesce(device_id, 0) = ? ORDER BY outcome;
+WHERE vendor_id = ? AND coalesce(device_id, 0) = ?;
 
 -- name: evidence_by_name
 SELECT outcome, json, imported, runs, level, evidence.id
 FROM identities CROSS JOIN evidence ON identities.id = identity
-WHERE name COLLATE NOCASE BETWEEN ?1 AND ?2 ORDER BY outcome;
+WHERE name COLLATE NOCASE BETWEEN ?1 AND ?2;
 
 -- name: evidence_of_families
 SELECT outcome, family, imported, runs, 'quick', 0
-FROM family_evidence WHERE vendor_id = ? ORDER BY outcome;
+FROM family_evidence WHERE vendor_id = ? ORDER BY family;
 
 -- name: verdicts
 SELECT char(10) || verdicts FROM outcomes WHERE id = ?;
 
--- name: first_sighting
-SELECT started_at FROM evidence JOIN sightings USING (identity, outcome, level, imported)
-WHERE id = ? ORDER BY started_at LIMIT 1;
-
--- name: last_sighting
-SELECT run, position FROM adapters WHERE id = (
-    SELECT adapter FROM evidence JOIN sightings USING (identity, outcome, level, imported)
-    WHERE id = ? ORDER BY started_at DESC, adapter DESC LIMIT 1);
+-- name: span_of_evidence
+WITH spans AS MATERIALIZED (
+    SELECT (SELECT min(started_at) FROM sightings AS s
+            WHERE (s.identity, s.outcome, s.level, s.imported)
+                = (e.identity, e.outcome, e.level, e.imported)) AS first_run_at,
+           (SELECT adapter FROM sightings AS s
+            WHERE (s.identity, s.outcome, s.level, s.imported)
+                = (e.identity, e.outcome, e.level, e.imported)
+            ORDER BY started_at DESC, adapter DESC LIMIT 1) AS last_adapter
+    FROM json_each(?) CROSS JOIN evidence AS e ON e.id = value)
+SELECT (SELECT min(first_run_at) FROM spans), run, position FROM adapters WHERE id = (
+    SELECT adapter FROM spans CROSS JOIN sightings ON adapter = last_adapter
+    ORDER BY started_at DESC, adapter DESC LIMIT 1);
 
 -- name: run
 SELECT report_id, started_at, tool_version, level, seed, complete, families, label, origin
 FROM runs WHERE id = ?;
 
 -- name: adapters_of_run
-SELECT adapters.id, description, altered_by, verdicts
+SELECT description, altered_by, verdicts, adapters.id
 FROM adapters JOIN outcomes ON outcomes.id = outcome
 WHERE run = ? ORDER BY position;
 

@@ -10,7 +10,7 @@ void parcel_list_add(struct parcel_list *list, struct parcel parcel, struct aren
 
 static const char *copy_text(sqlite3_stmt *row, int column, struct arena *arena)
 {
-    return arena_string(arena, (const char *)sqlite3_column_text(row, column));
+    return arena_string(arena, database_text(row, column));
 }
 
 bool queue_read(struct store *store, const char *repository, struct queue_state *state,

@@ -1,98 +1,66 @@
-#include "store/database.h"
-
-#include "report/names.h"
-#include "report/report_json.h"
-#include "store/outcome.h"
 #include "store/runs.h"
 
-/* Null for an empty list. */
-static const char *names_json(struct json_writer *writer, const struct name_list *list)
+#include "store/outcome.h"
+
+static int64_t save_identity(struct store *store, const char *const *fields)
 {
-    if (list->count)
-        json_write_strings(writer, NULL, list->names, list->count);
-    return writer->text;
+    const int64_t id =
+        database_find(store, "find_identity", SQL_WITH(SQL_TEXT(fields[ADAPTER_IDENTITY])));
+    return id ? id
+              : database_change(store, "add_identity",
+                                SQL_WITH(SQL_TEXT(fields[ADAPTER_IDENTITY]),
+                                         SQL_TEXT(fields[ADAPTER_NAME]),
+                                         SQL_TEXT(fields[ADAPTER_VENDOR_ID]),
+                                         SQL_TEXT(fields[ADAPTER_DEVICE_ID])));
 }
 
-static int64_t save_identity(struct store *store, const struct identity *identity)
+static int64_t save_outcome(struct store *store, const char *verdicts)
 {
-    struct json_writer json = {0};
-    identity_write(&json, NULL, identity);
-    int64_t id = database_find(store, "find_identity", SQL_WITH(SQL_TEXT(json.text)));
-    if (!id)
-        id = database_change(store, "add_identity",
-                             SQL_WITH(SQL_TEXT(json.text), SQL_TEXT(identity->name),
-                                      SQL_OPTIONAL(identity->vendor_id),
-                                      SQL_OPTIONAL(identity->device_id)));
-    json_writer_finish(&json);
-    return id;
-}
-
-static int64_t save_outcome(struct store *store, const struct report_adapter *adapter)
-{
-    struct arena arena = {0};
-    const char *verdicts = outcome_format(adapter, &arena);
     const struct parameter *row =
         SQL_WITH(SQL_INTEGER(outcome_hash(verdicts) >> 1), SQL_TEXT(verdicts));
-    int64_t id = database_find(store, "find_outcome", row);
-    if (!id)
-        id = database_change(store, "add_outcome", row);
-    arena_finish(&arena);
-    return id;
+    const int64_t id = database_find(store, "find_outcome", row);
+    return id ? id : database_change(store, "add_outcome", row);
 }
 
-static void save_results(struct store *store, int64_t adapter, const struct trait *traits,
-                         size_t count)
+static void save_result(struct store *store, int64_t adapter, const char *traits)
 {
-    struct json_writer json = {0};
-    json_begin_object(&json, NULL);
-    for (size_t i = 0; i < count; i++)
-        trait_write(&json, &traits[i], NULL);
-    json_end_object(&json);
-    database_change(store, "add_results", SQL_WITH(SQL_INTEGER(adapter), SQL_TEXT(json.text)));
-    json_writer_finish(&json);
+    database_change(store, "add_results", SQL_WITH(SQL_INTEGER(adapter), SQL_TEXT(traits)));
 }
 
-static void save_adapter(struct store *store, int64_t run, const struct report *report,
-                         size_t position)
+static void save_adapter(struct store *store, int64_t run, size_t position,
+                         const struct adapter_rows *rows)
 {
-    const struct report_adapter *adapter = &report->adapters[position];
-    struct json_writer description = {0}, altered_by = {0};
-    json_begin_object(&description, NULL);
-    adapter_write(&description, &adapter->adapter, ADAPTER_LOCAL, NULL);
-    json_end_object(&description);
-    const int64_t identity = save_identity(store, &adapter->adapter.identity);
-    const int64_t outcome = save_outcome(store, adapter);
-    const int64_t id = database_change(
-        store, "add_adapter",
-        SQL_WITH(SQL_INTEGER(run), SQL_INTEGER(position), SQL_INTEGER(identity),
-                 SQL_INTEGER(outcome), SQL_TEXT(names_json(&altered_by, &adapter->altered_by)),
-                 SQL_TEXT(description.text)));
-    if (adapter->trait_count)
-        save_results(store, id, adapter->traits, adapter->trait_count);
-    json_writer_finish(&description);
-    json_writer_finish(&altered_by);
+    const char *const *fields = rows->fields;
+    const int64_t identity = save_identity(store, fields);
+    const int64_t outcome = save_outcome(store, fields[ADAPTER_VERDICTS]);
+    const int64_t id =
+        database_change(store, "add_adapter",
+                        SQL_WITH(SQL_INTEGER(run), SQL_INTEGER(position), SQL_INTEGER(identity),
+                                 SQL_INTEGER(outcome), SQL_TEXT(fields[ADAPTER_ALTERED_BY]),
+                                 SQL_TEXT(fields[ADAPTER_DESCRIPTION])));
+    for (size_t i = 0; i < rows->result_count; i++)
+        save_result(store, id, rows->results[i]);
 }
 
-bool save_run(struct store *store, const struct report *report, const char *origin)
+bool save_run(struct store *store, const struct run_rows *rows)
 {
-    struct json_writer families = {0};
-    const int64_t run = database_change(
-        store, "add_run",
-        SQL_WITH(SQL_TEXT(report->id), SQL_TEXT(report->started_at), SQL_TEXT(report->tool_version),
-                 SQL_TEXT(level_names[report->level]), SQL_INTEGER(report->seed),
-                 SQL_INTEGER(report->complete), SQL_TEXT(names_json(&families, &report->families)),
-                 SQL_TEXT(report->label), SQL_TEXT(origin)));
-    json_writer_finish(&families);
-    for (size_t i = 0; run && i < report->adapter_count; i++)
-        save_adapter(store, run, report, i);
+    struct parameter fields[RUN_FIELD_COUNT + 1] = {0};
+    for (size_t i = 0; i < RUN_FIELD_COUNT; i++)
+        fields[i] = (struct parameter)SQL_TEXT(rows->fields[i]);
+    const int64_t run = database_change(store, "add_run", fields);
+    for (size_t i = 0; run && i < rows->adapter_count; i++)
+        save_adapter(store, run, i, &rows->adapters[i]);
     return run != 0;
 }
 
 bool store_add_report(struct store *store, const struct report *report, const char *origin,
                       struct error *error)
 {
+    struct run_rows rows = {0};
+    rows_pack(&rows, report, origin);
     database_begin(store, STORE_WRITE);
-    save_run(store, report, origin);
+    save_run(store, &rows);
+    rows_finish(&rows);
     return database_end(store, error);
 }
 
@@ -110,7 +78,10 @@ static int64_t resume(struct store *store, const struct report *report)
 bool store_add_adapter(struct store *store, const struct report *report, size_t adapter_index,
                        struct error *error)
 {
-    save_adapter(store, resume(store, report), report, adapter_index);
+    struct run_rows rows = {0};
+    save_adapter(store, resume(store, report), adapter_index,
+                 rows_pack_adapter(&rows, report, adapter_index));
+    rows_finish(&rows);
     return database_end(store, error);
 }
 
@@ -120,8 +91,11 @@ bool store_add_trait(struct store *store, const struct report *report, size_t ad
     const int64_t run = resume(store, report);
     const int64_t adapter = database_find(store, "find_adapter",
                                           SQL_WITH(SQL_INTEGER(run), SQL_INTEGER(adapter_index)));
-    save_results(store, adapter, trait, 1);
-    const int64_t outcome = save_outcome(store, &report->adapters[adapter_index]);
+    struct run_rows rows = {0};
+    save_result(store, adapter, rows_pack_traits(&rows, report, trait, 1));
+    const int64_t outcome =
+        save_outcome(store, outcome_format(&report->adapters[adapter_index], &rows.arena));
+    rows_finish(&rows);
     database_change(store, "set_outcome", SQL_WITH(SQL_INTEGER(outcome), SQL_INTEGER(adapter)));
     return database_end(store, error);
 }

@@ -12,9 +12,9 @@ static void read_pin(struct store *store, const char *repository, struct pin *pi
     sqlite3_stmt *row = database_query(store, "find_pin", SQL_WITH(SQL_TEXT(repository)));
     if (database_next_row(store, row))
         *pin = (struct pin){
-            .key = arena_string(arena, (const char *)sqlite3_column_text(row, KEY)),
+            .key = arena_string(arena, database_text(row, KEY)),
             .sequence = (uint64_t)sqlite3_column_int64(row, SEQUENCE),
-            .etag = arena_string(arena, (const char *)sqlite3_column_text(row, ETAG)),
+            .etag = arena_string(arena, database_text(row, ETAG)),
             .entries = (uint64_t)sqlite3_column_int64(row, ENTRIES),
         };
     sqlite3_reset(row);

@@ -37,26 +37,6 @@ MUST_CHECK bool store_add_trait(struct store *store, const struct report *report
 MUST_CHECK bool store_mark_complete(struct store *store, const struct report *report,
                                     struct error *error);
 
-/* What became of an imported report. */
-enum import_result {
-    IMPORT_ADDED,
-    IMPORT_KNOWN,     /* the saved run says all that it does */
-    IMPORT_COMPLETED, /* it took the place of an earlier, shorter report of its run */
-    IMPORT_RENAMED,   /* it contradicts the run of its ID, and was saved under another */
-    IMPORT_RESULT_COUNT,
-};
-
-/* An import is one transaction, from `begin` to `commit`, in which a file of several reports can be
- * dropped whole. After a failure the calls do nothing, and `commit` reports it. */
-void store_import_begin(struct store *store);
-void store_import_begin_file(struct store *store);
-
-/* False after a failure. May change the report's ID to the one that it is saved under. */
-MUST_CHECK bool store_import_report(struct store *store, struct report *report, const char *origin,
-                                    enum import_result *result);
-void store_import_end_file(struct store *store, bool keep);
-MUST_CHECK bool store_import_commit(struct store *store, struct error *error);
-
 /* Removes the runs whose IDs start with `prefixes`, with all that only they showed, and adds their
  * whole IDs to `forgotten`. Fails as store_load() does, and then removes none. */
 MUST_CHECK bool store_forget(struct store *store, char *const *prefixes, size_t count,
@@ -67,15 +47,29 @@ MUST_CHECK bool store_forget(struct store *store, char *const *prefixes, size_t 
 MUST_CHECK bool store_load(struct store *store, const char *id, struct report *report,
                            struct error *error);
 
-struct store_selection {
-    bool newest_first;
-    bool verdicts_only; /* much faster: no measured traits, and of the rest only the name, status,
-                         * failure and probe version */
+/* How much of each run is wanted. Less is much faster. */
+enum store_detail {
+    STORE_WHOLE,
+    STORE_NO_SWEEPS,
+    STORE_VERDICTS, /* no measured traits, and of the rest the name, status, failure and version */
+    STORE_FOR_JSON, /* the verdicts at least, and whatever makes report_write() give the whole */
 };
 
-/* The report lasts only for the call. Returning false ends the visit early, without an error. */
-typedef bool store_visitor(void *context, const struct report *report, const char *origin);
+struct store_selection {
+    bool newest_first;
+    enum store_detail detail;
+    char *(*render)(const struct report *report); /* optional; on any thread; gives it to free() */
+};
 
-/* Visits runs by their start time, as they were when the call began, holding one at a time. */
+struct stored_run {
+    struct report report; /* empty where it was rendered */
+    const char *origin;
+    char *rendered;
+};
+
+/* The run lasts only for the call. Returning false ends the visit early, without an error. */
+typedef bool store_visitor(void *context, const struct stored_run *run);
+
+/* Visits runs by their start time, as they were when the call began, holding a few at a time. */
 MUST_CHECK bool store_each(struct store *store, const struct store_selection *selection,
                            store_visitor *visit, void *context, struct error *error);

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import json
+import resource
 import sqlite3
 import subprocess
 
@@ -172,6 +173,51 @@ def test_waiting_for_input_keeps_no_writer_waiting(gputraits):
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as waiting:
         assert take(gputraits, GOOD) == {"added": 1}
         assert waiting.communicate(GOOD)[0] == "0 runs added, 1 already saved\n"
+
+
+def test_a_file_that_is_half_read_keeps_no_writer_waiting(gputraits):
+    half = json.dumps([make_report(f"run{number}") for number in range(1000)])[:-1]
+    with subprocess.Popen(gputraits.command("import", "-"), env=gputraits.environment(),
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as waiting:
+        waiting.stdin.write(half)  # More than a pipe holds, so most of it has been read.
+        waiting.stdin.flush()
+        assert take(gputraits, GOOD) == {"added": 1}
+        assert rows(gputraits)[0] == 1
+        assert waiting.communicate(f",{GOOD}]")[0] == "1000 runs added, 1 already saved\n"
+    assert not list(gputraits.db.parent.glob("*-import-*"))
+
+
+def test_long_files_are_judged_in_order_and_each_alone(gputraits, tmp_path):
+    paths = [tmp_path / f"{name}.json" for name in ("a", "bad", "b", "worse", "c")]
+    for path in paths:
+        reports = [make_report(f"{path.stem}{number}") for number in range(400)]
+        for number in {"bad": (390, 395), "worse": (3,)}.get(path.stem, ()):
+            reports[number]["seed"] = "x"
+        path.write_text(json.dumps(reports))
+    result = gputraits.run("import", *paths, status=2)
+    first, second = result.stderr.splitlines()
+    assert "bad.json: in report 391," in first and "worse.json: in report 4," in second
+    assert [run["id"] for run in json.loads(gputraits.run("export", "--all").stdout)] == [
+        f"{name}{number}" for name in "abc" for number in range(400)]
+
+
+def test_a_run_that_could_not_be_loaded_again_is_refused(gputraits):
+    report = make_report()
+    traits(report)["future.verdict"]["reason"] = "\x7f" * (6 << 20)  # Each is stored as \u007f.
+    result = gputraits.run("import", "-", stdin=json.dumps(report, ensure_ascii=False), status=2)
+    assert "as it would be stored" in result.stderr
+    assert saved(gputraits) == []
+
+
+def test_a_full_disk_takes_none_of_a_file(gputraits):
+    take(gputraits, GOOD)
+    result = subprocess.run(
+        gputraits.command("import", "-"), env=gputraits.environment(), capture_output=True,
+        input=json.dumps([make_report(f"run{number}") for number in range(2000)]), text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 19, 1 << 19)),
+        restore_signals=False)
+    assert result.returncode == 6 and "disk is full" in result.stderr
+    assert rows(gputraits)[0] == 1
 
 
 def test_forget_removes_all_of_the_runs_or_none(gputraits):

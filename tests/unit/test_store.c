@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "sample_report.h"
+#include "store/database.h"
 #include "store/location.h"
-#include "store/store.h"
 
 #include <signal.h>
 #include <sqlite3.h>
@@ -190,6 +190,49 @@ START_TEST(a_killed_writer_keeps_every_finished_result)
 }
 END_TEST
 
+/* Holds the write lock until `lifeline` closes, or else while it writes for `busy_ms`. */
+static void hold_lock(int receipts, int lifeline, unsigned busy_ms)
+{
+    enum { PAUSE_MS = 20 };
+    sqlite3 *connection;
+    char byte;
+    sqlite3_open(path, &connection);
+    sqlite3_exec(connection, "BEGIN IMMEDIATE; CREATE TABLE filler (bytes)", NULL, NULL, NULL);
+    bool ok = write(receipts, "", 1) == 1;
+    for (unsigned i = 0; i < busy_ms / PAUSE_MS; i++, usleep(PAUSE_MS * 1000)) {
+        sqlite3_exec(connection, "INSERT INTO filler VALUES (zeroblob(9000))", NULL, NULL, NULL);
+        sqlite3_db_cacheflush(connection);
+    }
+    _exit(!ok || (!busy_ms && read(lifeline, &byte, 1) != 0));
+}
+
+START_TEST(a_writer_waits_for_as_long_as_another_writes)
+{
+    const bool writing = _i;
+    ck_assert(stream_run("before", 1, -1));
+    int receipts[2], lifeline[2];
+    char byte;
+    ck_assert(pipe(receipts) == 0 && pipe(lifeline) == 0);
+    if (fork() == 0) {
+        close(lifeline[1]);
+        hold_lock(receipts[1], lifeline[0], writing ? 2000 : 0);
+    }
+    ck_assert_int_eq(read(receipts[0], &byte, 1), 1);
+    struct report report;
+    sample_report(&report, 1);
+    struct store *store = store_open(path, STORE_READ, &error);
+    ck_assert_ptr_nonnull(store);
+    database_wait_for_locks(store, writing ? 1500 : 20);
+    ck_assert_int_eq(store_add_report(store, &report, NULL, &error), writing);
+    if (!writing)
+        assert_failure(ERROR_STORAGE, "locked");
+    close(lifeline[1]);
+    wait(NULL);
+    store_close(store);
+    report_finish(&report);
+}
+END_TEST
+
 START_TEST(a_full_disk_is_named_and_loses_nothing)
 {
     ck_assert(stream_run("before", 5, -1));
@@ -247,6 +290,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_run_is_found_by_the_start_of_its_id);
     tcase_add_loop_test(tests, sixteen_writers_create_one_database, 0, 3);
     tcase_add_test(tests, a_killed_writer_keeps_every_finished_result);
+    tcase_add_loop_test(tests, a_writer_waits_for_as_long_as_another_writes, 0, 2);
     tcase_add_test(tests, a_full_disk_is_named_and_loses_nothing);
     tcase_add_loop_test(tests, a_read_only_database_can_be_read, 0, 3);
     tcase_add_test(tests, a_file_system_not_known_as_local_gets_no_wal);

@@ -97,7 +97,7 @@ static bool visit_named(struct store *store, const char *name, report_visitor *v
     FILE *stream = input_open(name, error);
     if (!stream)
         return false;
-    const bool ok = report_stream_each(stream, visit, packing, NULL, error);
+    const bool ok = report_stream_each(stream, visit, packing, error);
     input_close(stream);
     if (!ok)
         error_prefix(error, "%s", input_name(name));

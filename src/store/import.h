@@ -1,0 +1,35 @@
+/* Saves files of reports, each whole or not at all. A file is read and checked to its end before
+ * the database is locked, so other writers wait only while it is copied in. */
+#pragma once
+
+#include "store/store.h"
+
+#include <stdio.h>
+
+/* What became of a report. */
+enum import_result {
+    IMPORT_ADDED,
+    IMPORT_KNOWN,     /* the saved run says all that it does */
+    IMPORT_COMPLETED, /* it took the place of an earlier, shorter report of its run */
+    IMPORT_RENAMED,   /* it contradicts the run of its ID, and was saved under another */
+    IMPORT_RESULT_COUNT,
+};
+
+/* These are called in the order of the input, some time after a file is given. */
+struct import_listener {
+    void (*refused)(void *context, const struct error *error);
+    void (*saved)(void *context, enum import_result result, const char *origin, const char *id,
+                  const char *saved_id);
+    void *context;
+};
+
+struct import;
+
+struct import *import_begin(struct store *store, const struct import_listener *listener);
+
+/* Reads to the end, or not far past a fault. `origin` must last until import_end(). False once the
+ * database has failed. */
+MUST_CHECK bool import_file(struct import *import, FILE *stream, const char *origin);
+
+/* Saves the rest, and frees the import. On failure, only earlier files may have been saved. */
+MUST_CHECK bool import_end(struct import *import, struct error *error);

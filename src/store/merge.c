@@ -1,0 +1,57 @@
+#include "store/merge.h"
+
+#include "report/containment.h"
+#include "report/report_json.h"
+#include "store/outcome.h"
+
+#include <inttypes.h>
+
+/* The same report always gets the same ID, so that importing it again adds nothing. */
+static const char *id_by_content(const struct report *report, struct arena *arena)
+{
+    struct json_writer json = {0};
+    report_write(&json, report, NULL);
+    const char *id = arena_format(arena, "%.47s-%016" PRIx64, report->id, outcome_hash(json.text));
+    json_writer_finish(&json);
+    return id;
+}
+
+static enum import_result judge(struct store *store, const struct run_rows *saved_rows,
+                                struct run_rows *rows)
+{
+    struct report saved = {0}, report = {0};
+    unpack_run(store, saved_rows, &saved);
+    unpack_run(store, rows, &report);
+    const enum import_result result = !database_ok(store) || report_contains(&saved, &report)
+                                          ? IMPORT_KNOWN
+                                      : report_contains(&report, &saved) ? IMPORT_COMPLETED
+                                                                         : IMPORT_RENAMED;
+    if (result == IMPORT_RENAMED)
+        rows->fields[RUN_ID] = id_by_content(&report, &rows->arena);
+    report_finish(&saved);
+    report_finish(&report);
+    return result;
+}
+
+/* For a run whose ID is taken. IMPORT_RENAMED means that it has yet to be saved. */
+static enum import_result reconcile(struct store *store, struct run_rows *rows)
+{
+    struct run_rows saved = {0};
+    const int64_t run = database_find(store, "find_run", SQL_WITH(SQL_TEXT(rows->fields[RUN_ID])));
+    const bool differs = fetch_run(store, run, STORE_WHOLE, &saved) && !rows_are_same(&saved, rows);
+    const enum import_result result = differs ? judge(store, &saved, rows) : IMPORT_KNOWN;
+    rows_finish(&saved);
+    if (result == IMPORT_COMPLETED) {
+        database_change(store, "delete_run", SQL_WITH(SQL_INTEGER(run)));
+        save_run(store, rows);
+    }
+    return result;
+}
+
+enum import_result merge_run(struct store *store, struct run_rows *rows)
+{
+    enum import_result result = IMPORT_ADDED;
+    while (!save_run(store, rows) && (result = reconcile(store, rows)) == IMPORT_RENAMED)
+        continue;
+    return result;
+}

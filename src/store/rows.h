@@ -1,0 +1,66 @@
+/* A run as the text that the database holds. Turning reports into this and back is most of the work
+ * of saving and loading, and needs no database, so any thread may do it. */
+#pragma once
+
+#include "store/store.h"
+
+/* These are in the order of the columns in queries.sql. A null field is NULL. */
+enum run_field {
+    RUN_ID,
+    RUN_STARTED_AT,
+    RUN_TOOL_VERSION,
+    RUN_LEVEL,
+    RUN_SEED,
+    RUN_COMPLETE,
+    RUN_FAMILIES,
+    RUN_LABEL,
+    RUN_ORIGIN,
+    RUN_FIELD_COUNT,
+};
+
+enum adapter_field {
+    ADAPTER_DESCRIPTION,
+    ADAPTER_ALTERED_BY,
+    ADAPTER_VERDICTS,
+    ADAPTER_LOADED_COUNT, /* The rest repeat the description, and are for saving alone. */
+    ADAPTER_IDENTITY = ADAPTER_LOADED_COUNT,
+    ADAPTER_NAME,
+    ADAPTER_VENDOR_ID,
+    ADAPTER_DEVICE_ID,
+    ADAPTER_FIELD_COUNT,
+};
+
+struct adapter_rows {
+    const char *fields[ADAPTER_FIELD_COUNT];
+    const char **results; /* JSON objects of traits, oldest first */
+    size_t result_count;
+};
+
+/* A zeroed one is empty. All of it is in the arena. */
+struct run_rows {
+    struct arena arena;
+    const char *fields[RUN_FIELD_COUNT];
+    struct adapter_rows *adapters;
+    size_t adapter_count;
+    size_t bytes; /* of all the text */
+};
+
+/* A copy that is counted in `bytes`; null for null. */
+const char *rows_keep(struct run_rows *rows, const char *text);
+struct adapter_rows *rows_add_adapter(struct run_rows *rows);
+void rows_add_result(struct run_rows *rows, struct adapter_rows *adapter, const char *traits);
+void rows_finish(struct run_rows *rows);
+
+/* Whether they say the same in the same words, whatever their origins. */
+bool rows_are_same(const struct run_rows *one, const struct run_rows *other);
+
+void rows_pack(struct run_rows *rows, const struct report *report, const char *origin);
+const struct adapter_rows *rows_pack_adapter(struct run_rows *rows, const struct report *report,
+                                             size_t index);
+const char *rows_pack_traits(struct run_rows *rows, const struct report *report,
+                             const struct trait *traits, size_t count);
+
+/* Fills a zeroed report, which borrows nothing and is to be finished either way. Fails where the
+ * rows are not what this program writes. */
+MUST_CHECK bool rows_unpack(const struct run_rows *rows, enum store_detail detail,
+                            struct report *report, struct error *error);

@@ -1,0 +1,129 @@
+/* Stored JSON has no white space, and a quote within a string has a backslash before it. So a key
+ * with its punctuation can be found without parsing, which the short cuts here rely on. */
+#include "store/rows.h"
+
+#include "report/names.h"
+#include "report/report_json.h"
+#include "store/outcome.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef void field_reader(const struct json *root, struct report *report);
+
+/* Parses a field, unless it is null, into the report or its last adapter. */
+static bool read_field(const char *text, enum json_type type, field_reader *reader,
+                       struct report *report, struct error *error)
+{
+    if (!text)
+        return true;
+    struct arena nodes = {0};
+    const cJSON *document = json_parse_in(&nodes, text, strlen(text), error);
+    if (document) {
+        const struct json root = json_root(document, type, error);
+        reader(&root, report);
+    }
+    arena_finish(&nodes);
+    return error->code == ERROR_NONE;
+}
+
+static struct report_adapter *last_adapter(struct report *report)
+{
+    return &report->adapters[report->adapter_count - 1];
+}
+
+static void read_families(const struct json *root, struct report *report)
+{
+    name_list_read(root, &report->families, &report->arena);
+}
+
+static void read_description(const struct json *root, struct report *report)
+{
+    adapter_read(root, &last_adapter(report)->adapter, &report->arena);
+}
+
+static void read_altered_by(const struct json *root, struct report *report)
+{
+    name_list_read(root, &last_adapter(report)->altered_by, &report->arena);
+}
+
+static void read_results(const struct json *root, struct report *report)
+{
+    struct report_adapter *adapter = last_adapter(report);
+    const size_t earlier_count = adapter->trait_count;
+    for (struct json member = {0}; json_next(root, &member, JSON_OBJECT);) {
+        const struct trait *same = trait_find(adapter->traits, earlier_count, member.key);
+        trait_read(&member,
+                   same ? &adapter->traits[same - adapter->traits]
+                        : report_new_trait(adapter, &report->arena),
+                   &report->arena);
+    }
+}
+
+/* Sweeps hold most of a report's numbers. A sweep ends its trait, so it runs up to the next trait's
+ * name, or else to the last two braces. */
+static const char *without_sweeps(const char *traits, struct arena *arena)
+{
+    char *kept = arena_alloc(arena, strlen(traits) + 1, 1), *end = kept;
+    for (const char *sweep; (sweep = strstr(traits, ",\"series\":["));) {
+        end = (char *)memcpy(end, traits, (size_t)(sweep - traits)) + (sweep - traits);
+        const char *next = strstr(sweep, "\":{\"status\":\"");
+        traits = next ? next : sweep + strlen(sweep);
+        while (traits > sweep && *--traits != ']')
+            continue;
+        traits++;
+    }
+    memcpy(end, traits, strlen(traits) + 1);
+    return kept;
+}
+
+/* Whether the text is what a report's JSON would have. A violation that was stored without its
+ * "repeat" is not, and nor is text that damage has cut short. */
+static bool is_as_in_report(const char *traits)
+{
+    const char *violation = strstr(traits, "{\"status\":\"violated\"");
+    const size_t length = strlen(traits);
+    return (!violation || strstr(violation, ",\"repeat\":{")) && length > 2 &&
+           strncmp(traits, "{\"", 2) == 0 && strcmp(traits + length - 2, "}}") == 0;
+}
+
+static bool unpack_adapter(const struct adapter_rows *rows, enum store_detail detail,
+                           struct report *report, struct error *error)
+{
+    struct report_adapter *adapter = report_add_adapter(report, &(struct adapter){0});
+    bool ok =
+        read_field(rows->fields[ADAPTER_DESCRIPTION], JSON_OBJECT, read_description, report,
+                   error) &&
+        read_field(rows->fields[ADAPTER_ALTERED_BY], JSON_ARRAY, read_altered_by, report, error);
+    if (detail == STORE_FOR_JSON && rows->result_count == 1 && is_as_in_report(*rows->results))
+        adapter->traits_json = arena_string(&report->arena, *rows->results);
+    if (detail == STORE_VERDICTS || adapter->traits_json)
+        return ok && (outcome_parse(rows->fields[ADAPTER_VERDICTS], adapter, &report->arena) ||
+                      FAIL(error, ERROR_STORAGE, "a verdict is malformed"));
+    for (size_t i = 0; ok && i < rows->result_count; i++) {
+        const char *traits = rows->results[i];
+        ok = read_field(detail == STORE_NO_SWEEPS ? without_sweeps(traits, &report->arena) : traits,
+                        JSON_OBJECT, read_results, report, error);
+    }
+    return ok;
+}
+
+bool rows_unpack(const struct run_rows *rows, enum store_detail detail, struct report *report,
+                 struct error *error)
+{
+    const char *const *fields = rows->fields;
+    const int level = name_index(level_names, LEVEL_COUNT, fields[RUN_LEVEL]);
+    if (level < 0)
+        return FAIL(error, ERROR_STORAGE, "a run has no level");
+    report->id = arena_string(&report->arena, fields[RUN_ID]);
+    report->started_at = arena_string(&report->arena, fields[RUN_STARTED_AT]);
+    report->tool_version = arena_string(&report->arena, fields[RUN_TOOL_VERSION]);
+    report->level = (enum level)level;
+    report->seed = (uint32_t)strtoul(fields[RUN_SEED], NULL, 10);
+    report->complete = strcmp(fields[RUN_COMPLETE], "0") != 0;
+    report->label = arena_string(&report->arena, fields[RUN_LABEL]);
+    bool ok = read_field(fields[RUN_FAMILIES], JSON_ARRAY, read_families, report, error);
+    for (size_t i = 0; ok && i < rows->adapter_count; i++)
+        ok = unpack_adapter(&rows->adapters[i], detail, report, error);
+    return ok;
+}
