@@ -107,7 +107,8 @@ const char *text_redact(const char *text, struct arena *arena)
         memcpy(end, length ? mark : next, length ? sizeof mark - 1 : 1);
         end += length ? sizeof mark - 1 : 1;
         next += length ? length : 1;
-        before = (char)(strchr(word_ends, next[-1]) ? 0 : next[-1]);
+        /* A mark ends a word, as it will when this text is read back. */
+        before = (char)(strchr(word_ends, end[-1]) ? 0 : end[-1]);
     }
     return strcmp(clean, text) == 0 ? text : clean;
 }

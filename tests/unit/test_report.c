@@ -51,6 +51,7 @@ static const char *const redactions[][2] = {
     {"log=~/x, file:/a /b", "log=[...], file:[...]"},
     {"by ann@build-7.example", "by [...]"},
     {"GPU-01234567-89ab-cdef-0123-456789ABCDEF!", "GPU-[...]!"},
+    {"01234567-89ab-cdef-0123-456789abcdef/home/ann", "[...][...]"},
     {"GTX 660/PCIe/SSE2, RX 470 / 480, V@0502.0, 1.18@6133109, 3 GB/s", NULL},
 };
 
