@@ -1,3 +1,4 @@
+#include "sample_report.h"
 #include "unit.h"
 
 #include "base/alloc.h"
@@ -83,6 +84,34 @@ START_TEST(a_payload_has_only_what_is_allowed)
     ck_assert_msg(complaint ? !ok && strstr(error.message, complaint) : ok, "%s", text);
     report_finish(&report);
     arena_finish(&arena);
+}
+END_TEST
+
+/* A name and a driver's text, and what is sent of each. */
+static const char *const public_texts[][4] = {
+    {"GPU 01:00.0/home/ann", "Mesa 25.2.0~rc2-1", "GPU [...][...]", "Mesa 25.2.0-devel"},
+    {"GPU", "mesa 25.2.0-rc2 (ann)", "GPU", "Mesa 25.2.0-rc"},
+    {"GPU", "Mesa 25.2.0-1~bpo12", "GPU", "Mesa 25.2.0"},
+};
+
+START_TEST(a_payload_keeps_a_preview_and_no_path)
+{
+    struct report report, received;
+    struct error error;
+    sample_report(&report, 0);
+    report_add_trait(&report, 0, &(struct trait){.name = "loop.uncapped"});
+    report.adapters->altered_by.count = 0;
+    report.adapters->adapter.identity.name = public_texts[_i][0];
+    report.adapters->adapter.identity.driver_info = public_texts[_i][1];
+    struct json_writer writer = {0};
+    payload_write(&writer, &report);
+    ck_assert_msg(payload_parse(writer.text, writer.length, &received, &error), "%s",
+                  error.message);
+    ck_assert_str_eq(received.adapters->adapter.identity.name, public_texts[_i][2]);
+    ck_assert_str_eq(received.adapters->adapter.identity.driver_info, public_texts[_i][3]);
+    json_writer_finish(&writer);
+    report_finish(&received);
+    report_finish(&report);
 }
 END_TEST
 
@@ -188,6 +217,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, any_changed_byte_or_other_purpose_voids_an_envelope);
     tcase_add_loop_test(tests, a_payload_has_only_what_is_allowed, 0, ARRAY_LENGTH(payload_faults));
+    tcase_add_loop_test(tests, a_payload_keeps_a_preview_and_no_path, 0,
+                        ARRAY_LENGTH(public_texts));
     tcase_add_loop_test(tests, a_snapshot_reads_back, 0, 3);
 #if defined(GPUTRAITS_NETWORK)
     tcase_add_loop_test(tests, plain_http_is_for_loopback_alone, 0, ARRAY_LENGTH(addresses));

@@ -3,12 +3,14 @@
 #include "crowd/protocol/envelope.h"
 #include "crowd/protocol/format.h"
 #include "probes/catalogue.h"
+#include "report/driver.h"
 #include "report/names.h"
 #include "report/report_json.h"
 #include "report/text.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_VERSION_LENGTH = 40 };
 
@@ -45,8 +47,16 @@ static size_t version_length(const char *text)
 
 static const char *public_version(const char *text, struct arena *arena)
 {
+    if (text && strncasecmp(text, "Mesa ", 5) == 0)
+        text = arena_format(arena, "Mesa %s", text + 5);
     const size_t length = text ? version_length(text) : 0;
-    return length ? arena_format(arena, "%.*s", (int)length, text) : NULL;
+    if (!length)
+        return NULL;
+    const char *version = arena_format(arena, "%.*s", (int)length, text);
+    /* A pass on a packager's "25.2.0~rc2" must not be pooled as one on the release. */
+    return dotted_read(text).preview && !dotted_read(version).preview
+               ? public_version(arena_format(arena, "%s-devel", version), arena)
+               : version;
 }
 
 static bool starts_as(const char *text, const char *shape)
@@ -79,7 +89,7 @@ static const char *public_name(const char *text, struct arena *arena)
         next += length ? length : 1;
     }
     *end = '\0';
-    return clean;
+    return text_redact(clean, arena); /* A path may start where an address ended. */
 }
 
 static struct identity public_identity(struct identity identity, struct arena *arena)
