@@ -7,7 +7,12 @@
 #include "report/trait.h"
 
 /* What a reader accepts. */
-enum { REPORT_MAX_ADAPTERS = 256, REPORT_MAX_TRAITS = 4096, REPORT_MAX_NAMES = 256 };
+enum {
+    REPORT_MAX_ADAPTERS = 256,
+    REPORT_MAX_TRAITS = 4096,
+    REPORT_MAX_NAMES = 256,
+    REPORT_MAX_TEXT = 1024, /* bytes of a name, a version, a label, a unit or an axis */
+};
 
 struct name_list {
     const char **names;

@@ -1,6 +1,7 @@
 #include "report/report_json.h"
 
 #include "report/names.h"
+#include "report/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -83,11 +84,33 @@ static void check_pass(const struct json *member, const struct trait *trait)
         json_fail(member, trait->failure ? "failure" : "witness", "a trait that holds has none");
 }
 
+/* Outputs repeat these texts in every row, so a long one would make them grow with its square. */
+static void check_short(const struct json *at, const char *key, const char *text)
+{
+    struct arena arena = {0};
+    /* Redaction can lengthen a text, and what is written has to read back. */
+    const size_t length = text ? strlen(text) : 0;
+    if (length > REPORT_MAX_TEXT ||
+        (length > REPORT_MAX_TEXT / 4 && strlen(text_redact(text, &arena)) > REPORT_MAX_TEXT))
+        json_fail(at, key, "longer than the limit of %d bytes", REPORT_MAX_TEXT);
+    arena_finish(&arena);
+}
+
+static void check_short_members(const struct json *adapter, const char *key)
+{
+    const struct json object = json_member(adapter, key, JSON_OBJECT);
+    for (struct json member = {0}; json_next(&object, &member, JSON_ANY);)
+        check_short(&member, NULL, member.node->valuestring);
+}
+
 static void read_adapter(const struct json *object, struct report *report)
 {
     struct arena *arena = &report->arena;
     struct report_adapter *adapter = report_add_adapter(report, &(struct adapter){0});
     adapter_read(object, &adapter->adapter, arena);
+    check_short_members(object, "identity");
+    check_short_members(object, "advertised");
+    check_short_members(object, "local");
     const struct json local = json_member(object, "local", JSON_OBJECT);
     const char *label = json_string(&local, "label", arena);
     if (label && report->label && strcmp(label, report->label) != 0)
@@ -101,6 +124,9 @@ static void read_adapter(const struct json *object, struct report *report)
         struct trait *trait = report_new_trait(adapter, arena);
         trait_read(&item, trait, arena);
         check_pass(&item, trait);
+        check_short(&item, "unit", trait->unit);
+        for (size_t axis = 0; axis < series_axis_count(&trait->series); axis++)
+            check_short(&item, "series", trait->series.axes[axis]);
     }
 }
 
@@ -141,6 +167,7 @@ bool report_read(const struct json *object, struct report *report)
     if (report->id && !report_id_is_valid(report->id))
         json_fail(object, "id", "expected 1 to 64 letters, digits, - or _");
     report->tool_version = required_string(object, "tool_version", &report->arena);
+    check_short(object, "tool_version", report->tool_version);
     report->started_at = required_string(object, "started_at", &report->arena);
     if (report->started_at && !is_time(report->started_at))
         json_fail(object, "started_at", "expected a UTC time such as 2027-01-02T07:00:00Z");
@@ -167,10 +194,7 @@ bool report_parse(const char *text, size_t length, struct report *report, struct
     const cJSON *document = json_parse_in(&nodes, text, length, error);
     bool ok = document != NULL;
     if (ok) {
-        const struct json root = json_root(document, JSON_ANY, error);
-        if (cJSON_IsArray(document))
-            json_fail(&root, NULL,
-                      "an array, as 'export --all' writes, where one report was expected");
+        const struct json root = json_root(document, JSON_OBJECT, error);
         ok = report_read(&root, report);
     }
     arena_finish(&nodes);

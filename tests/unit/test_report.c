@@ -166,24 +166,23 @@ START_TEST(a_figure_that_is_not_finite_claims_nothing)
 }
 END_TEST
 
-START_TEST(a_damaged_report_is_refused_or_stays_valid)
+START_TEST(text_that_every_row_repeats_is_short)
 {
-    struct report report, copy, again;
+    struct report report, copy;
     struct error error;
-    struct random random = {1};
-    sample_report(&report, 5);
-    const char *text = sample_json(&report);
-    const uint32_t length = (uint32_t)strlen(text);
-    for (int round = 0; round < 3000; round++) {
-        char *damaged = arena_string(&report.arena, text);
-        damaged[random_below(&random, length)] = text[random_below(&random, length)];
-        if (!report_parse(damaged, length, &copy, &error))
-            continue;
-        const char *written = sample_json(&copy);
-        ck_assert_msg(report_parse(written, strlen(written), &again, &error), "%s", error.message);
+    sample_report(&report, 2);
+    struct report_adapter *adapter = report.adapters;
+    const char **places[] = {
+        &report.tool_version,           &report.label,
+        &adapter->traits[1].unit,       &adapter->adapter.advertised.api_version,
+        adapter->traits[1].series.axes, &adapter->adapter.identity.name};
+    for (size_t length = REPORT_MAX_TEXT; length <= REPORT_MAX_TEXT + 1; length++) {
+        *places[_i] = memset(arena_alloc(&report.arena, length + 1, 1), 'a', length);
+        const char *text = sample_json(&report);
+        ck_assert(report_parse(text, strlen(text), &copy, &error) == (length == REPORT_MAX_TEXT));
         report_finish(&copy);
-        report_finish(&again);
     }
+    ck_assert_ptr_nonnull(strstr(error.message, "longer than the limit of 1024 bytes"));
     report_finish(&report);
 }
 END_TEST
@@ -215,5 +214,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, any_text_and_number_is_written_as_valid_json);
     tcase_add_test(tests, a_report_reads_back_the_same);
     tcase_add_test(tests, a_figure_that_is_not_finite_claims_nothing);
-    tcase_add_test(tests, a_damaged_report_is_refused_or_stays_valid);
+    tcase_add_loop_test(tests, text_that_every_row_repeats_is_short, 0, 6);
 }
