@@ -9,6 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* To AddressSanitizer a block is one object, unless it is told of gaps between the allocations. */
+#ifdef GPUTRAITS_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+enum { GAP_UNITS = 1 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
+enum { GAP_UNITS = 0 };
+#endif
+
 enum { BLOCK_UNITS = 512, FIRST_CAPACITY = 4 };
 
 struct arena_block {
@@ -20,7 +30,7 @@ struct arena_block {
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
     assert(count <= SIZE_MAX / 2 / size);
-    const size_t units = (count * size + sizeof(max_align_t) - 1) / sizeof(max_align_t);
+    const size_t units = (count * size + sizeof(max_align_t) - 1) / sizeof(max_align_t) + GAP_UNITS;
     struct arena_block *block = arena->newest;
     if (!block || block->capacity - block->used < units) {
         const size_t capacity = MAXIMUM(units, BLOCK_UNITS);
@@ -28,9 +38,12 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
         block->older = arena->newest;
         block->capacity = capacity;
         arena->newest = block;
+        ASAN_POISON_MEMORY_REGION(block->units, capacity * sizeof(max_align_t));
     }
+    void *memory = &block->units[block->used];
     block->used += units;
-    return &block->units[block->used - units];
+    ASAN_UNPOISON_MEMORY_REGION(memory, count * size);
+    return memory;
 }
 
 void *arena_grow(struct arena *arena, void *array, size_t count, size_t size)
