@@ -5,6 +5,11 @@
 #include "run/selection.h"
 #include "store/store.h"
 
+#include <string.h>
+
+/* Mending or redacting a text can lengthen it, and the report has to read back. */
+enum { LABEL_MAX_BYTES = REPORT_MAX_TEXT / 4 };
+
 struct observer {
     struct probe_run *run;
     const struct report *report;
@@ -46,6 +51,8 @@ bool probe_run_plan(const struct arguments *arguments, struct report *report, st
         report->level = (enum level)options[OPTION_LEVEL].number;
     report->seed = options[OPTION_SEED].given ? options[OPTION_SEED].number : (uint32_t)uv_hrtime();
     report->label = options[OPTION_LABEL].text;
+    if (report->label && strlen(report->label) > LABEL_MAX_BYTES)
+        return FAIL(error, ERROR_INPUT, "--label takes at most %d bytes", LABEL_MAX_BYTES);
     return !options[OPTION_ONLY].given ||
            select_families(names_expand_advice(options[OPTION_ONLY].text, &report->arena),
                            &report->families, &report->arena, error);

@@ -45,21 +45,24 @@ struct terminal terminal_for(FILE *stream)
 static int put_safely(FILE *stream, const char *text, size_t length)
 {
     int columns = 0;
+    size_t printed = 0;
     for (size_t i = 0; i < length;) {
         uint32_t code_point;
         const size_t size = text_character(text + i, length - i, &code_point);
         if (size && !text_is_command(code_point)) {
-            if (stream)
-                fwrite(text + i, 1, size, stream);
             columns++;
             i += size;
             continue;
         }
-        if (stream)
+        if (stream) {
+            fwrite(text + printed, 1, i - printed, stream);
             fprintf(stream, "\\x%02x", (unsigned char)text[i]);
+        }
         columns += 4;
-        i++;
+        printed = ++i;
     }
+    if (stream)
+        fwrite(text + printed, 1, length - printed, stream);
     return columns;
 }
 

@@ -64,6 +64,7 @@ def test_the_parser_has_the_options_of_the_help_and_no_others(gputraits):
     ("check --baseline old.json new.json", "see 'gputraits check --help'"),
     ("probe -o page.html", "'gputraits export -o page.html' does"),
     ("export -o table.h", "'gputraits table -o table.h' does"),
+    pytest.param("probe --label " + "x" * 257, "at most 256 bytes", id="a long label"),
     ("history -n 0", "from 1 to 4294967295"),
     ("history -n -1", "from 1 to 4294967295"),
     ("history --limit=4294967297", "from 1 to 4294967295"),
