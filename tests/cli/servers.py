@@ -95,11 +95,15 @@ class Postgres:
             for each in (*children, pid):
                 os.kill(int(each), signal.SIGCONT)
 
+    def execute(self, url, script):
+        return subprocess.check_output([self.programs / "psql", "-XqAt", "-v", "ON_ERROR_STOP=1",
+                                        url], input=script, text=True)
+
     def new_database(self):
         """A schema stands in for one, which would be hundreds of files."""
         name = f"repository{next(self.names)}"
         url = f"postgresql://tester:{self.password}@{self.host}:5439/postgres"
-        subprocess.run([self.programs / "psql", "-Xqc", f"CREATE SCHEMA {name}", url], check=True)
+        self.execute(url, f"CREATE SCHEMA {name}")
         return f"{url}?options=-csearch_path%3D{name}"
 
     def __enter__(self):

@@ -12,7 +12,7 @@ import kills
 from harness import validator
 from mock_repository import Signer, verified
 from servers import (BEHIND_PROXY, HOLDS, LEASE_SECONDS, VIOLATED, Server, operate, payload,
-                     retraction, signed)
+                     retraction, signed, wait_until)
 
 STARVES = {"progress.obe": VIOLATED}
 
@@ -201,6 +201,20 @@ def test_two_servers_give_the_same_answers_within_the_lease(db):
         assert one.look_up()["evidence"][0]["submitters"] == {"trusted": 1, "untrusted": 1}
         for path in ("/v1/snapshot", "/v1/tables/c", "/"):
             assert one.get(path).body == other.get(path).body
+
+
+def test_postgres_finds_each_change_by_its_index(postgres):
+    def scans():
+        counts = postgres.execute(db, "SELECT idx_scan, seq_tup_read FROM pg_stat_user_tables "
+                                      "WHERE relid = 'ballots'::regclass")
+        return tuple(map(int, counts.split("|")))
+
+    db = postgres.new_database()
+    with Server(db) as server:
+        for _ in range(30):
+            server.submit()
+    wait_until(lambda: sum(scans()) >= 10)
+    assert scans()[1] == 0
 
 
 def test_what_was_acknowledged_survives_kill_9(db):

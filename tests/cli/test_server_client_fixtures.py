@@ -1,7 +1,6 @@
 """What each release stored still opens, whole."""
 
 import json
-import subprocess
 
 import pytest
 
@@ -84,6 +83,5 @@ def test_the_servers_database_and_a_backup(version, expected, tmp_path):
 def test_the_servers_database_in_postgres(version, expected, postgres, tmp_path):
     script = kept.unpack(version, "repository.sql", tmp_path / "repository.sql")
     db = postgres.new_database().rpartition("%3D")[0] + "%3Dkept"
-    subprocess.run([postgres.programs / "psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-c",
-                    "DROP SCHEMA IF EXISTS kept CASCADE", "-f", script, db], check=True)
+    postgres.execute(db, "DROP SCHEMA IF EXISTS kept CASCADE;\n" + script.read_text())
     assert_serves(db, expected)
