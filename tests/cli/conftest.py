@@ -23,8 +23,7 @@ def postgres():
         yield cluster
 
 
-@pytest.fixture(params=[pytest.param(store, marks=pytest.mark.sanitize)
-                        for store in ("sqlite", "postgres")])
+@pytest.fixture(params=["sqlite", "postgres"])
 def db(request, tmp_path):
     """Where a server may make its repository, in each store."""
     if request.param == "sqlite":

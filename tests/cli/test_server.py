@@ -14,6 +14,8 @@ from mock_repository import Signer, verified
 from servers import (BEHIND_PROXY, HOLDS, LEASE_SECONDS, VIOLATED, Server, operate, payload,
                      retraction, signed, wait_until)
 
+pytestmark = pytest.mark.sanitize
+
 STARVES = {"progress.obe": VIOLATED}
 
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from harness import Gputraits
 from mock_repository import MockRepository
 from servers import ASKED, BEHIND_PROXY, VIOLATED, Server, at, payload
@@ -131,6 +133,7 @@ def test_a_stranger_cannot_move_a_violation_out_of_its_family(gputraits, tmp_pat
         assert guess() == "unknown"
 
 
+@pytest.mark.sanitize
 def test_the_server_and_a_synced_client_agree_on_families(gputraits, tmp_path):
     def answers(*subject, **changes):
         asked = {**ASKED, "device": "0x99", "name": "Model Z", "accept": "family", **changes}

@@ -3,6 +3,8 @@
 import concurrent.futures
 import json
 
+import pytest
+
 from made_reports import IDENTITY
 from mock_repository import Signer
 from servers import ASKED, BEHIND_PROXY, HOLDS, VIOLATED, Server, at, operate, payload, signed
@@ -16,6 +18,7 @@ def many(identities, traits):
     return {**payload(), "adapters": adapters}
 
 
+@pytest.mark.sanitize
 def test_a_network_brings_only_its_quota_of_devices(db, tmp_path):
     options = ("--trusted-proxy", "127.0.0.1", "--device-quota", "6")
 
