@@ -64,12 +64,21 @@ struct intake {
     record_adder *add;
 };
 
+static void *keep(struct knowledge *knowledge, struct weights weights)
+{
+    return memcpy(arena_alloc(&knowledge->arena, 1, sizeof weights), &weights, sizeof weights);
+}
+
 static void *weigh(void *context, const struct report_adapter *verdicts)
 {
     const struct intake *intake = context;
-    struct weights *weights = arena_alloc(&intake->knowledge->arena, 1, sizeof *weights);
-    *weights = knowledge_weigh(intake->knowledge, verdicts);
-    return weights;
+    return keep(intake->knowledge, knowledge_weigh(intake->knowledge, verdicts));
+}
+
+static void *weigh_pooled(void *context, const char *summary)
+{
+    const struct intake *intake = context;
+    return keep(intake->knowledge, crowd_weigh(intake->knowledge, summary));
 }
 
 static void take(void *context, const struct evidence *evidence)
@@ -88,7 +97,7 @@ static void take_pooled(void *context, const struct pooled_evidence *evidence)
     const struct intake *intake = context;
     intake->add(intake->knowledge, &evidence->identity,
                 (struct record){.source = SOURCE_CROWD,
-                                .weights = crowd_weigh(intake->knowledge, evidence->summary),
+                                .weights = *(const struct weights *)evidence->weighed,
                                 .runs = evidence->reports,
                                 .handle = evidence->id});
 }
@@ -98,6 +107,7 @@ static void take_all(struct gathering *gathering, struct evidence_search search,
     search.traits = gathering->knowledge.traits;
     search.trait_count = gathering->knowledge.trait_count;
     search.weigh = weigh;
+    search.weigh_pooled = weigh_pooled;
     search.context = &(struct intake){.knowledge = &gathering->knowledge, .add = add};
     evidence_each(gathering->store, &search, take);
     evidence_each_pooled(gathering->store, &search, take_pooled);
@@ -163,7 +173,8 @@ static struct particulars *supply(void *context, const struct record *record)
     struct particulars *particulars = NULL;
     const char *first_run_at;
     const struct report_adapter *adapter =
-        evidence_last_run(gathering->store, record->handle, &report, &first_run_at);
+        evidence_last_run(gathering->store, record->handle, gathering->knowledge.traits,
+                          gathering->knowledge.trait_count, &report, &first_run_at);
     if (adapter) {
         particulars = knowledge_particulars(&gathering->knowledge, &report, adapter);
         particulars->first_run_at = arena_string(&gathering->knowledge.arena, first_run_at);

@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/report_json.h"
+#include "store/outcome.h"
 #include "store/runs.h"
 #include "store/sieve.h"
 
@@ -133,7 +134,7 @@ static void visit_groups(struct grouping *grouping)
 static void add_to_group(struct grouping *grouping, const struct evidence *row,
                          const struct gist *gist)
 {
-    for (size_t i = 0; !gist->empty && i < MINIMUM(grouping->count, MOST_JOINABLE); i++) {
+    for (size_t i = 0; *gist->lines && i < MINIMUM(grouping->count, MOST_JOINABLE); i++) {
         struct group *group = &grouping->groups[i];
         struct evidence *sum = &group->evidence;
         if (group->gist != gist || sum->level != row->level || sum->imported != row->imported)
@@ -152,13 +153,25 @@ static void add_to_group(struct grouping *grouping, const struct evidence *row,
     grouping->groups[grouping->count++] = (struct group){*row, gist, NULL};
 }
 
+static const void *weigh(struct store *store, const struct evidence_search *search,
+                         const char *lines)
+{
+    struct arena scratch = {0};
+    struct report_adapter verdicts = {0};
+    if (!outcome_parse(lines + (*lines != 0), &verdicts, &scratch))
+        database_damaged(store, "a verdict is malformed");
+    const void *weighed = search->weigh(search->context, &verdicts);
+    arena_finish(&scratch);
+    return weighed;
+}
+
 void evidence_each(struct store *store, const struct evidence_search *search,
                    evidence_visitor *visit)
 {
     enum { OUTCOME, IDENTITY, IMPORTED, RUNS, LEVEL, ID };
     struct grouping grouping = {.store = store, .search = search, .visit = visit};
     struct sieve sieve;
-    sieve_init(&sieve, search);
+    sieve_init(&sieve, "verdicts", search);
     sqlite3_stmt *row = start_search(store, &of_runs, search, &sieve.arena);
     while (database_next_row(store, row)) {
         const char *identity = database_text(row, IDENTITY);
@@ -167,7 +180,9 @@ void evidence_each(struct store *store, const struct evidence_search *search,
         const int level = name_index(level_names, LEVEL_COUNT, database_text(row, LEVEL));
         if (level < 0)
             database_damaged(store, "a run has no level");
-        const struct gist *gist = sieve_sift(&sieve, store, sqlite3_column_int64(row, OUTCOME));
+        struct gist *gist = sieve_sift(&sieve, store, sqlite3_column_int64(row, OUTCOME));
+        if (!gist->weighed)
+            gist->weighed = weigh(store, search, gist->lines);
         const struct evidence evidence = {
             .id = sqlite3_column_int64(row, ID),
             .identity = recall_identity(store, identity, &grouping.recent),
@@ -183,7 +198,22 @@ void evidence_each(struct store *store, const struct evidence_search *search,
     sieve_finish(&sieve);
 }
 
+static void load_traits(struct store *store, int64_t run, const char *const *names, size_t count,
+                        struct report *report)
+{
+    struct run_rows rows = {0};
+    fetch_run(store, run, STORE_WHOLE, &rows);
+    for (size_t i = 0; i < rows.adapter_count; i++) {
+        const char **results = rows.adapters[i].results;
+        for (size_t j = 0; j < rows.adapters[i].result_count; j++)
+            results[j] = rows_pick_traits(results[j], names, count, &rows.arena);
+    }
+    unpack_run(store, &rows, report);
+    rows_finish(&rows);
+}
+
 const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
+                                               const char *const *traits, size_t trait_count,
                                                struct report *report, const char **first_run_at)
 {
     enum { FIRST_RUN_AT, RUN, POSITION };
@@ -199,7 +229,7 @@ const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
     if (database_next_row(store, row)) {
         *first_run_at = arena_string(&report->arena, database_text(row, FIRST_RUN_AT));
         position = (size_t)sqlite3_column_int64(row, POSITION);
-        load_run(store, sqlite3_column_int64(row, RUN), report);
+        load_traits(store, sqlite3_column_int64(row, RUN), traits, trait_count, report);
     }
     sqlite3_reset(row);
     json_writer_finish(&ids);
@@ -212,21 +242,25 @@ void evidence_each_pooled(struct store *store, const struct evidence_search *sea
                           pooled_visitor *visit)
 {
     enum { SUMMARY, IDENTITY, REPORTS, ID };
-    struct arena for_search = {0};
     struct recent recent = {0};
-    sqlite3_stmt *row = start_search(store, &of_crowd, search, &for_search);
+    struct sieve sieve;
+    sieve_init(&sieve, "crowd_summary", search);
+    sqlite3_stmt *row = start_search(store, &of_crowd, search, &sieve.arena);
     while (database_next_row(store, row)) {
+        struct gist *gist = sieve_sift(&sieve, store, sqlite3_column_int64(row, SUMMARY));
+        if (!gist->weighed)
+            gist->weighed = search->weigh_pooled(search->context, gist->lines);
         const struct pooled_evidence evidence = {
             .id = sqlite3_column_int64(row, ID),
             .identity = recall_identity(store, database_text(row, IDENTITY), &recent),
-            .summary = database_text(row, SUMMARY),
+            .weighed = gist->weighed,
             .reports = (uint64_t)sqlite3_column_int64(row, REPORTS),
         };
         if (database_ok(store))
             visit(search->context, &evidence);
     }
     arena_finish(&recent.arena);
-    arena_finish(&for_search);
+    sieve_finish(&sieve);
 }
 
 const char *evidence_pooled_details(struct store *store, int64_t id, const char **repository,

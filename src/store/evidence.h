@@ -25,9 +25,10 @@ struct evidence_search {
     const char *name;          /* in any letter case, and with any spaces after it */
     const char *const *traits; /* the only ones whose verdicts are wanted */
     size_t trait_count;
-    /* Called once for each distinct set of those, as STORE_VERDICTS gives them. Gives no null. */
-    void *(*weigh)(void *context, const struct report_adapter *verdicts);
-    void *context; /* for that and for the visitors */
+    /* One of these is called for each distinct set of those verdicts, and gives no null. */
+    void *(*weigh)(void *context, const struct report_adapter *verdicts); /* as STORE_VERDICTS */
+    void *(*weigh_pooled)(void *context, const char *summary);
+    void *context; /* for those and for the visitors */
 };
 
 typedef void evidence_visitor(void *context, const struct evidence *evidence);
@@ -40,16 +41,17 @@ MUST_CHECK bool evidence_end(struct store *store, struct error *error);
 void evidence_each(struct store *store, const struct evidence_search *search,
                    evidence_visitor *visit);
 
-/* Loads the latest of those runs into a zeroed report, and gives its adapter there, or null.
- * `first_run_at` is in the report's arena. */
+/* Loads those traits of the latest of those runs into a zeroed report, and gives its adapter there,
+ * or null. `first_run_at` is in the report's arena. */
 const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
+                                               const char *const *traits, size_t trait_count,
                                                struct report *report, const char **first_run_at);
 
 /* An entry of a synced snapshot, as snapshots_add_entry() took it. It lasts only for the visit. */
 struct pooled_evidence {
     int64_t id;
     struct identity identity;
-    const char *summary;
+    const void *weighed; /* what `weigh_pooled` made of its summary */
     uint64_t reports;
 };
 

@@ -71,23 +71,19 @@ INSERT INTO crowd_families (snapshot, vendor_id, family, summary, reports) VALUE
 ON CONFLICT (vendor_id, summary, family) DO UPDATE SET reports = reports + excluded.reports;
 
 -- name: all_crowd
-SELECT crowd_summaries.summary, identity, reports, crowd_entries.id
-FROM crowd_entries CROSS JOIN crowd_summaries ON crowd_summaries.id = crowd_entries.summary;
+SELECT summary, identity, reports, id FROM crowd_entries;
 
 -- name: crowd_by_ids
-SELECT crowd_summaries.summary, identity, reports, crowd_entries.id
-FROM crowd_entries CROSS JOIN crowd_summaries ON crowd_summaries.id = crowd_entries.summary
-WHERE vendor_id = ? AND device_id = ?;
+SELECT summary, identity, reports, id FROM crowd_entries WHERE vendor_id = ? AND device_id = ?;
 
 -- name: crowd_by_name
-SELECT crowd_summaries.summary, identity, reports, crowd_entries.id
-FROM crowd_entries CROSS JOIN crowd_summaries ON crowd_summaries.id = crowd_entries.summary
-WHERE name COLLATE NOCASE BETWEEN ? AND ?;
+SELECT summary, identity, reports, id FROM crowd_entries WHERE name COLLATE NOCASE BETWEEN ? AND ?;
 
 -- name: crowd_of_families
-SELECT crowd_summaries.summary, family, reports, 0
-FROM crowd_families CROSS JOIN crowd_summaries ON crowd_summaries.id = crowd_families.summary
-WHERE vendor_id = ? ORDER BY family;
+SELECT summary, family, reports, 0 FROM crowd_families WHERE vendor_id = ? ORDER BY family, summary;
+
+-- name: crowd_summary
+SELECT summary FROM crowd_summaries WHERE id = ?;
 
 -- name: crowd_details
 SELECT json, repository FROM crowd_details
@@ -156,7 +152,7 @@ WHERE name COLLATE NOCASE BETWEEN ?1 AND ?2;
 
 -- name: evidence_of_families
 SELECT outcome, family, imported, runs, 'quick', 0
-FROM family_evidence WHERE vendor_id = ? ORDER BY family;
+FROM family_evidence WHERE vendor_id = ? ORDER BY family, outcome;
 
 -- name: verdicts
 SELECT char(10) || verdicts FROM outcomes WHERE id = ?;

@@ -60,6 +60,10 @@ const struct adapter_rows *rows_pack_adapter(struct run_rows *rows, const struct
 const char *rows_pack_traits(struct run_rows *rows, const struct report *report,
                              const struct trait *traits, size_t count);
 
+/* A row of results, with only the traits of these names. */
+const char *rows_pick_traits(const char *traits, const char *const *names, size_t count,
+                             struct arena *arena);
+
 /* Fills a zeroed report, which borrows nothing and is to be finished either way. Fails where the
  * rows are not what this program writes. */
 MUST_CHECK bool rows_unpack(const struct run_rows *rows, enum store_detail detail,

@@ -60,18 +60,46 @@ static void read_results(const struct json *root, struct report *report)
     }
 }
 
-/* Sweeps hold most of a report's numbers. A sweep ends its trait, so it runs up to the next trait's
- * name, or else to the last two braces. */
+/* Where the trait that `inside` points into ends, just after its brace. A name holds no comma. */
+static const char *end_of_trait(const char *inside)
+{
+    const char *next = strstr(inside, "\":{\"status\":\"");
+    const char *end = next ? next : inside + strlen(inside) - 1;
+    while (next && end > inside && *end != ',')
+        end--;
+    return MAXIMUM(end, inside + 1);
+}
+
+const char *rows_pick_traits(const char *traits, const char *const *names, size_t count,
+                             struct arena *arena)
+{
+    static const char opening[] = "\":{\"status\":";
+    char *kept = arena_alloc(arena, strlen(traits) + sizeof "{}", 1), *end = kept;
+    *end++ = '{';
+    for (const char *start = traits + (*traits != 0), *body; (body = strstr(start, opening));) {
+        const char *after = end_of_trait(body + 1);
+        const size_t name_length = (size_t)(body - start) - 1;
+        for (size_t i = 0; i < count; i++) {
+            if (strncmp(names[i], start + 1, name_length) != 0 || names[i][name_length])
+                continue;
+            if (end > kept + 1)
+                *end++ = ',';
+            end = (char *)memcpy(end, start, (size_t)(after - start)) + (after - start);
+            break;
+        }
+        start = after + (*after != 0);
+    }
+    *end = '}';
+    return kept;
+}
+
+/* Sweeps hold most of a report's numbers. A sweep is the last thing in its trait. */
 static const char *without_sweeps(const char *traits, struct arena *arena)
 {
     char *kept = arena_alloc(arena, strlen(traits) + 1, 1), *end = kept;
     for (const char *sweep; (sweep = strstr(traits, ",\"series\":["));) {
         end = (char *)memcpy(end, traits, (size_t)(sweep - traits)) + (sweep - traits);
-        const char *next = strstr(sweep, "\":{\"status\":\"");
-        traits = next ? next : sweep + strlen(sweep);
-        while (traits > sweep && *--traits != ']')
-            continue;
-        traits++;
+        traits = end_of_trait(sweep + 1) - 1;
     }
     memcpy(end, traits, strlen(traits) + 1);
     return kept;

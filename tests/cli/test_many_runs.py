@@ -82,3 +82,10 @@ def test_a_later_run_without_a_figure_does_not_hide_it(gputraits):
     figure = {"status": "measured", "value": 64, "probe_version": 1000}
     store(gputraits, on_day(1, {"subgroup.width": figure}), on_day(2, {"progress.obe": None}))
     assert ask(gputraits, "subgroup.width")["value"] == 64
+
+
+@pytest.mark.parametrize("last", [False, True])
+def test_a_cited_trait_is_whole(gputraits, last):
+    wanted = {"subgroup.width": {**SWEPT, "probe_version": 1000}}
+    store(gputraits, report({**TRAITS, **wanted} if last else {**wanted, **TRAITS}))
+    assert ask(gputraits, "subgroup.width")["evidence"][0]["traits"] == wanted
