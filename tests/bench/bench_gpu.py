@@ -84,7 +84,8 @@ def beside_clpeak(client):
         table.add(f"Measuring {memory} memory (`probe --only {family}`)", cost)
     table.column("clpeak")
     for memory, family in families.items():
-        cost = clpeak.time("--vulkan", f"--{memory}-memory-bandwidth", output="clpeak.txt")
+        cost = clpeak.time("--vulkan", "--vk-device", 0, f"--{memory}-memory-bandwidth",
+                           output="clpeak.txt")
         rates = re.findall(r"^\s*float\d*\s*:\s*([\d.]+)", read("clpeak.txt"), re.MULTILINE)
         table.add(f"Reading {memory} memory, GB/s", f"{max(map(float, rates)):,.0f}")
         table.add(f"Measuring {memory} memory (`probe --only {family}`)", cost)
@@ -131,7 +132,8 @@ def tables(client, options):
     yield table
     client.settings = COLD
     with scratch():
-        if not options.brief and shutil.which("clpeak"):
+        # On a CPU driver clpeak takes minutes.
+        if not options.brief and first["type"] != "cpu" and shutil.which("clpeak"):
             yield beside_clpeak(client)
         if (not options.brief and first["driver_name"] == "NVIDIA"
                 and (shutil.which("grid_sync") or shutil.which("nvcc"))):
