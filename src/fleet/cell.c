@@ -19,12 +19,23 @@ void cell_add_outcome(struct cell *cell, unsigned outcome, const char *machine, 
     while (*place && (*place)->outcome != outcome)
         place = &(*place)->next;
     if (!*place)
-        *place = arena_alloc(arena, 1, sizeof **place);
+        *place = arena_alloc(arena, 1,
+                             sizeof **place + (machine ? SHARE_MOST_NAMES * sizeof machine : 0));
     struct share *share = *place;
     share->outcome = outcome;
-    if (share->count < SHARE_MOST_NAMES)
+    if (machine && share->count < SHARE_MOST_NAMES)
         share->machines[share->count] = machine;
     share->count++;
+}
+
+static void keep_figure(struct figures *figures, size_t index, double value, struct arena *arena)
+{
+    if (index % LINK_FIGURES == 0) {
+        struct kept_figures *link = arena_alloc(arena, 1, sizeof *link);
+        link->earlier = figures->kept;
+        figures->kept = link;
+    }
+    figures->kept->values[index % LINK_FIGURES] = value;
 }
 
 void cell_add_figure(struct cell *cell, double value, const char *machine, struct arena *arena)
@@ -32,6 +43,13 @@ void cell_add_figure(struct cell *cell, double value, const char *machine, struc
     if (!cell->figures)
         cell->figures = arena_alloc(arena, 1, sizeof *cell->figures);
     struct figures *figures = cell->figures;
+    if (!figures->count)
+        figures->median = value;
+    if (figures->count < FIGURES_MOST_KEPT && (figures->kept || value != figures->median)) {
+        for (size_t i = figures->kept ? figures->count : 0; i < figures->count; i++)
+            keep_figure(figures, i, figures->median, arena);
+        keep_figure(figures, figures->count, value, arena);
+    }
     if (!figures->count || value < figures->low) {
         figures->low = value;
         figures->lowest = machine;
@@ -39,14 +57,6 @@ void cell_add_figure(struct cell *cell, double value, const char *machine, struc
     if (!figures->count || value > figures->high) {
         figures->high = value;
         figures->highest = machine;
-    }
-    if (figures->count < FIGURES_MOST_KEPT) {
-        if (figures->count % LINK_FIGURES == 0) {
-            struct kept_figures *link = arena_alloc(arena, 1, sizeof *link);
-            link->earlier = figures->kept;
-            figures->kept = link;
-        }
-        figures->kept->values[figures->count % LINK_FIGURES] = value;
     }
     figures->count++;
 }
@@ -59,7 +69,9 @@ static int compare_numbers(const void *a, const void *b)
 void cell_close(struct cell *cell, bool on_cpu)
 {
     struct figures *figures = cell->figures;
-    if (!figures)
+    if (figures)
+        figures->on_cpu = on_cpu;
+    if (!figures || !figures->kept)
         return;
     const size_t count = MINIMUM(figures->count, FIGURES_MOST_KEPT);
     double values[FIGURES_MOST_KEPT] = {0};
@@ -67,7 +79,6 @@ void cell_close(struct cell *cell, bool on_cpu)
     for (size_t i = count; i--; link = i % LINK_FIGURES ? link : link->earlier)
         values[i] = link->values[i % LINK_FIGURES];
     qsort(values, count, sizeof *values, compare_numbers);
-    figures->on_cpu = on_cpu;
     /* Never a mean of two: a width or a size must be one that was seen. */
     figures->median = values[count / 2];
 }

@@ -19,8 +19,8 @@ enum { SHARE_MOST_NAMES = 5, FIGURES_MOST_KEPT = 128 };
 struct share {
     unsigned outcome; /* an enum answer or an enum trait_status, by the column */
     size_t count;
-    const char *machines[SHARE_MOST_NAMES]; /* the first that were added */
     struct share *next;
+    const char *machines[]; /* the first SHARE_MOST_NAMES, if they were added with names */
 };
 
 struct figures {
@@ -28,7 +28,7 @@ struct figures {
     double low, high;
     const char *lowest, *highest; /* their machines */
     double median;                /* of the first FIGURES_MOST_KEPT; set by cell_close() */
-    struct kept_figures *kept;
+    struct kept_figures *kept;    /* null while all are the same */
     bool on_cpu;
 };
 
@@ -38,7 +38,7 @@ struct cell {
     struct figures *figures; /* null unless a figure that is not noisy was added */
 };
 
-/* These borrow the machine's name. */
+/* These borrow the machine's name, which is null for all of a cell or for none. */
 void cell_add_outcome(struct cell *cell, unsigned outcome, const char *machine,
                       struct arena *arena);
 void cell_add_figure(struct cell *cell, double value, const char *machine, struct arena *arena);

@@ -105,6 +105,18 @@ START_TEST(only_a_labelled_run_shows_its_addresses)
 }
 END_TEST
 
+START_TEST(the_median_counts_the_equal_figures_that_came_first)
+{
+    struct arena arena = {0};
+    struct cell cell = {0};
+    for (int i = 0; i < 21; i++)
+        cell_add_figure(&cell, i < _i ? 100 : i, NULL, &arena);
+    cell_close(&cell, false);
+    ck_assert_double_eq(cell.figures->median, _i > 10 ? 100 : _i + 10);
+    arena_finish(&arena);
+}
+END_TEST
+
 START_TEST(an_outlier_is_found_past_the_figures_that_are_kept)
 {
     struct arena arena = {0};
@@ -131,5 +143,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, points_that_are_not_finite_are_not_drawn);
     tcase_add_test(tests, a_fleet_past_its_limits_says_so);
     tcase_add_loop_test(tests, only_a_labelled_run_shows_its_addresses, 0, 2);
+    tcase_add_loop_test(tests, the_median_counts_the_equal_figures_that_came_first, 0, 22);
     tcase_add_test(tests, an_outlier_is_found_past_the_figures_that_are_kept);
 }
