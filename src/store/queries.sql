@@ -158,7 +158,7 @@ FROM family_evidence WHERE vendor_id = ? ORDER BY family, outcome;
 SELECT char(10) || verdicts FROM outcomes WHERE id = ?;
 
 -- name: span_of_evidence
-WITH spans AS MATERIALIZED (
+WITH spans AS (
     SELECT (SELECT min(started_at) FROM sightings AS s
             WHERE (s.identity, s.outcome, s.level, s.imported)
                 = (e.identity, e.outcome, e.level, e.imported)) AS first_run_at,
