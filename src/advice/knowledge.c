@@ -261,6 +261,20 @@ static void merge_records(struct release *release)
     }
 }
 
+static void merge_releases(struct device *device)
+{
+    for (size_t i = 0; i < device->release_count; i++) {
+        struct release *release = &device->releases[i];
+        merge_records(release);
+        device->held |= release->weights.holds;
+        device->violated |= release->weights.violated;
+        device->troubled |=
+            release->weights.doubted | release->weights.disputed | release->weights.skipped;
+        if (!version_reaches(&release->version, &(struct version){.order = UINT64_MAX}))
+            device->lingering |= release->weights.violated;
+    }
+}
+
 void knowledge_arrange(struct knowledge *knowledge)
 {
     arrange_rules(knowledge);
@@ -287,6 +301,6 @@ void knowledge_arrange(struct knowledge *knowledge)
         device->known_by_ids |= record->key.vendor && record->key.vendor != VENDOR_APPLE &&
                                 (record->key.device || (vouched && record->type == ADAPTER_CPU));
     }
-    for (struct release *release = releases; release < next; release++)
-        merge_records(release);
+    for (size_t i = 0; i < knowledge->device_count; i++)
+        merge_releases(&knowledge->devices[i]);
 }

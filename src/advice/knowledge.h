@@ -89,6 +89,9 @@ struct device {
     bool vouched;             /* known by more than the word of strangers */
     struct release *releases; /* as version_compare() sorts them */
     size_t release_count;
+    /* Of all its releases together, so that most questions need no walk through them: */
+    trait_set held, violated, troubled;
+    trait_set lingering;  /* violated where a pass of a higher order need not be a later one */
     struct ruling ruling; /* the rules that may fit it in some view */
 };
 

@@ -15,6 +15,7 @@ struct trial {
     const struct version *version;
     const struct ruling *ruling;
     const struct device *device; /* without releases if none is known */
+    size_t reach;                /* how many of its releases are not surely later than `version` */
     trait_set needs;
     trait_set open;               /* the needs that no override grants */
     const struct rule *granting;  /* an override that grants some */
@@ -102,41 +103,104 @@ static bool apply_overrides(struct trial *trial, struct finding *finding)
     return false;
 }
 
-/* What is left of a release's violations at the version asked about. */
-static trait_set standing(const struct trial *trial, const struct release *failed)
+/* How many of a device's releases have this order or a lower one. */
+static size_t count_up_to(const struct device *device, uint64_t order)
 {
-    const struct version *asked = trial->version;
-    trait_set left = failed->weights.violated & trial->open;
-    if (!left || !version_may_reach(&failed->version, asked))
-        return 0;
-    for (size_t i = 0; left && i < trial->device->release_count; i++) {
+    size_t low = 0, high = device->release_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (device->releases[middle].version.order <= order)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* For each trait, of the passes met so far, the one on the latest OS. Where that one does not
+ * follow a violation of a lower order, none does. */
+struct mending {
+    const struct version *passes[KNOWLEDGE_MAX_TRAITS];
+};
+
+static trait_set mended_by(const struct trial *trial, const struct release *passed)
+{
+    const trait_set proven = passed->proven & trial->open;
+    return proven && (!trial->version->order || version_reaches(&passed->version, trial->version))
+               ? proven
+               : 0;
+}
+
+static void add_mending(struct mending *mending, const struct release *passed, trait_set traits)
+{
+    for (; traits; traits &= traits - 1) {
+        const struct version **pass = &mending->passes[__builtin_ctz(traits)];
+        if (!*pass || (*pass)->os_order < passed->version.os_order)
+            *pass = &passed->version;
+    }
+}
+
+/* What is left of some violations after the passes of higher orders, and then after those from
+ * `first` to `end`, which have the same. */
+static trait_set standing(const struct trial *trial, const struct release *failed, trait_set left,
+                          const struct mending *later, size_t first, size_t end)
+{
+    for (trait_set traits = left; traits; traits &= traits - 1) {
+        const struct version *pass = later->passes[__builtin_ctz(traits)];
+        if (pass && version_reaches(&failed->version, pass))
+            left &= ~(traits & -traits);
+    }
+    for (size_t i = end; left && i-- > first;) {
         const struct release *passed = &trial->device->releases[i];
-        if (version_is(&passed->version, asked) ||
-            (version_reaches(&failed->version, &passed->version) &&
-             (!asked->order || version_reaches(&passed->version, asked))))
-            left &= ~passed->proven;
+        if (version_reaches(&failed->version, &passed->version))
+            left &= ~mended_by(trial, passed);
     }
     return left;
+}
+
+/* One walk from the latest order down, since a table asks at every version of the device. */
+static bool find_earlier_violation(const struct trial *trial, trait_set unproven,
+                                   struct finding *finding)
+{
+    const struct release *releases = trial->device->releases;
+    struct mending later = {0};
+    for (size_t first, end = trial->reach; unproven && end; end = first) {
+        for (first = end - 1;
+             first && releases[first - 1].version.order == releases[first].version.order;)
+            first--;
+        for (size_t i = end; i-- > first;) {
+            const trait_set violated = standing(
+                trial, &releases[i], releases[i].weights.violated & unproven, &later, first, end);
+            if (violated) {
+                *finding = by_release(trial, &releases[i], ANSWER_NO, violated);
+                return true;
+            }
+        }
+        for (size_t i = first; i < end; i++) {
+            const trait_set mended = mended_by(trial, &releases[i]);
+            add_mending(&later, &releases[i], mended);
+            unproven &= ~mended | trial->device->lingering;
+        }
+    }
+    return false;
 }
 
 static bool find_violation(const struct trial *trial, struct finding *finding)
 {
     const struct release *releases = trial->device->releases;
-    for (size_t i = trial->device->release_count; i--;) {
+    const uint64_t order = trial->version->order;
+    trait_set unproven = trial->open & trial->device->violated;
+    for (size_t i = count_up_to(trial->device, order); i-- && releases[i].version.order == order;) {
+        if (!version_is(&releases[i].version, trial->version))
+            continue;
         const trait_set violated = releases[i].weights.violated & trial->open;
-        if (violated && version_is(&releases[i].version, trial->version)) {
-            *finding = by_release(trial, &releases[i], ANSWER_NO, violated);
-            return true;
-        }
-    }
-    for (size_t i = trial->device->release_count; i--;) {
-        const trait_set violated = standing(trial, &releases[i]);
         if (violated) {
             *finding = by_release(trial, &releases[i], ANSWER_NO, violated);
             return true;
         }
+        unproven &= ~releases[i].proven;
     }
-    return false;
+    return find_earlier_violation(trial, unproven, finding);
 }
 
 /* A pass refutes a rule only from within it: one from before the rule's versions does not. */
@@ -146,7 +210,7 @@ static trait_set refuted(const struct trial *trial, const struct rule *rule)
     trait_set proven = 0;
     if (!device->release_count || rule_fits_key(rule, &device->key) == FIT_NEVER)
         return 0;
-    for (size_t i = 0; i < device->release_count; i++) {
+    for (size_t i = 0; i < trial->reach; i++) {
         const struct release *release = &device->releases[i];
         if (version_reaches(&release->version, trial->version) &&
             rule_fits_version(rule, release->version.order) != FIT_NEVER)
@@ -175,16 +239,16 @@ static bool find_advisory(struct trial *trial, struct finding *finding)
 /* Why no release passes on a yes, where none stands in the way either. */
 static struct finding explain_absence(const struct trial *trial)
 {
-    const struct release *nearest = NULL, *passed = NULL;
-    for (size_t i = 0; i < trial->device->release_count; i++) {
-        const struct release *release = &trial->device->releases[i];
-        if (!nearest || version_may_reach(&release->version, trial->version))
-            nearest = release;
-        if (!passed && !(trial->open & (~release->weights.holds | release->weights.violated)))
-            passed = release;
-    }
-    if (!nearest)
+    const struct device *device = trial->device;
+    if (!device->release_count)
         return unknown(trial, NULL, GAP_UNSEEN, trial->open);
+    const struct release *nearest = &device->releases[MAXIMUM(trial->reach, 1) - 1], *passed = NULL;
+    for (size_t i = 0; !passed && !(trial->open & ~device->held) && i < device->release_count;
+         i++) {
+        const struct weights *weights = &device->releases[i].weights;
+        if (!(trial->open & (~weights->holds | weights->violated)))
+            passed = &device->releases[i];
+    }
     if (passed && passed->version.hides_driver)
         return unknown(trial, passed, GAP_HIDDEN, trial->open);
     const trait_set lacking = trial->open & (~nearest->weights.holds | nearest->weights.violated);
@@ -202,7 +266,7 @@ static struct finding carry(const struct trial *trial, const struct release *pas
 {
     const struct release *end = trial->device->releases + trial->device->release_count;
     trait_set unconfirmed = trial->open;
-    for (const struct release *later = passed + 1; later < end; later++) {
+    for (const struct release *later = passed + 1; unconfirmed && later < end; later++) {
         if (unconfirmed & later->weights.violated)
             return unknown(trial, later, GAP_REGRESSION, unconfirmed & later->weights.violated);
         if (unconfirmed & later->weights.disputed)
@@ -217,7 +281,9 @@ static struct finding carry(const struct trial *trial, const struct release *pas
 /* The traits of a yes may come from several runs, but all from one release. */
 static struct finding find_pass(const struct trial *trial)
 {
-    for (size_t i = trial->device->release_count; i--;) {
+    if (trial->open & ~trial->device->held && !(trial->open & trial->device->troubled))
+        return explain_absence(trial);
+    for (size_t i = trial->reach; i--;) {
         const struct release *release = &trial->device->releases[i];
         const struct weights *weights = &release->weights;
         const bool exact = version_is(&release->version, trial->version);
@@ -227,7 +293,7 @@ static struct finding find_pass(const struct trial *trial)
         if (passed && version_reaches(&release->version, trial->version) &&
             !(trial->open & (weights->doubted | weights->violated)))
             return carry(trial, release);
-        if (!exact && (!trial->version->order || release->version.order > trial->version->order))
+        if (!exact && !trial->version->order)
             continue;
         if (trial->open & weights->disputed)
             return unknown(trial, release, GAP_DISPUTED, trial->open & weights->disputed);
@@ -265,6 +331,8 @@ static enum gap gap_in_view(const struct key *key, const struct view *view, enum
 static struct finding judge(struct trial *trial, const struct view *view)
 {
     struct finding finding;
+    const uint64_t order = trial->version->order;
+    trial->reach = count_up_to(trial->device, order ? order : UINT64_MAX);
     trial->open = trial->needs;
     if (apply_overrides(trial, &finding) || find_violation(trial, &finding) ||
         find_advisory(trial, &finding))

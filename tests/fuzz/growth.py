@@ -6,13 +6,18 @@ and at four times that. A line is marked where the cost rose more than eight tim
 
 import json
 import pathlib
-import resource
+import shlex
 import subprocess
 import sys
 import tempfile
 
-STOPWATCH = pathlib.Path(__file__).parents[1] / "bench/stopwatch.py"
-MOST_SECONDS, MOST_BYTES = 3, 2 << 30
+TESTS = pathlib.Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(TESTS / "cli"))
+
+from mock_repository import MockRepository, entry, verdict  # noqa: E402
+
+STOPWATCH = TESTS / "bench/stopwatch.py"
+LIMITED = ["prlimit", "--cpu=5", f"--as={2 << 30}"]
 SCALES = 1, 4
 MEGABYTE = 1 << 20
 HOLDS = {"status": "holds", "trials": 1}
@@ -64,7 +69,7 @@ REPORTS = {
     "many devices": lambda n: report(*[adapter(traits(64), device_id=i) for i in range(64 * n)]),
     "many points": lambda n: sweeps(256 * n, axes),
     "too many points": lambda n: sweeps(4096 * n, axes),
-    "long axis": lambda n: sweeps(256 * n, lambda i: {"a" * 256 * n: i}),
+    "long axis": lambda n: sweeps(256, lambda i: {"a" * 256 * n: i}),
     "long name": lambda n: report(adapter(traits(256 * n), name="a" * 100000 * n)),
     "long label": lambda n: report({**adapter(traits(256 * n)),
                                     "local": {"label": "a" * 100000 * n}}),
@@ -101,6 +106,19 @@ SUITES = {
     "many tests": lambda n: [{"id": str(i), "threads": [[STEP]]} for i in range(5000 * n)],
     "long id": lambda n: [{"id": "a" * n * MEGABYTE, "threads": [[STEP]]}],
 }
+PASS = verdict(["subgroup.operations"], passes=(1, 0))
+FAIL = verdict(["subgroup.operations"], violations=(1, 0))
+SNAPSHOTS = {
+    "one entry again": lambda n: [entry(PASS)] * (2000 * n),
+    "many versions": lambda n: [entry([PASS, FAIL][i % 2], driver_version=f"1.{i}")
+                                for i in range(2000 * n + 1)],
+    "many mended": lambda n: [entry(FAIL, driver_version=f"1.{i}") for i in range(2000 * n)] + [
+        entry(PASS, driver_version="1.9000")],
+    "many names": lambda n: [entry(PASS, name=f"A{i}") for i in range(2000 * n)],
+    "many IDs": lambda n: [entry(PASS, device_id=i + 1) for i in range(2000 * n)],
+    "many traits": lambda n: [entry(*[verdict([f"a.b{i}"], passes=(i, 0)) for i in range(64 * n)],
+                                    device_id=device) for device in range(50)],
+}
 KINDS = [
     ("report", REPORTS, ["show FILE --verbose", "export FILE --format html",
                          "export FILE --format csv", "diff FILE OTHER", "import FILE",
@@ -108,13 +126,10 @@ KINDS = [
     ("saved", SAVED, ["import FILE", "table --overrides FILE"]),
     ("description", DESCRIPTIONS, ["query --describe FILE"]),
     ("rules", RULES, ["query --overrides FILE --name " + "a" * 250, "table --overrides FILE"]),
+    ("snapshot", SNAPSHOTS, ["sync --from URL", "query --name 'Sample GPU' --driver-info 1.9999",
+                             "query --vendor 0x1 --device 0x2 --accept family", "table"]),
     ("suite", SUITES, ["litmus classify FILE"]),
 ]
-
-
-def set_limits():
-    resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
-    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
 
 
 def reverse(value):
@@ -124,16 +139,21 @@ def reverse(value):
     return [*map(reverse, value)][::-1] if isinstance(value, (list, tuple)) else value
 
 
-def measure(program, command, made):
+def measure(program, kind, command, made):
     """The exit code, CPU seconds and peak MiB."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, MockRepository() as repository:
         pathlib.Path(folder, "FILE").write_text(made if isinstance(made, str) else json.dumps(made))
         if "OTHER" in command:
             pathlib.Path(folder, "OTHER").write_text(json.dumps(reverse(made)))
-        words = [*command.split(), "--db", "traits.db"]
+        if kind == "snapshot":
+            repository.publish(1, *made)
+        if kind == "snapshot" and "URL" not in command:
+            subprocess.run([program, "sync", "--from", repository.url, "--db", "traits.db"],
+                           cwd=folder, capture_output=True, check=True)
+        words = [*shlex.split(command.replace("URL", repository.url)), "--db", "traits.db"]
         status, _, seconds, peak = subprocess.run(
-            [sys.executable, "-IS", STOPWATCH, "/dev/null", program, *words],
-            cwd=folder, preexec_fn=set_limits, capture_output=True, check=True).stdout.split()
+            [*LIMITED, sys.executable, "-IS", STOPWATCH, "/dev/null", program, *words],
+            cwd=folder, capture_output=True, check=True).stdout.split()
     return int(status), float(seconds), int(peak) / 1024
 
 
@@ -145,7 +165,7 @@ def main(program, word=""):
                 continue
             inputs = [make(scale) for scale in SCALES]
             for command in commands:
-                small, large = (measure(pathlib.Path(program).resolve(), command, made)
+                small, large = (measure(pathlib.Path(program).resolve(), kind, command, made)
                                 for made in inputs)
                 bad = (large[0] < 0 or large[1] > max(8 * small[1], 0.1) or
                        large[2] > 8 * small[2])

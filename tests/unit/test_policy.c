@@ -234,6 +234,11 @@ static const struct {
     {{"HH 2.0 kernel=24.1"}, "2.0", "unknown device local"},
     {{"HH 2.0 driver_id=e"}, "2.0 kernel=24.1", "unknown device local"},
     {{"HV 2.0 kernel=24.1", "HH 3.0 kernel=23.0"}, "3.0 kernel=24.1", "no device local"},
+    {{"HV 2.0 kernel=24.1", "HH 3.0 kernel=24.1", "HH 4.0 kernel=23.0"},
+     "5.0 kernel=24.1",
+     "yes device local"},
+    {{"HV 2.0 kernel=23.0", "HH 2.0 kernel=24.1"}, "3.0 kernel=24.1", "yes device local"},
+    {{"HV 7", "HV 2.0", "HH 3.0"}, "4.0", "no device local"},
 
     /* Partial identities. */
     {{"HH 2.0"}, "3.0 os= vendor=0 device=0", "yes device local"},
