@@ -40,11 +40,6 @@ unsigned litmus_instruction_count(const struct litmus_program *program);
  * instructions, then fewer threads, then fewer locations, stores and gotos. */
 int litmus_compare(const struct litmus_program *a, const struct litmus_program *b);
 
-/* The one program that stands for all that differ from this one only in the names of locations, in
- * the names of a location's values other than 0, or in a `check` that decides nothing. Threads keep
- * their order, which most models depend on. */
-struct litmus_program litmus_canonical(const struct litmus_program *program);
-
 /* Pseudo-code such as "thread 0: while (m0 == 0) {}", with `separator` (up to 16 bytes) between
  * threads. */
 void litmus_render(const struct litmus_program *program, const char *separator,

@@ -3,7 +3,6 @@
 #include "report/names.h"
 #include "report/text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static const char format_name[] = "gputraits-report";
@@ -147,10 +146,8 @@ static void check_format(const struct json *object)
 /* One spelling only, so that times sort as text. */
 static bool is_time(const char *text)
 {
-    for (const char *shape = "####-##-##T##:##:##Z"; *shape; shape++, text++)
-        if (*shape == '#' ? !isdigit((unsigned char)*text) : *text != *shape)
-            return false;
-    return !*text;
+    const size_t length = text_shape_length(text, "9999-99-99T99:99:99Z");
+    return length && !text[length];
 }
 
 static const char *required_string(const struct json *object, const char *key, struct arena *arena)

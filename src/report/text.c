@@ -41,15 +41,20 @@ size_t text_printable_length(const char *text)
     return text_is_command(code_point) ? 0 : length;
 }
 
-static const char word_ends[] = " \t\r\n\"'`()[]{}<>,;=";
-
-static bool is_uuid(const char *text)
+size_t text_shape_length(const char *text, const char *shape)
 {
-    for (const char *shape = "........-....-....-....-............"; *shape; shape++, text++)
-        if (*shape == '-' ? *text != '-' : !isxdigit((unsigned char)*text))
-            return false;
-    return true;
+    size_t length = 0;
+    for (; shape[length]; length++) {
+        const unsigned char byte = (unsigned char)text[length];
+        if (shape[length] == '9'   ? !isdigit(byte)
+            : shape[length] == 'f' ? !isxdigit(byte)
+                                   : text[length] != shape[length])
+            return 0;
+    }
+    return length;
 }
+
+static const char word_ends[] = " \t\r\n\"'`()[]{}<>,;=";
 
 /* Names such as "GTX 660/PCIe/SSE2" and "RX 470 / 480" hold slashes too, so a path has to show
  * its root. `before` is the character before it, or zero at the start of a word. */
@@ -82,8 +87,9 @@ static size_t path_length(const char *text)
 /* The length of the private text at `text`, or 0. */
 static size_t private_length(const char *text, char before)
 {
-    if (is_uuid(text))
-        return 36;
+    const size_t uuid_length = text_shape_length(text, "ffffffff-ffff-ffff-ffff-ffffffffffff");
+    if (uuid_length)
+        return uuid_length;
     if (is_path(text, before))
         return path_length(text);
     if (before || !isalpha((unsigned char)text[0]))

@@ -19,5 +19,9 @@ bool text_is_command(uint32_t code_point);
 /* The length of the character at `text`; 0 if it is a command or not valid. */
 size_t text_printable_length(const char *text);
 
+/* The length of `shape` if `text` starts as it does, and else 0. In a shape, 9 stands for any digit
+ * and f for any hexadecimal one. */
+size_t text_shape_length(const char *text, const char *shape);
+
 /* `text` without file paths, UUIDs and USER@HOST: the same pointer if it holds none. */
 const char *text_redact(const char *text, struct arena *arena);

@@ -33,6 +33,7 @@ foreach(source IN LISTS harnesses)
     add_test(NAME fuzz.${name} COMMAND ${program} ${quick_runs} ${seeds})
   endif()
 endforeach()
+target_sources(fuzz_litmus PRIVATE ../unit/canonical.c)
 
 # These two take in a program's own objects, without its main().
 if(TARGET fuzz_request)

@@ -1,4 +1,5 @@
 /* A suite of litmus programs, and what must hold of their verdicts. */
+#include "../unit/canonical.h"
 #include "fuzz.h"
 
 #include "litmus/suite_json.h"

@@ -79,7 +79,7 @@ static void submit(const struct report *report)
         expect_same_versions(report, &received);
         payload_write(&second, &received);
         expect_same(first.text, second.text);
-    } else {
+    } else if (!strstr(error.message, "found \"")) { /* What is quoted may say anything. */
         EXPECT(!strstr(error.message, "holds a path") && !strstr(error.message, "unknown key") &&
                    !strstr(error.message, "expected a version"),
                error.message);

@@ -22,6 +22,9 @@ static void write_rules(struct json_writer *writer, const struct rule_list *list
 
 static void write_and_read(const struct rule_list *list, struct arena *arena)
 {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->rules[i].device_mask && !list->rules[i].when.device)
+            return; /* A mask left nothing of the ID, and a file cannot name the ID zero. */
     struct json_writer writer = {0};
     write_rules(&writer, list);
     struct rule_list copy = {0};

@@ -1,3 +1,4 @@
+#include "canonical.h"
 #include "unit.h"
 
 #include "base/random.h"

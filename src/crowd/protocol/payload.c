@@ -59,20 +59,10 @@ static const char *public_version(const char *text, struct arena *arena)
                : version;
 }
 
-static bool starts_as(const char *text, const char *shape)
-{
-    for (; *shape; shape++, text++)
-        if (*shape == '#' ? !isxdigit((unsigned char)*text) : *text != *shape)
-            return false;
-    return true;
-}
-
 static size_t pci_address_length(const char *text)
 {
-    static const char full[] = "####:##:##.#", without_domain[] = "##:##.#";
-    return starts_as(text, full)             ? sizeof full - 1
-           : starts_as(text, without_domain) ? sizeof without_domain - 1
-                                             : 0;
+    const size_t with_domain = text_shape_length(text, "ffff:ff:ff.f");
+    return with_domain ? with_domain : text_shape_length(text, "ff:ff.f");
 }
 
 /* A name without paths, UUIDs, USER@HOST or PCI addresses. */

@@ -33,7 +33,7 @@ void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence)
     json_writer_finish(&head);
 }
 
-bool snapshot_add_text(struct snapshot_writer *writer, const char *entry, size_t length)
+static bool add_line(struct snapshot_writer *writer, const char *entry, size_t length)
 {
     enum { ROOM = API_MAX_SNAPSHOT_BYTES - ENVELOPE_HEAD_BYTES - sizeof(",\n" CLOSING "}") };
     if (writer->count == SNAPSHOT_MAX_ENTRIES || length >= SNAPSHOT_MAX_LINE_BYTES ||
@@ -52,7 +52,7 @@ bool snapshot_add(struct snapshot_writer *writer, const struct pooled *entry)
         return false;
     struct json_writer line = {0};
     pooled_write(&line, NULL, entry);
-    const bool added = snapshot_add_text(writer, line.text, line.length);
+    const bool added = add_line(writer, line.text, line.length);
     json_writer_finish(&line);
     return added;
 }

@@ -22,9 +22,6 @@ void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence);
 /* False, with nothing added, where the entry would take the snapshot past a limit. */
 MUST_CHECK bool snapshot_add(struct snapshot_writer *writer, const struct pooled *entry);
 
-/* The same for what pooled_write() wrote on one line. */
-MUST_CHECK bool snapshot_add_text(struct snapshot_writer *writer, const char *entry, size_t length);
-
 /* Gives the signed body, for free(), and leaves the writer with nothing to free. */
 char *snapshot_seal(struct snapshot_writer *writer, const struct signer *signer, size_t *length,
                     char etag[SNAPSHOT_ETAG_SIZE]);
