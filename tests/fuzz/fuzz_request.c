@@ -95,6 +95,7 @@ static void start_server(void)
     struct error error;
     const char *path = arena_string(&server.arena, scratch_path("repository.db"));
     EXPECT(service_init(&server.service, path, &(bool){0}, &error), error.message);
+    server.service.device_quota = MOST_STORED / 2;
     server.settings = (struct http_settings){.routes = service_routes,
                                              .service = &server.service,
                                              .secrets = server.service.secrets,

@@ -22,7 +22,8 @@ static struct version take_version(struct piece *input, struct arena *arena)
 {
     struct identity identity = {.api = "vulkan", .name = ""};
     struct typed_identity typed = {.prefix = ""};
-    const char **fields[] = {&typed.vendor, &typed.driver, &typed.driver_info, &typed.os_version};
+    const char **fields[] = {&typed.api,    &typed.vendor,      &typed.device, &typed.name,
+                             &typed.driver, &typed.driver_info, &typed.os,     &typed.os_version};
     for (size_t i = 0; i < ARRAY_LENGTH(fields); i++) {
         const char *line = take_line(input, arena);
         *fields[i] = *line ? line : NULL;
