@@ -33,6 +33,11 @@ if(GPUTRAITS_SANITIZE)
   endif()
   add_compile_options(-O1 -g -fsanitize=${sanitizers} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${sanitizers})
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # Both programs read strangers' input, and Debian's compiler does none of this unasked.
+  add_compile_options(-fstack-protector-strong
+                      "$<$<CONFIG:Release>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
+  add_link_options(LINKER:-z,relro,-z,now)
 endif()
 if(GPUTRAITS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
