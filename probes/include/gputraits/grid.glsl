@@ -72,16 +72,31 @@ bool gt_team_arrived(uint team, uint target)
     return int(GT_OBSERVE(GT_COUNTER(team)) - target) >= 0;
 }
 
+// Two looks nearly always do, and are quicker outside the bounded loop.
+bool gt_look_twice(uint team, uint target)
+{
+    return gt_team_arrived(team, target) || gt_team_arrived(team, target);
+}
+
 // Looks at a counter slow the arrivals that queue for it, so this idles for about as long as the
 // rest of the team will take.
 void gt_arrive_in_team(uint team)
 {
     uint size = gt_team_size(team), noise = gt_rounds;
     uint missing = gt_rounds * size - 1u - GT_PUBLISH_ADD(GT_COUNTER(team), 1u);
-    for (uint steps = min(missing, size) / 4u; steps > 0u; steps--)
+    for (uint steps = min(missing, size) / 3u; steps > 0u; steps--)
         noise = (noise * noise + gt_count) ^ (noise >> 3);
     if (noise == GT_TOP_BIT) // Harmless, and keeps the compiler from removing the loop.
         gt_progress();
+}
+
+// Asking who was last delays the first look until this arrival has landed, which is faster than
+// looking too early. The last to arrive looks only to order its reads.
+bool gt_meet_on_one_counter(uint target)
+{
+    if (GT_PUBLISH_ADD(GT_COUNTER(0u), 1u) + 1u == target && gt_team_arrived(0u, target))
+        return true;
+    return gt_look_twice(0u, target);
 }
 
 // Waits for every participant, and makes what they wrote to `coherent` buffers visible. Gives
@@ -93,22 +108,18 @@ bool gt_grid_barrier()
                   gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z >= GT_WAYS;
     gt_rounds++;
     uint target = gt_rounds * (spread ? gt_team_size(lane) : gt_count);
-    bool last = false;
+    bool met;
     gt_workgroup_barrier();
     if (spread) {
         if (lane == 0u)
             gt_arrive_in_team(gt_id % GT_WAYS);
         barrier(); // No lane may start to spin while another has yet to arrive.
-    } else if (lane == 0u) {
-        last = GT_PUBLISH_ADD(GT_COUNTER(0u), 1u) + 1u == target;
+        met = lane >= GT_WAYS || gt_look_twice(lane, target);
+    } else {
+        met = lane != 0u || gt_meet_on_one_counter(target);
     }
-    if (lane < (spread ? GT_WAYS : 1u)) {
-        // Asking who was last delays the first look until the arrival has landed, which is faster
-        // than looking too early. Two looks nearly always do, and are quicker outside the loop.
-        bool met = last && gt_team_arrived(lane, target);
-        met = met || gt_team_arrived(lane, target) || gt_team_arrived(lane, target);
-        if (!met)
-            GT_WAIT_UNTIL(gt_team_arrived(lane, target), met);
+    if (!met) {
+        GT_WAIT_UNTIL(gt_team_arrived(lane, target), met);
         if (!met)
             atomicOr(gt_shared_failed, 1u);
     }
