@@ -22,8 +22,8 @@ def many(identities, traits):
 def test_a_network_brings_only_its_quota_of_devices(db, tmp_path):
     options = ("--trusted-proxy", "127.0.0.1", "--device-quota", "6")
 
-    def bring(*versions, signer=None, client=FLOODER):
-        report = many(map(at, versions), STARVES)
+    def bring(*versions, status=HOLDS, signer=None, client=FLOODER):
+        report = many(map(at, versions), {"progress.obe": status})
         return server.post(signed(signer or Signer(), "submit", report), client=client)
 
     with Server(db, *options) as server:
@@ -39,13 +39,41 @@ def test_a_network_brings_only_its_quota_of_devices(db, tmp_path):
         assert bring("7.0").status == bring("3.0").status == 403
 
         assert server.answer() == "yes"
-        assert bring("2.0").status == 201
+        assert bring("2.0", status=VIOLATED).status == 201
         assert server.answer() == "unknown disputed"
         assert bring("7.0", signer=farm).status == 201
         assert bring("8.0", client="198.51.100.1").status == 201
     operate(db, "backup", tmp_path / "backup.db")
     with Server(tmp_path / "backup.db", *options) as server:
         assert bring("9.0").status == 403
+
+
+@pytest.mark.sanitize
+def test_a_spent_quota_still_lets_a_yes_be_contradicted(tmp_path):
+    def bring(traits, *identities):
+        return server.post(signed(Signer(), "submit", many(identities, traits))).status
+
+    crashes = {"barrier.grid": {"status": "error", "failure": "crash", "probe_version": 1000}}
+    with Server(tmp_path / "repository.db", "--device-quota", "3") as server:
+        farm = server.submit(trusted=True).signer
+        for device in (0x11, 0x12, 0x13):
+            server.submit(identity={"device_id": device}, signer=farm)
+        # The farm was not trusted when it sent its first.
+        assert bring(STARVES, {"device_id": 1}, {"device_id": 2}) == 201
+        assert bring(STARVES, {"device_id": 3}) == 403
+        assert bring({"progress.obe": HOLDS}, at("3.0")) == 403
+        assert bring({"progress.fair": VIOLATED}, at("3.0")) == 403
+
+        assert server.answer(driver_info="3.0") == "yes"
+        assert bring(STARVES, at("3.0")) == 201
+        assert server.answer(driver_info="3.0") == "unknown disputed"
+        assert bring(STARVES, at("4.0")) == 403
+        assert bring(crashes, {"device_id": 0x11, **at("3.0")}) == 201
+        assert server.answer(device="0x11", driver_info="3.0") == "unknown"
+        # A known device's violation is not refused for the new one beside it.
+        assert bring(STARVES, {"device_id": 4}, {"device_id": 0x12}) == 201
+        assert server.answer(device="0x12") == "unknown disputed"
+        assert bring(STARVES, {"device_id": 0x13, **at("3.0")}) == 403
 
 
 def test_the_quota_is_on_by_default_and_holds_up_no_other_report(gputraits, tmp_path):

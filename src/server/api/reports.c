@@ -2,6 +2,7 @@
 #include "server/api/handlers.h"
 
 #include "crowd/protocol/api.h"
+#include "server/api/quota.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,26 +52,6 @@ static bool verify(struct exchange *exchange, enum purpose purpose, struct envel
     return false;
 }
 
-/* Only what would add an entry to the snapshot is rationed, so that a flood from next door does not
- * stop anyone from disputing a yes that is there. */
-static bool find_newcomers(const struct service *service, const struct report *report,
-                           struct change *change, struct error *error)
-{
-    _Static_assert(PAYLOAD_MAX_ADAPTERS <= 8 * sizeof change->newcomers, "a bit for each");
-    change->quota = service->device_quota;
-    if (!change->quota)
-        return true;
-    struct census *census = mirror_lock(service->mirror, error);
-    if (!census)
-        return false;
-    for (size_t i = 0; i < report->adapter_count; i++)
-        if (!census_has_heard_of(census, &report->adapters[i].adapter.identity))
-            change->newcomers |= UINT32_C(1) << i;
-    mirror_unlock(service->mirror);
-    mirror_release(census);
-    return true;
-}
-
 static bool prepare_submission(struct exchange *exchange, struct change *change)
 {
     const struct service *service = exchange->service;
@@ -85,7 +66,7 @@ static bool prepare_submission(struct exchange *exchange, struct change *change)
     }
     change_init_submission(change, &service->secrets, exchange->body, exchange->length, &envelope,
                            &report, exchange->network);
-    const bool ok = find_newcomers(service, &report, change, &error);
+    const bool ok = quota_assess(service, &report, change, &error);
     report_finish(&report);
     if (!ok) {
         change_finish(change);

@@ -1,0 +1,57 @@
+#include "server/api/quota.h"
+
+/* Refusing a report that contradicts a yes would leave the yes standing. Such reports still have a
+ * bound, since an error can be invented at any number of versions. */
+enum { QUOTAS_FOR_CONTRADICTIONS = 2 };
+
+/* Only these add an entry to the snapshot. */
+static bool find_newcomers(struct mirror *mirror, const struct report *report, uint32_t *newcomers,
+                           struct error *error)
+{
+    _Static_assert(PAYLOAD_MAX_ADAPTERS <= 8 * sizeof *newcomers, "a bit for each");
+    struct census *census = mirror_lock(mirror, error);
+    if (!census)
+        return false;
+    for (size_t i = 0; i < report->adapter_count; i++)
+        if (!census_has_heard_of(census, &report->adapters[i].adapter.identity))
+            *newcomers |= UINT32_C(1) << i;
+    mirror_unlock(mirror);
+    mirror_release(census);
+    return true;
+}
+
+static bool contradicts_a_yes(const struct consultation *consultation,
+                              const struct report_adapter *adapter)
+{
+    const struct weights weights = knowledge_weigh(&consultation->knowledge, adapter);
+    for (size_t i = 0; i < consultation->reply_count; i++) {
+        const struct reply *reply = &consultation->replies[i];
+        /* An error only stops a yes that is carried from another version. */
+        const trait_set troubled =
+            reply->finding.match == MATCH_EXACT ? 0 : weights.doubted | weights.skipped;
+        if (reply->finding.answer == ANSWER_YES &&
+            reply->question->needs & (weights.violated | troubled))
+            return true;
+    }
+    return false;
+}
+
+bool quota_assess(const struct service *service, const struct report *report, struct change *change,
+                  struct error *error)
+{
+    if (!service->device_quota)
+        return true;
+    bool ok = find_newcomers(service->mirror, report, &change->newcomers, error);
+    bool contradicts = false;
+    for (size_t i = 0; ok && change->newcomers && !contradicts && i < report->adapter_count; i++) {
+        const struct report_adapter *adapter = &report->adapters[i];
+        const struct petition petition = {.identity = adapter->adapter.identity,
+                                          .accepts_hints = true};
+        struct consultation consultation;
+        ok = adviser_consult(service->adviser, &petition, &consultation, error);
+        contradicts = contradicts_a_yes(&consultation, adapter);
+        consultation_finish(&consultation);
+    }
+    change->quota = service->device_quota * (contradicts ? QUOTAS_FOR_CONTRADICTIONS : 1);
+    return ok;
+}
