@@ -1,6 +1,9 @@
 #include "advice/advice.h"
 
 #include "probes/catalogue.h"
+#include "report/driver.h"
+
+#include <string.h>
 
 const char *const answer_names[] = {
     [ANSWER_UNKNOWN] = "unknown",
@@ -61,6 +64,14 @@ enum answer advice_weigh(const struct trait *trait)
         return ANSWER_NO;
     return trait->status == TRAIT_HOLDS && trait->failure == FAILURE_NONE ? ANSWER_YES
                                                                           : ANSWER_UNKNOWN;
+}
+
+/* MoltenVK may drop a device-scope fence, and nothing tells which builds do. A kernel that passes
+ * messages without one was lucky. */
+bool advice_is_provable(const char *trait, const struct identity *identity)
+{
+    static const char idioms[] = "memory.message_passing";
+    return !driver_is(identity, DRIVER_MOLTENVK) || strncmp(trait, idioms, sizeof idioms - 1) != 0;
 }
 
 struct verdict advice_derive(const struct advice *advice, const struct trait *traits, size_t count)

@@ -26,6 +26,9 @@ bool advice_is_retired(const struct trait *trait);
 /* What one trait says for the advice that needs it. Accepts null, for a trait that is missing. */
 enum answer advice_weigh(const struct trait *trait);
 
+/* Whether a pass of a trait means anything on that adapter. */
+bool advice_is_provable(const char *trait, const struct identity *identity);
+
 struct verdict {
     enum answer answer;
     const char *because[ADVICE_MAX_NEEDS]; /* the needed traits that weigh as the answer does */

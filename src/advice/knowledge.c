@@ -1,7 +1,6 @@
 #include "advice/knowledge.h"
 
 #include "advice/builtin.h"
-#include "report/driver.h"
 #include "report/names.h"
 
 #include <assert.h>
@@ -105,18 +104,15 @@ struct weights knowledge_weigh(const struct knowledge *knowledge,
     return weights;
 }
 
-/* MoltenVK may drop a device-scope fence, and nothing tells which builds do. A kernel that passes
- * messages without one was lucky. */
-static trait_set unprovable(const struct knowledge *knowledge, const struct identity *identity)
+struct weights knowledge_discount(const struct knowledge *knowledge,
+                                  const struct identity *identity, struct weights weights)
 {
-    static const char idioms[] = "memory.message_passing";
-    if (!driver_is(identity, DRIVER_MOLTENVK))
-        return 0;
-    trait_set set = 0;
     for (size_t i = 0; i < knowledge->trait_count; i++)
-        if (strncmp(knowledge->traits[i], idioms, sizeof idioms - 1) == 0)
-            set |= (trait_set)1 << i;
-    return set;
+        if (!advice_is_provable(knowledge->traits[i], identity)) {
+            weights.holds &= ~((trait_set)1 << i);
+            weights.hinted &= ~((trait_set)1 << i);
+        }
+    return weights;
 }
 
 static void add_to(struct knowledge *knowledge, struct record_list *list,
@@ -127,9 +123,7 @@ static void add_to(struct knowledge *knowledge, struct record_list *list,
     record.version = version_of(identity, arena);
     record.name = arena_string(arena, identity->name);
     record.type = identity->type;
-    const trait_set provable = ~unprovable(knowledge, identity);
-    record.weights.holds &= provable;
-    record.weights.hinted &= provable;
+    record.weights = knowledge_discount(knowledge, identity, record.weights);
     append_record(list, record, arena);
 }
 

@@ -129,6 +129,10 @@ void knowledge_finish(struct knowledge *knowledge);
 struct weights knowledge_weigh(const struct knowledge *knowledge,
                                const struct report_adapter *adapter);
 
+/* Without the passes that prove nothing on that adapter. Adding a record does this. */
+struct weights knowledge_discount(const struct knowledge *knowledge,
+                                  const struct identity *identity, struct weights weights);
+
 /* An answer needs the records of every device that key_could_mean() allows; more do no harm. */
 void knowledge_add_record(struct knowledge *knowledge, const struct identity *identity,
                           struct record record);

@@ -150,6 +150,7 @@ def test_the_server_and_a_synced_client_agree_on_families(gputraits, tmp_path):
             server.submit({"progress.obe": VIOLATED}, other, signer=farm)
         for network in range(3):
             server.submit(identity={"type": "virtual", "device_id": 2}, client=f"10.0.{network}.1")
+        server.submit(identity={"driver_name": "MoltenVK", "driver_id": 14}, signer=farm)
         gputraits.run("sync", "--from", server.url)
         for subject in ((), ("persistent_threads",), ("progress.obe",)):
             assert answers(*subject, type="discrete") == "yes"
@@ -157,7 +158,19 @@ def test_the_server_and_a_synced_client_agree_on_families(gputraits, tmp_path):
             assert answers(*subject, type="virtual", accept="crowd,family") == "yes"
         assert server.answer(device="0x99", name="Model Z", type="discrete") == "unknown"
         assert answers(type="discrete", api="metal") == "unknown"
+        assert answers(driver="MoltenVK") == "unknown"
+        assert answers("lane_spin_lock", driver="MoltenVK") == "yes"
         assert answers(vendor="0x10de", driver="NVIDIA", driver_info="999.0") == "yes"
+
+
+def test_a_candidates_pass_is_not_pooled_as_the_releases(gputraits, tmp_path):
+    candidate = payload(identity={"driver_version": "25.2.0", "driver_info": "Mesa 25.2.0~rc2-1"})
+    with Server(tmp_path / "repository.db") as server:
+        gputraits.run("submit", "--to", server.url, "--yes", "-", stdin=json.dumps(candidate))
+        key = gputraits.run("submit", "--to", server.url, "--show-key").stdout.strip()
+        server.operate("trust", key)
+        assert server.look_up(driver_info="Mesa 25.2.0")["match"] == "device"
+        assert server.answer(driver_info="Mesa 25.2.0~rc3") == "unknown"
 
 
 def test_the_client_names_a_repositorys_file_and_a_wrong_url(gputraits, tmp_path):

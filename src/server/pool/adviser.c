@@ -172,12 +172,14 @@ static void count_kin(struct knowledge *knowledge, const struct key *key,
 {
     const struct record_list *list = &knowledge->family_records;
     struct record *last = list->count ? &list->records[list->count - 1] : NULL;
+    const struct weights weights =
+        knowledge_discount(knowledge, &source->pooled.identity, source->weights);
     if (last && last->type == source->pooled.identity.type &&
-        memcmp(&last->weights, &source->weights, sizeof last->weights) == 0)
+        memcmp(&last->weights, &weights, sizeof weights) == 0)
         last->runs += source->pooled.reports;
     else
         add_kin(knowledge, (struct record){.source = SOURCE_CROWD,
-                                           .weights = source->weights,
+                                           .weights = weights,
                                            .runs = source->pooled.reports,
                                            .key = *key,
                                            .type = source->pooled.identity.type});
