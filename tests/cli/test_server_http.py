@@ -79,6 +79,9 @@ def test_oversized_and_malformed_requests_are_refused(db):
         assert server.get("/", headers={"X-Long": "x" * 32700}).status == 431
         assert server.post(Signer().seal("submit", b"[" * 100000)).code == (400, "invalid")
         assert server.get("/nothing").code == (404, "not_found")
+        for path, home in (("/nothing", b'"./"'), ("/a/b/", b'"./../../"')):
+            reply = server.get(path, headers={"Accept": "text/html,*/*;q=0.8"})
+            assert reply.status == 404 and b"<a href=" + home + b">Search" in reply.body
         assert server.get("/v1/reports").headers["Allow"] == "POST"
         assert server.request("DELETE", "/v1/snapshot").code == (405, "bad_method")
         assert server.request("HEAD", "/v1/snapshot")[::2] == (200, b"")
@@ -87,7 +90,7 @@ def test_oversized_and_malformed_requests_are_refused(db):
             assert server.get(f"/v1/{path}").status == 404
         for query in ("advice", "advice?name=a&oss=b", "advice?name=a&name=b", "advice?name=a%00b",
                       "advice?vendor=zz", "advice?name=a&subject=x", "advice?name=a&accept=all",
-                      "advice?name=a&accept=crowd,", "advice?name=a&type=gpu",
+                      "advice?name=a&accept=crowd,all", "advice?name=a&type=gpu",
                       "devices?limit=0", "devices?limit=201", "devices?limit=1x"):
             assert server.get(f"/v1/{query}").code == (400, "invalid"), query
         assert server.get("/v1/advice?name=%ff%22&").status == 200

@@ -70,6 +70,15 @@ static void handle_metrics(struct exchange *exchange)
     exchange_reply(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", text, length);
 }
 
+static void handle_unknown_path(struct exchange *exchange)
+{
+    if (strstr(exchange_header_list(exchange, "Accept"), "text/html"))
+        page_unknown_path(exchange);
+    else
+        exchange_fail(exchange, 404, "not_found",
+                      "there is no such path; /v1/openapi.json lists them");
+}
+
 const struct route service_routes[] = {
     {"/v1/advice", handle_advice, .cost = COST_LIGHT, .surcharge = advice_surcharge},
     {API_SUBMIT_PATH, handle_submission, API_MAX_SUBMISSION_BYTES, .cost = COST_LIGHT},
@@ -88,5 +97,5 @@ const struct route service_routes[] = {
     {"/traits", page_traits, .cost = COST_LIGHT},
     {"/trait", page_trait, .cost = COST_WHOLE},
     {"/downloads", page_downloads, .cost = COST_LIGHT},
-    {0},
+    {.handle = handle_unknown_path},
 };

@@ -32,9 +32,10 @@ const struct route *admission_route(const struct admission *admission, struct ex
         if (strncmp(route->path, path, length) == 0 &&
             (!path[length] || (length > 1 && route->path[length - 1] == '/'))) {
             exchange->tail = path + length;
-            break;
+            return route;
         }
     }
+    exchange->tail = path;
     return route;
 }
 
@@ -94,8 +95,7 @@ static void check_request(struct admission *admission, struct exchange *exchange
         exchange_add_header(exchange, "WWW-Authenticate", "Bearer realm=\"gputraits\"");
         exchange_add_header(exchange, "WWW-Authenticate", "Basic realm=\"gputraits\"");
     } else if (!route->path) {
-        exchange_fail(exchange, MHD_HTTP_NOT_FOUND, "not_found",
-                      "there is no such path; /v1/openapi.json lists them");
+        route->handle(exchange);
     } else if (writes ? strcmp(method, "POST") != 0
                       : strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0) {
         const char *allowed = writes ? "POST" : "GET, HEAD";

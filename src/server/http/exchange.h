@@ -8,7 +8,7 @@ struct exchange {
     struct arena arena; /* lasts until the reply is sent */
     struct MHD_Connection *connection;
     void *service;
-    const char *tail; /* what follows a route's path, where that ends in a slash */
+    const char *tail; /* what follows its route's path */
     uint64_t network; /* a keyed hash of the client's */
     char *body;
     size_t length;

@@ -16,7 +16,7 @@ struct route {
 };
 
 struct http_settings {
-    const struct route *routes; /* up to one without a path */
+    const struct route *routes; /* up to one without a path, which refuses every other */
     void *service;              /* for the handlers */
     struct secrets secrets;
     struct proxies proxies;

@@ -10,3 +10,4 @@ void page_compare(struct exchange *exchange);
 void page_traits(struct exchange *exchange);
 void page_trait(struct exchange *exchange);
 void page_downloads(struct exchange *exchange);
+void page_unknown_path(struct exchange *exchange);

@@ -4,13 +4,22 @@
 
 #include <string.h>
 
-void page_begin(struct page *page, struct exchange *exchange, const char *title)
+/* `up` leads from the page's folder to the root. */
+static void begin_below(struct page *page, struct exchange *exchange, const char *title,
+                        const char *up)
 {
     *page = (struct page){.exchange = exchange};
     html_begin_page(&page->html, title);
-    html_print(&page->html, "<nav class=\"site\" aria-label=\"Repository\"><b>gputraits</b>"
-                            "<a href=\"./\">Devices</a><a href=\"traits\">Traits</a>"
-                            "<a href=\"downloads\">Downloads</a></nav>\n");
+    html_print(&page->html,
+               "<nav class=\"site\" aria-label=\"Repository\"><b>gputraits</b>"
+               "<a href=\"./%s\">Devices</a><a href=\"%straits\">Traits</a>"
+               "<a href=\"%sdownloads\">Downloads</a></nav>\n",
+               up, up, up);
+}
+
+void page_begin(struct page *page, struct exchange *exchange, const char *title)
+{
+    begin_below(page, exchange, title, "");
 }
 
 void page_send(struct page *page, unsigned status)
@@ -29,13 +38,22 @@ void page_send(struct page *page, unsigned status)
 
 void page_send_missing(struct exchange *exchange, const char *what)
 {
+    enum { DEEPEST = 16 };
+    const char *up = "", *slash = strchr(exchange->tail, '/');
+    for (int depth = 0; depth < DEEPEST && slash && (slash = strchr(slash + 1, '/')); depth++)
+        up = arena_format(&exchange->arena, "../%s", up);
     struct page page;
-    page_begin(&page, exchange, "Not found");
+    begin_below(&page, exchange, "Not found", up);
     html_print(&page.html,
-               "<h1>Not found</h1>\n<p>This repository has no such %s. <a href=\"./\">Search the "
-               "devices</a>, or <a href=\"traits\">see the traits</a>.</p>\n",
-               what);
+               "<h1>Not found</h1>\n<p>This repository has no such %s. <a href=\"./%s\">Search the "
+               "devices</a>, or <a href=\"%straits\">see the traits</a>.</p>\n",
+               what, up, up);
     page_send(&page, 404);
+}
+
+void page_unknown_path(struct exchange *exchange)
+{
+    page_send_missing(exchange, "page");
 }
 
 const char *page_version(const struct excerpt_release *release, struct arena *arena)
