@@ -57,17 +57,19 @@ size_t paste_quote_length(const char *text)
     return plain == '"' ? length : 0;
 }
 
-size_t paste_prefix_length(const char *line, const char *prefix, size_t length)
+size_t paste_prefix_length(const char *line, const char *prefix, size_t *length)
 {
     static const char digits[] = "0123456789";
-    const char *matched = line, *const end = prefix + length;
+    const char *matched = line, *const start = prefix, *const end = prefix + *length;
     while (prefix < end && (prefix = paste_skip_blanks(prefix)) < end) {
         const char *at = paste_skip_blanks(matched);
+        const size_t kept = strchr("\r\n", *at) ? *length : (size_t)(prefix - start);
         while (prefix < end && !paste_blank_length(prefix)) {
             if (isdigit((unsigned char)*prefix) && isdigit((unsigned char)*at)) {
                 prefix += strspn(prefix, digits);
                 at += strspn(at, digits);
             } else if (*prefix++ != *at++) {
+                *length = kept;
                 return (size_t)(matched - line);
             }
         }

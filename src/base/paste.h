@@ -15,8 +15,9 @@ const char *paste_skip_blanks(const char *text);
 size_t paste_quote_length(const char *text);
 
 /* How much of `line` repeats the words that a log put before an earlier one, whatever their
- * digits. */
-size_t paste_prefix_length(const char *line, const char *prefix, size_t length);
+ * digits. Words that a line of text lacks are cut from `length`: they were no log's, and a list's
+ * "1." would go on to match the start of a number. */
+size_t paste_prefix_length(const char *line, const char *prefix, size_t *length);
 
 /* In place: drops what is not seen, makes spaces plain, and curly quotes outside straight ones, and
  * ends each line with \n. */

@@ -32,6 +32,16 @@ static bool read_chunk(struct text_file *file, struct error *error)
     return !ferror(file->stream) || FAIL(error, ERROR_INPUT, "cannot be read: %s", strerror(errno));
 }
 
+/* JSON that was appended in UTF-8 would be converted to one line of ideographs, and passed over. */
+static bool holds_utf8_member(const struct text_file *file)
+{
+    const char *const end = file->text + file->end;
+    for (const char *at = file->text; (at = memchr(at, '"', (size_t)(end - at))); at++)
+        if (at[1] == ':' && at[2])
+            return true;
+    return false;
+}
+
 /* SQLite converts it, in either byte order, since MinGW has no iconv. */
 static bool read_utf16(struct text_file *file, struct error *error)
 {
@@ -42,6 +52,8 @@ static bool read_utf16(struct text_file *file, struct error *error)
         error_prefix(error, "in UTF-16, unlike UTF-8");
         return false;
     }
+    if (holds_utf8_member(file))
+        return FAIL(error, ERROR_INPUT, "holds UTF-8 after UTF-16; keep the two in separate files");
     sqlite3 *database;
     sqlite3_stmt *echo = NULL;
     sqlite3_open(":memory:", &database);

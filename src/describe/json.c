@@ -77,20 +77,22 @@ static struct span prefix_of(const char *text, const char *brace)
 }
 
 /* How much of the line after `at` repeats it, if a line ends there. */
-static size_t prefix_after(struct span prefix, const char *at)
+static size_t prefix_after(struct span *prefix, const char *at)
 {
-    const size_t length = (size_t)(prefix.end - prefix.start);
-    return *at == '\n' ? paste_prefix_length(at + 1, prefix.start, length) : 0;
+    size_t length = (size_t)(prefix->end - prefix->start);
+    const size_t repeated = *at == '\n' ? paste_prefix_length(at + 1, prefix->start, &length) : 0;
+    prefix->end = prefix->start + length;
+    return repeated;
 }
 
 /* Parses it without a log's prefixes, or the line breaks within its strings and numbers. */
 static cJSON *parse_wrapped(const char *text, struct span object, struct error *error)
 {
     char *copy = alloc_resize(NULL, (size_t)(object.end - object.start), 2), *out = copy;
-    const struct span prefix = prefix_of(text, object.start);
+    struct span prefix = prefix_of(text, object.start);
     for (const char *at = object.start; at < object.end; at++) {
         const char *close = *at == '"' ? string_end(at) : NULL;
-        const size_t prefixed = prefix_after(prefix, at);
+        const size_t prefixed = prefix_after(&prefix, at);
         if (close && !*close)
             break;
         if (close) {
@@ -217,7 +219,8 @@ const char *read_json(struct reader *reader, const char *at)
 {
     if (at < reader->json_end)
         return NULL;
-    const size_t prefixed = prefix_after(prefix_of(reader->text, at), at + 1);
+    struct span prefix = prefix_of(reader->text, at);
+    const size_t prefixed = prefix_after(&prefix, at + 1);
     if (*skip_spaces(at + 1 + (prefixed ? 1 + prefixed : 0)) != '"')
         return NULL;
     bool names_device = false;

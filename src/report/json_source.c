@@ -117,7 +117,7 @@ static char peek(struct json_source *source)
             source->at++;
             if (source->prefix_length)
                 blank_out(source, paste_prefix_length(ahead(source), source->prefix,
-                                                      source->prefix_length));
+                                                      &source->prefix_length));
         } else if (starts_comment(text)) {
             pass_comment(source);
         } else if ((*text < ' ' || *text > '~') && (length = paste_blank_length(text))) {
@@ -222,8 +222,17 @@ const char *json_source_take(struct json_source *source, size_t *length)
                : NULL;
 }
 
+/* As a person may start an object by mistake. A log's structures start so too. */
+static bool starts_loose_member(const char *text)
+{
+    const char *end = text;
+    while (isalpha((unsigned char)*end) || *end == '_')
+        end++;
+    return *text == '\'' || (end > text && *end == ':');
+}
+
 /* Logs and prose hold brackets too: "[1/14]", "args: []". */
-static bool opens_value(const char *text, bool starts_line)
+static bool opens_value(const char *text, bool starts_line, enum json_origin origin)
 {
     if (*text != '{' && *text != '[')
         return false;
@@ -231,6 +240,8 @@ static bool opens_value(const char *text, bool starts_line)
     if (ends_line(*next) || (*next == '/' && starts_comment(next)))
         return true;
     if (*text == '{' ? paste_quote_length(next) != 0 : *next == '{')
+        return true;
+    if (origin == JSON_TYPED && *text == '{' && starts_loose_member(next))
         return true;
     if (!starts_line)
         return false;
@@ -247,7 +258,7 @@ static bool find_opening(struct json_source *source)
             return fail(source, "this lies outside the JSON; a bracket is misplaced, or the start "
                                 "was cut off");
         for (const size_t first = source->at; !ends_line(*ahead(source)); source->at++) {
-            if (!opens_value(text_at(source, source->at), source->at == first))
+            if (!opens_value(text_at(source, source->at), source->at == first, source->origin))
                 continue;
             source->prefix_length = MINIMUM(source->at - first, PASTE_MAX_PREFIX);
             memcpy(source->prefix, text_at(source, first), source->prefix_length);

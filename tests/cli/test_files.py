@@ -117,6 +117,7 @@ TEXT = pretty(REPORT)
     (TEXT.encode("cp1252", "replace"), "not UTF-8"),
     (TEXT.replace('"id"', "“id”").encode("cp1252", "replace"), "line 4: not UTF-8"),
     (TEXT.encode("utf-16-le"), "unmarked UTF-16"),
+    (TEXT.encode("utf-16") + TEXT.encode(), "UTF-8 after UTF-16"),
     (gzip.compress(TEXT.encode()), "compressed"),
     (TEXT + "\n" + TEXT, "one report was expected"),
     (TEXT[TEXT.index("\n      }"):] + "\n" + TEXT, "the start was cut off"),
@@ -125,7 +126,7 @@ TEXT = pretty(REPORT)
     (TEXT.replace('"0.1.0",', '"0.1.0"'), "line 6: not valid JSON: expected a comma"),
     (TEXT.replace("Model A", "Model\nA"), "wrapped"),
     ("\n\n" + TEXT.replace('"seed": 1', '"seed": 1x'), "line 10, column"),
-], ids=range(16))
+], ids=range(17))
 def test_a_refusal_names_its_cause(gputraits, content, message):
     assert message in run_on(gputraits, content, "show", status=2).stderr
 
@@ -134,6 +135,25 @@ def test_no_rule_is_lost_after_a_misplaced_bracket(gputraits):
     text = overrides({"status": "holds"}, {}).replace('"ours"}, {', '"ours"}]}\n{')
     result = run_on(gputraits, text, "query", *MODEL_A, "--overrides", status=2)
     assert "line 2: more JSON" in result.stderr
+
+
+@pytest.mark.parametrize("rule", ['{id: "b", when: {api: "vulkan"}}', "Also {'id': 'b'}"])
+def test_no_rule_passes_for_prose(gputraits, rule):
+    text = overrides({"status": "holds"}) + "\n" + rule
+    result = run_on(gputraits, text, "query", *MODEL_A, "--overrides", status=2)
+    assert "line 2: more JSON" in result.stderr
+
+
+@pytest.mark.parametrize("first, rest", [("1. ", ""), ("- ", ""), ("> 1. ", "> ")])
+def test_what_stands_before_the_first_line_alone_cuts_no_number(gputraits, first, rest):
+    def figures(text):
+        found = json.loads(run_on(gputraits, text, "show", "--json").stdout)
+        return found["adapters"][0]["traits"]
+
+    text = pretty(report({name: {"status": "measured", "value": value, "probe_version": 1}
+                          for name, value in (("ours.a", 12.5), ("ours.b", -3))}))
+    text = text.replace('"value": ', '"value":\n')
+    assert figures(first + text.replace("\n", "\n" + rest)) == figures(text)
 
 
 def test_curly_quotes_within_a_pasted_string_stay(gputraits):
