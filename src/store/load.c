@@ -134,10 +134,16 @@ bool store_each(struct store *store, const struct store_selection *selection, st
     while (tour.wanted && database_next_row(store, runs)) {
         struct pending_run *pending = alloc_zeroed(1, sizeof *pending);
         pending->selection = selection;
-        if (fetch_run(store, sqlite3_column_int64(runs, 0), selection->detail, &pending->rows))
+        const bool fetched =
+            fetch_run(store, sqlite3_column_int64(runs, 0), selection->detail, &pending->rows);
+        /* Verdicts take less time to read than to hand to another thread. */
+        if (fetched && selection->detail != STORE_VERDICTS) {
             relay_add(relay, pending, pending->rows.bytes);
-        else
-            visit_run(&tour, pending);
+            continue;
+        }
+        if (fetched)
+            prepare_run(pending);
+        visit_run(&tour, pending);
     }
     relay_destroy(relay);
     return database_end(store, error);
