@@ -1,6 +1,7 @@
 #include "probes/timing/judge.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define CLOCK_TOLERANCE 1.02
 
@@ -11,16 +12,27 @@ static bool is_impossible(const struct gpu_time *time)
     return time->device_ns <= 0 || time->device_ns > time->host_ns * CLOCK_TOLERANCE;
 }
 
-/* A busy host also makes a span look short beside its submission. But the ticks from the start of
- * one submission to the end of the next must cover the host's time between the two, and a host
- * cannot lengthen that without the ticks going on too. */
-static bool always_lags(const struct timing_sample *samples, uint32_t count)
+/* A busy host also makes a span look short beside its submission, so the rate is bounded over
+ * longer stretches too: the host's clock brackets every tick. But Vulkan lets a counter stop or
+ * start again between submissions, so the bounds count only if one steady rate meets them all. */
+static bool steadily_lags(const struct timing_sample *samples, uint32_t count)
 {
-    const struct timing_sample *first = samples, *last = &samples[count - 1];
-    const uint64_t span_ticks = last->time.last_tick - last->time.first_tick;
-    const double ticks = (double)(last->time.last_tick - first->time.first_tick);
-    const double ns_per_tick = last->time.device_ns / (double)span_ticks;
-    return ticks * ns_per_tick < (last->started_ns - first->ended_ns) * TIMING_AGREEMENT;
+    const struct gpu_time *any = &samples->time;
+    const double ns_per_tick = any->device_ns / (double)(any->last_tick - any->first_tick);
+    double least_rate = 0, most_rate = INFINITY;
+    for (const struct timing_sample *from = samples; from < samples + count; from++) {
+        for (const struct timing_sample *to = from; to < samples + count; to++) {
+            const double outer_ns =
+                (double)(to->time.last_tick - from->time.first_tick) * ns_per_tick;
+            least_rate = MAXIMUM(least_rate, outer_ns / (to->ended_ns - from->started_ns));
+            if (to->started_ns <= from->ended_ns)
+                continue;
+            const double inner_ns =
+                (double)(to->time.first_tick - from->time.last_tick) * ns_per_tick;
+            most_rate = MINIMUM(most_rate, inner_ns / (to->started_ns - from->ended_ns));
+        }
+    }
+    return least_rate <= most_rate * CLOCK_TOLERANCE && most_rate < TIMING_AGREEMENT;
 }
 
 struct trait timing_judge(const struct timing_sample *samples, uint32_t count, struct arena *arena)
@@ -48,7 +60,7 @@ struct trait timing_judge(const struct timing_sample *samples, uint32_t count, s
         return trait_inconclusive(arena_format(arena, "once, and not again, %s", witness));
     if (best->device_ns >= best->host_ns * TIMING_AGREEMENT)
         return trait_holds(count);
-    if (always_lags(samples, count))
+    if (steadily_lags(samples, count))
         return trait_violated(count, "timestamps run slower than the host's clock", witness);
     return trait_inconclusive("submissions took much longer than their work; is the machine busy?");
 }

@@ -11,4 +11,6 @@ struct timing_sample {
 /* The timestamps' span as a share of the host's, at which their rate counts as right. */
 #define TIMING_AGREEMENT 0.9
 
+/* Where no span agrees with the host, the samples must include a rest that is longer than their
+ * submissions. Only that tells a slow counter from one that stops soon after its work. */
 struct trait timing_judge(const struct timing_sample *samples, uint32_t count, struct arena *arena);

@@ -5,6 +5,7 @@
 #include "timing/work.comp.h"
 
 enum { MOST_SAMPLES = 48, MOST_DISPATCHES = 1024, ITERATIONS = 16384 };
+#define LONGEST_REST_NS (1000 * MILLISECOND)
 
 struct stopwatch {
     struct probe *probe;
@@ -41,9 +42,12 @@ static struct trait compare_clocks(struct probe *probe)
     };
     struct timing_sample samples[MOST_SAMPLES];
     const uint32_t wanted = BY_LEVEL(probe, 8, 16, MOST_SAMPLES);
+    const uint32_t wanted_in_doubt = MAXIMUM(wanted, MOST_SAMPLES / 2);
     uint32_t count = 0, dispatches = 1;
     bool agreed = false;
-    while (count < (agreed ? wanted : MAXIMUM(wanted, MOST_SAMPLES / 2))) {
+    while (count < (agreed ? wanted : wanted_in_doubt)) {
+        if (!agreed && count + 1 == wanted_in_doubt)
+            gpu_host_sleep(MINIMUM(2 * gpu_longest_submission_ns(probe->gpu), LONGEST_REST_NS));
         if (!take_sample(&watch, dispatches, &samples[count]))
             return (struct trait){0};
         const struct gpu_time *time = &samples[count++].time;

@@ -146,6 +146,7 @@ double gpu_longest_submission_ns(const struct gpu *gpu);
 
 /* The host's monotonic clock. */
 double gpu_host_clock_ns(void);
+void gpu_host_sleep(double ns);
 
 /* The cores that a CPU driver can use. */
 unsigned gpu_host_cores(void);

@@ -6,6 +6,11 @@ double gpu_host_clock_ns(void)
     return (double)uv_hrtime();
 }
 
+void gpu_host_sleep(double ns)
+{
+    uv_sleep((unsigned)(ns / 1e6) + 1);
+}
+
 double host_cpu_ns(void)
 {
     uv_rusage_t usage = {0};

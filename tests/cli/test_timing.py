@@ -27,6 +27,11 @@ def test_bad_timestamps_are_violated(gputraits, setting, reason):
     assert "ticks" in trait["witness"]
 
 
+def test_a_counter_that_stops_while_idle_is_not_slow_on_a_busy_host(gputraits):
+    traits = timing(gputraits, faults="timestamps dozes; delay at=submit ms=12")
+    assert traits["timing.timestamps"]["status"] == "inconclusive"
+
+
 def test_a_narrow_counter_is_masked(gputraits):
     traits = timing(gputraits, faults="timestamps bits=36")
     assert traits["timing.valid_bits"]["value"] == 36

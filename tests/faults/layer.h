@@ -49,6 +49,7 @@ struct device {
     char slow_kernel[MAX_NAME];
     double submitted_cpu_ns;
     _Atomic double submitted_ns; /* zero once the wait for them has been stretched */
+    uint64_t busy_ticks;         /* of all spans so far */
 };
 
 enum object_kind {

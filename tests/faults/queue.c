@@ -76,6 +76,11 @@ VkResult fault_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t f
         ticks[i * step] =
             ticks[0] + (uint64_t)((double)(ticks[i * step] - ticks[0]) * next->slowness);
     EACH_RULE (rule, "timestamps", &(struct event){.adapter = next->adapter}) {
+        if (rule_word(rule, "dozes", 0)) {
+            const uint64_t idle_ticks = ticks[0] - next->busy_ticks;
+            for (size_t i = 0; i < count; i++)
+                next->busy_ticks = ticks[i * step] -= idle_ticks;
+        }
         uint32_t bits = rule_word(rule, "bits", 64);
         const long double scale = rule_number(rule, "scale", 1) / rule_number(rule, "period", 1);
         const uint64_t middle = ticks[0] + (ticks[(count - 1) * step] - ticks[0]) / 2;

@@ -43,7 +43,7 @@ static const struct {
     {"require", " extension "},
     {"version", " minor "},
     {"rename", " name type vendor device driver_version uuid "},
-    {"timestamps", " scale backwards bits period wrap "},
+    {"timestamps", " scale backwards bits period wrap dozes "},
 };
 
 static struct rule rules[MAX_RULES];

@@ -46,6 +46,22 @@ START_TEST(a_wrong_rate_is_violated_and_a_busy_host_is_not)
 }
 END_TEST
 
+/* It runs on for a while after each span, and then stops. The last span follows a rest. */
+START_TEST(a_counter_that_stops_while_idle_is_not_slow)
+{
+    struct timing_sample samples[COUNT];
+    make_samples(samples, 0.1, 1);
+    const uint64_t span_ticks = 100000, idle_ticks = 100000 * (uint64_t)_i;
+    for (uint64_t i = 0; i < COUNT; i++) {
+        samples[i].time.first_tick = i * (span_ticks + idle_ticks);
+        samples[i].time.last_tick = samples[i].time.first_tick + span_ticks;
+    }
+    samples[COUNT - 1].started_ns += 2 * MILLISECOND;
+    samples[COUNT - 1].ended_ns += 2 * MILLISECOND;
+    ck_assert_int_eq(judged(samples), TRAIT_INCONCLUSIVE);
+}
+END_TEST
+
 START_TEST(one_quiet_submission_shows_the_rate)
 {
     struct timing_sample samples[COUNT];
@@ -70,6 +86,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_wrong_rate_is_violated_and_a_busy_host_is_not, 0,
                         ARRAY_LENGTH(clocks));
+    tcase_add_loop_test(tests, a_counter_that_stops_while_idle_is_not_slow, 0, 10);
     tcase_add_test(tests, one_quiet_submission_shows_the_rate);
     tcase_add_test(tests, an_impossible_span_must_be_seen_twice);
 }
