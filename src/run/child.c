@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "report/names.h"
 #include "report/report_json.h"
-#include "run/lock.h"
 #include "run/protocol.h"
 
 #include <signal.h>
@@ -66,10 +65,10 @@ static void close_handle(void *handle)
 
 static void bury(struct child *child)
 {
-    /* A worker that cannot be killed may yet take the machine down, so its entry stays. */
     if (child->exited)
         journal_end(&child->supervisor->journal, &child->entry);
-    lock_close(&child->entry.file);
+    else
+        journal_leave(&child->entry, uv_process_get_pid(&child->process));
     child->state = CHILD_GONE;
     child->deadline = (struct deadline){0};
     close_handle(&child->process);

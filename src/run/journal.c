@@ -14,6 +14,9 @@
 /* Records of one size are rewritten in place: within a sector, and with no metadata to flush. */
 enum { RECORD_BYTES = 192, KEY_BYTES = 96 };
 
+/* Past the longest key, where the ID of a worker that could not be killed is added. */
+enum { SURVIVOR_OFFSET = 176 };
+
 struct journal_mark {
     const char *path, *key;
 };
@@ -76,7 +79,9 @@ static void read_entry(struct journal *journal, const char *path)
     if (sscanf(record, "%63s %95s", boot, key) != 2)
         return;
     if (same_boot(boot, journal->boot)) {
-        remove_file(path);
+        const int survivor = (int)strtol(record + SURVIVOR_OFFSET, NULL, 10);
+        if (survivor <= 0 || uv_kill(survivor, 0) == UV_ESRCH)
+            remove_file(path);
         return;
     }
     journal->marks =
@@ -259,4 +264,14 @@ void journal_end(const struct journal *journal, struct journal_entry *entry)
     remove_file(entry->path);
     /* Otherwise a power cut soon after would bring the entry back. */
     flush_folder(journal->folder);
+}
+
+void journal_leave(struct journal_entry *entry, uv_pid_t survivor)
+{
+    if (entry->file < 0)
+        return;
+    char id[RECORD_BYTES - SURVIVOR_OFFSET];
+    const uv_buf_t buffer = uv_buf_init(id, (unsigned)snprintf(id, sizeof id, "%d", (int)survivor));
+    uv_fs_write(NULL, &(uv_fs_t){0}, entry->file, &buffer, 1, SURVIVOR_OFFSET, NULL);
+    lock_close(&entry->file);
 }

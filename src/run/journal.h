@@ -46,3 +46,6 @@ MUST_CHECK bool journal_begin(const struct journal *journal, struct journal_entr
 
 /* Removes the entry, if it was begun. */
 void journal_end(const struct journal *journal, struct journal_entry *entry);
+
+/* Leaves it instead for as long as its worker lives, which may yet take the machine down. */
+void journal_leave(struct journal_entry *entry, uv_pid_t survivor);

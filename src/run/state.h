@@ -16,7 +16,7 @@ struct supervisor {
 
     uv_loop_t loop;
     uv_timer_t ticker;
-    uv_signal_t signals[2];
+    uv_signal_t signals[3];
     uint64_t started_ms, ticked_ms;
 
     struct journal journal;

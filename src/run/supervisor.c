@@ -60,6 +60,16 @@ static void fill_standard_streams(void)
 #endif
 }
 
+static bool under_nohup(void)
+{
+#ifdef _WIN32
+    return false;
+#else
+    struct sigaction action;
+    return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+#endif
+}
+
 struct supervisor *supervisor_create(const struct supervisor_params *params)
 {
     struct supervisor *supervisor = alloc_zeroed(1, sizeof *supervisor);
@@ -74,10 +84,11 @@ struct supervisor *supervisor_create(const struct supervisor_params *params)
     uv_timer_init(&supervisor->loop, &supervisor->ticker);
     uv_timer_start(&supervisor->ticker, on_tick, DEADLINE_TICK_MS, DEADLINE_TICK_MS);
 
-    static const int numbers[ARRAY_LENGTH(supervisor->signals)] = {SIGINT, SIGTERM};
+    static const int numbers[ARRAY_LENGTH(supervisor->signals)] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < ARRAY_LENGTH(numbers); i++) {
         uv_signal_init(&supervisor->loop, &supervisor->signals[i]);
-        uv_signal_start(&supervisor->signals[i], on_signal, numbers[i]);
+        if (numbers[i] != SIGHUP || !under_nohup())
+            uv_signal_start(&supervisor->signals[i], on_signal, numbers[i]);
     }
 
     const struct journal *journal = &supervisor->journal;

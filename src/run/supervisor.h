@@ -21,7 +21,7 @@ struct supervisor_params {
     void *context;
 };
 
-/* Catches Ctrl-C and SIGTERM for as long as it exists. */
+/* Catches Ctrl-C, SIGTERM and, unless it is ignored, SIGHUP for as long as it exists. */
 struct supervisor *supervisor_create(const struct supervisor_params *params);
 
 /* Waits for the workers to end, so write the results first. */

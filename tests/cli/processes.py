@@ -2,6 +2,7 @@
 
 import contextlib
 import pathlib
+import signal
 import subprocess
 import time
 
@@ -29,12 +30,13 @@ def living(gputraits):
 
 
 @contextlib.contextmanager
-def probing(gputraits, *options, drivers=("swiftshader",), **setting):
+def probing(gputraits, *options, drivers=("swiftshader",), on_hangup=signal.SIG_DFL, **setting):
     """A quick run of two cheap families, as a job of its own, like one started from a shell."""
     command = gputraits.command("probe", "--json", "--level", "quick", "--only", "timing", *options)
     with subprocess.Popen(command, env=gputraits.environment(drivers=drivers, **setting), text=True,
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                          start_new_session=True) as process:
+                          start_new_session=True,
+                          preexec_fn=lambda: signal.signal(signal.SIGHUP, on_hangup)) as process:
         try:
             yield process
         finally:

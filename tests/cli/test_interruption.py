@@ -18,7 +18,7 @@ def traits_of(text):
 
 
 @pytest.mark.sanitize
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_keeps_what_was_finished_and_leaves_nothing(gputraits, number):
     with hung_in_timing(gputraits) as process:
         os.killpg(process.pid, number)
@@ -32,6 +32,29 @@ def test_a_signal_keeps_what_was_finished_and_leaves_nothing(gputraits, number):
         assert traits["loop.uncapped"]["status"] == "holds"
         assert traits["timing.timestamps"]["status"] == "skipped"
         assert json.loads(text)["complete"] is False
+
+
+def test_a_closed_terminal_still_gets_the_file_written(gputraits, tmp_path):
+    mark, report = tmp_path / "hung", tmp_path / "report.json"
+    window, terminal = os.openpty()
+    command = gputraits.command("probe", "--level", "quick", "--only", "timing", "-o", report)
+    with subprocess.Popen(
+            ["setsid", "--ctty", *command], stdin=terminal, stdout=terminal, stderr=terminal,
+            env=gputraits.environment(["swiftshader"], f"hang kernel=timing_ mark={mark}"),
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)):
+        os.close(terminal)
+        wait_for(mark.exists, "the driver to hang")
+        os.close(window)
+    assert traits_of(report.read_text())["loop.uncapped"]["status"] == "holds"
+
+
+def test_a_run_under_nohup_outlasts_a_hangup(gputraits):
+    with hung_in_timing(gputraits, on_hangup=signal.SIG_IGN) as process:
+        process.send_signal(signal.SIGHUP)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.2)
+        process.terminate()
+        assert process.wait() == 143
 
 
 def test_ctrl_c_ends_a_hung_enumeration(gputraits, tmp_path):

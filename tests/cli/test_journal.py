@@ -1,5 +1,6 @@
 """A probe that takes the machine down is remembered, and a GPU is not probed where it cannot be."""
 
+import ctypes
 import fcntl
 import json
 import os
@@ -14,6 +15,7 @@ from processes import entries, hung_in_timing, living, probing, wait_for
 
 BOOT = pathlib.Path("/proc/sys/kernel/random/boot_id")
 AS_GPU = "rename type=discrete"
+PTRACE_SEIZE = 0x4206
 LOOP = ("probe", "--json", "--level", "quick", "--only", "loop", "--no-save")
 
 
@@ -85,6 +87,25 @@ def test_a_live_run_is_not_a_reboot_and_keeps_its_entry(gputraits):
         before = entries(gputraits)
         assert timestamps(gputraits)["status"] != "error"
         assert entries(gputraits) == before
+
+
+def test_a_worker_that_outlasts_its_kill_keeps_its_entry_until_it_ends(gputraits):
+    """The end of a traced process is hidden from its parent until the tracer has waited for it."""
+    with hung_in_timing(gputraits) as process:
+        (worker,) = set(living(gputraits)) - {process.pid}
+        if ctypes.CDLL(None).ptrace(PTRACE_SEIZE, worker, None, None) != 0:
+            pytest.skip("this user cannot trace a process of its own")
+        process.terminate()
+        process.wait()
+    (entry,) = entries(gputraits)
+    assert timestamps(gputraits)["status"] != "error"
+    assert entries(gputraits) == [entry]
+
+    os.waitpid(worker, 0)
+    # Nothing may reap an orphan in a container, so the ID of a process that is gone stands in.
+    entry.write_text(entry.read_text().replace(f" {worker} ", f" {process.pid} "))
+    timestamps(gputraits)
+    assert not entries(gputraits)
 
 
 def test_an_adapter_that_took_the_machine_down_as_it_opened_is_not_opened_again(gputraits):

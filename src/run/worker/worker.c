@@ -222,6 +222,9 @@ void worker_main(struct error *error)
     /* A service manager signals every process of a job, and the supervisor is the one to act. */
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
+#ifndef _WIN32
+    signal(SIGHUP, SIG_IGN);
+#endif
     uv_thread_t watcher;
     if (uv_thread_create(&watcher, watch_supervisor, NULL) != 0)
         abort();
