@@ -5,6 +5,9 @@
 /* A fault that shows in one run of ten escapes this many once in 25,000 times. */
 enum { CONFIRMING_REPEATS = 96 };
 
+/* A busy host can keep runs from growing for a while. */
+enum { GROWING_REPEATS = 8 };
+
 uint32_t code_fingerprint(const struct gpu_code *code)
 {
     uint32_t hash = 0;
@@ -28,6 +31,11 @@ static struct tally confirm_refusal(struct probe *probe, const struct experiment
     };
 }
 
+static bool lacks_size(const struct experiment *experiment, const struct tally *tally)
+{
+    return tally->grade == GRADE_PASSED && experiment->too_small && *experiment->too_small;
+}
+
 struct tally experiment_run(struct probe *probe, const struct experiment *experiment)
 {
     struct gpu_kernel *kernel = gpu_kernel(probe->gpu, &experiment->kernel);
@@ -38,7 +46,8 @@ struct tally experiment_run(struct probe *probe, const struct experiment *experi
 
     struct tally tally = {0};
     uint64_t wanted = experiment->repeats;
-    while (tally.trials < wanted && !gpu_failure(probe->gpu)) {
+    while (tally.trials < wanted + (lacks_size(experiment, &tally) ? GROWING_REPEATS : 0) &&
+           !gpu_failure(probe->gpu)) {
         const char *wrong = experiment->run(experiment->context, kernel);
         tally.trials++;
         if (!wrong)
@@ -51,6 +60,8 @@ struct tally experiment_run(struct probe *probe, const struct experiment *experi
         tally.witness = TEXT(probe, "%s: %s", experiment->name, wrong);
         wanted += CONFIRMING_REPEATS;
     }
+    if (lacks_size(experiment, &tally))
+        tally.grade = GRADE_TOO_SMALL;
     return tally;
 }
 
@@ -66,6 +77,9 @@ struct trait tally_trait(struct probe *probe, struct tally tally, const char *re
 {
     if (tally.grade == GRADE_PASSED)
         return trait_holds(tally.trials);
+    if (tally.grade == GRADE_TOO_SMALL)
+        return trait_inconclusive(
+            "the adapter is too slow to run enough workgroups in a safe time");
     if (tally.grade == GRADE_FAILED_ONCE)
         return trait_inconclusive(TEXT(probe, "once, and not again, %s", tally.witness));
     return trait_violated(tally.trials,

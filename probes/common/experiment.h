@@ -4,7 +4,7 @@
 #include "probes/common/probe.h"
 
 /* In order of weight. */
-enum grade { GRADE_PASSED, GRADE_FAILED_ONCE, GRADE_FAILED };
+enum grade { GRADE_PASSED, GRADE_TOO_SMALL, GRADE_FAILED_ONCE, GRADE_FAILED };
 
 /* Zero is a pass in no trials, to which others can be added. */
 struct tally {
@@ -21,6 +21,8 @@ struct experiment {
     const char *(*run)(void *context, struct gpu_kernel *kernel);
     void *context;
     uint32_t repeats;
+    /* Optional, for runs that grow as time allows: whether the latest was too small to pass on. */
+    const bool *too_small;
 };
 
 /* Compiles the kernel and runs it `repeats` times. After a failure it goes on much longer, until

@@ -7,7 +7,7 @@
 
 enum { RECORD_WORDS = sizeof(struct census_record) / sizeof(u32), MOST_WORKGROUPS = 27 };
 
-static const struct extent one_workgroup = {{1, 1, 1}}, many_workgroups = {{3, 2, 2}};
+static const struct extent grids[] = {{{1, 1, 1}}, {{2, 1, 1}}, {{2, 2, 1}}, {{3, 2, 2}}};
 
 static const struct {
     const struct gpu_code *code;
@@ -92,9 +92,15 @@ static const char *run_direct(void *context, struct gpu_kernel *kernel)
     struct census *census = context;
     gpu_fill(census->probe->gpu, census->record_buffer, 0, record_words(census), GPU_SENTINEL);
     const char *wrong = dispatch_and_judge(census, kernel, NULL);
-    if (extent_volume(census->plan.workgroups) == 1 &&
-        extent_volume(many_workgroups) * census->latest_ns < census->probe->submission_limit_ns)
-        plan_workgroups(census, many_workgroups);
+    const uint32_t ran = extent_volume(census->plan.workgroups);
+    const double fitting = ran * census->probe->submission_limit_ns / census->latest_ns;
+    census->ran_alone = ran == 1;
+    for (size_t i = ARRAY_LENGTH(grids) - 1; extent_volume(grids[i]) > ran; i--) {
+        if (extent_volume(grids[i]) < fitting) {
+            plan_workgroups(census, grids[i]);
+            break;
+        }
+    }
     return wrong;
 }
 
@@ -138,6 +144,7 @@ static struct tally take(struct census *census, uint32_t repeats,
         .run = run,
         .context = census,
         .repeats = repeats,
+        .too_small = run == run_direct ? &census->ran_alone : NULL,
     };
     const struct tally tally = experiment_run(census->probe, &experiment);
     tally_add(&census->compiled, tally.refused ? tally : (struct tally){.trials = 1});
@@ -151,7 +158,7 @@ struct tally census_take(struct census *census, enum load load, struct extent lo
     census->plan.local_size = local_size;
     /* A load makes a workgroup tens of times longer, so one is timed before there are more. */
     const bool light = load == LOAD_LIGHT;
-    plan_workgroups(census, light ? many_workgroups : one_workgroup);
+    plan_workgroups(census, grids[light ? ARRAY_LENGTH(grids) - 1 : 0]);
     return take(census, light ? repeats : repeats + 1, run_direct);
 }
 

@@ -13,6 +13,7 @@ struct census {
     struct gpu_kernel *argument_writer;
     uint32_t indirect_runs;
     double latest_ns;
+    bool ran_alone;        /* the latest direct dispatch was of one workgroup */
     bool left_trace;       /* the latest dispatch */
     struct tally compiled; /* every kernel so far */
 };

@@ -4,6 +4,8 @@ enum {
     RECORD_WORDS = sizeof(struct check_record) / sizeof(u32),
     FIRST_WORKGROUPS = 1,
     GROWTH = 8,
+    /* Among fewer, each workgroup may get shared memory that no other has used. */
+    FEWEST_TO_PASS = 32,
 };
 
 struct checker {
@@ -11,6 +13,7 @@ struct checker {
     const struct check *check;
     struct gpu_buffer *record;
     uint32_t workgroups;
+    bool too_small;
 };
 
 struct gpu_buffer *check_buffer(struct probe *probe)
@@ -21,7 +24,7 @@ struct gpu_buffer *check_buffer(struct probe *probe)
 /* A GPU needs thousands of workgroups before its cores are crowded; a CPU needs few. */
 static uint32_t most_workgroups(const struct probe *probe)
 {
-    return probe->on_cpu ? 32 : 2048;
+    return probe->on_cpu ? FEWEST_TO_PASS : 2048;
 }
 
 static bool is_possible(const struct check *check, const struct check_record *record,
@@ -71,8 +74,9 @@ static const char *run_once(void *context, struct gpu_kernel *kernel)
     struct gpu_time time;
     if (!gpu_submit(probe->gpu, &time))
         return NULL;
-    if (GROWTH * time.ns < probe->submission_limit_ns)
-        checker->workgroups = MINIMUM(checker->workgroups * GROWTH, most_workgroups(probe));
+    checker->too_small = checker->workgroups < FEWEST_TO_PASS;
+    const double growth = CLAMP(probe->submission_limit_ns / time.ns, 1, GROWTH);
+    checker->workgroups = (uint32_t)MINIMUM(checker->workgroups * growth, most_workgroups(probe));
 
     if (!check->at_limit && !probe_expect(probe, record->finished, GPU_SENTINEL + invocations,
                                           "the count of finished invocations"))
@@ -88,11 +92,12 @@ static const char *run_once(void *context, struct gpu_kernel *kernel)
 struct tally check_run(struct probe *probe, struct gpu_buffer *record, const struct check *check,
                        const char *name)
 {
-    struct checker checker = {probe, check, record, FIRST_WORKGROUPS};
+    struct checker checker = {probe, check, record, .workgroups = FIRST_WORKGROUPS};
     struct experiment experiment = {.name = name,
                                     .kernel = check->kernel,
                                     .run = run_once,
                                     .context = &checker,
+                                    .too_small = &checker.too_small,
                                     .repeats = BY_LEVEL(probe, 1, 4, 64)};
     for (uint32_t fewer = FIRST_WORKGROUPS; fewer < most_workgroups(probe); fewer *= GROWTH)
         experiment.repeats++;

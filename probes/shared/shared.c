@@ -67,7 +67,7 @@ static void emit_sizes(struct probe *probe, const uint32_t *rungs, uint32_t coun
             works = bytes;
             continue;
         }
-        if (total.grade == GRADE_FAILED_ONCE)
+        if (total.grade != GRADE_FAILED)
             break;
         fails = bytes;
         if (tally.grade == GRADE_FAILED)
@@ -77,9 +77,9 @@ static void emit_sizes(struct probe *probe, const uint32_t *rungs, uint32_t coun
     const struct trait verdict =
         tally_trait(probe, total, "a kernel within the advertised shared memory does not work");
     probe_emit(probe, "shared.max_bytes",
-               total.grade == GRADE_FAILED_ONCE ? verdict
-               : works                          ? trait_exact(works)
-                                                : trait_inconclusive("no size worked"));
+               verdict.status == TRAIT_INCONCLUSIVE ? verdict
+               : works                              ? trait_exact(works)
+                                                    : trait_inconclusive("no size worked"));
     probe_emit(probe, "shared.advertised_works", verdict);
 }
 

@@ -92,6 +92,12 @@ def test_one_failure_is_not_a_violation(gputraits, name, size):
     assert traits[name]["status"] == "inconclusive"
 
 
+def test_slow_submissions_earn_no_pass_on_one_workgroup(gputraits):
+    traits = local_size(gputraits, faults="rename type=discrete; delay at=submit ms=4;"
+                                          "workgroups x=1 y=1 z=1 kernel=local_size_heavy")
+    assert traits["under_pressure"]["status"] in ("violated", "inconclusive")
+
+
 def test_limit_falls_under_pressure(gputraits):
     traits = local_size(gputraits, "mesa26", options=RISKY,
                         faults=f"drop kernel=local_size_heavy constant0>=769; {SMALL_ARRAYS}")

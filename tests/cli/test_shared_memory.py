@@ -2,6 +2,8 @@
 
 import pytest
 
+from waiting import settle
+
 FAMILIES = ("shared", "shared_ops", "shared_cost", "banks", "bandwidth")
 OP_BARRIER, OP_ATOMIC_STORE, OP_EXCHANGE, OP_ADD, OP_SUB = 224, 228, 229, 234, 235
 OP_SMIN, OP_UMIN, OP_SMAX, OP_UMAX, OP_AND, OP_OR, OP_XOR = range(236, 243)
@@ -54,6 +56,14 @@ def test_a_slow_gpu_is_not_given_a_large_buffer_to_fill(gputraits):
                  faults="rename type=discrete; delay ms=20 at=submit; timestamps bits=0")
     assert traits["bandwidth.read_gbps"]["status"] == "inconclusive"
     assert "too slow" in traits["bandwidth.read_gbps"]["reason"]
+
+
+@pytest.mark.parametrize("delay_ms, status", [(6, "violated"), (45, "inconclusive")])
+def test_slow_submissions_earn_no_pass_on_a_few_workgroups(gputraits, delay_ms, status):
+    """This driver reuses shared memory only among many. Refusing the other kernels saves time."""
+    others = "; ".join(f"refuse kernel=shared_ops_{initial}" for initial in "abr")
+    settle(gputraits, "swiftshader", {"shared_ops.zero_initialization": status}, only="shared_ops",
+           faults=f"rename type=discrete; uninitialize; delay at=submit ms={delay_ms}; {others}")
 
 
 def test_quick_skips_the_sweeps_and_says_why(gputraits):
