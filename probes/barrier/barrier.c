@@ -1,4 +1,5 @@
 /* Tests the grid barrier in each of the header's idioms, and times it beside a new dispatch. */
+#include "probes/common/calibration.h"
 #include "probes/common/campaign.h"
 #include "probes/common/measure.h"
 

@@ -10,8 +10,6 @@ layout(constant_id = 4) const uint CARRY = CARRY_ALL;
 #define GT_MOST_ON_ONE_COUNTER (CARRY == CARRY_ALL && ODD_TRIAL ? 0u : GT_DEFAULT_MOST_ON_ONE_COUNTER)
 #include "gputraits/grid.glsl"
 
-
-
 bool pass_rounds()
 {
     const uint carriers = CARRY == CARRY_ALL ? gl_WorkGroupSize.x : CARRY;

@@ -1,14 +1,9 @@
 #include "probes/common/campaign.h"
 
+#include "probes/common/calibration.h"
 #include "probes/common/competitor.h"
 
-enum {
-
-    SPARE_WORDS = 1024,
-    FEWEST_OVERLAPS = 3,
-    FEWEST_ROUNDS = 64,
-    EXTRA_TRIALS = 24
-};
+enum { SPARE_WORDS = 1024, FEWEST_OVERLAPS = 3, FEWEST_ROUNDS = 64, EXTRA_TRIALS = 24 };
 
 struct trait trait_of_finding(struct probe *probe, enum finding finding,
                               const struct outcome *outcome, const char *what, uint64_t trials)

@@ -1,4 +1,4 @@
-/* Runs kernels built on trial.glsl, with their waits calibrated to time. */
+/* Runs kernels built on trial.glsl, with their waits limited by time. See calibration.h first. */
 #pragma once
 
 #include "probes/common/outcome.h"
@@ -9,6 +9,8 @@
 enum {
     RIG_FIRST_GRID = 4,          /* where every kernel starts */
     RIG_MOST_WORKGROUPS = 65535, /* along one axis, that every adapter must take */
+    RIG_FEWEST_SPINS = 2 * GT_CHECKPOINT,
+    RIG_MOST_SPINS = 1 << 30,
 };
 
 struct launch {
@@ -61,10 +63,9 @@ uint32_t rig_narrow_local_size(const struct probe *probe);
 /* About how many workgroups of this local size run at once, from the occupancy probe. */
 uint32_t rig_resident_workgroups(const struct probe *probe, uint32_t local_size);
 
-/* Times a spin with this launch blocked, on grids that grow to its size. The first also proves
- * that a stall is noticed and that giving up reaches other workgroups. Call it before each new
- * kernel or size; false means that the launch must not run. */
-MUST_CHECK bool rig_calibrate(struct rig *rig, const struct launch *launch);
+/* The most spins that one wait may have, and a count made whole and kept within `most`. */
+uint32_t rig_most_spins(const struct rig *rig);
+uint32_t rig_spins(double count, uint32_t most);
 
 /* The budget in spins. */
 struct trial rig_limits(const struct rig *rig, struct budget budget);
@@ -80,7 +81,8 @@ bool rig_wait_free_is_fast(struct rig *rig, struct launch launch);
 const uint32_t *rig_record(struct rig *rig, const struct launch *launch, struct budget budget);
 struct outcome rig_outcome(struct rig *rig, const uint32_t *state, uint32_t workgroups);
 
-/* One launch in a submission of its own. */
+/* One launch in a submission of its own, limited in spins or in time. */
+struct outcome rig_run_limited(struct rig *rig, const struct launch *launch, struct trial limits);
 struct outcome rig_run(struct rig *rig, const struct launch *launch, struct budget budget);
 
 /* The same on the confirming budget, as a sample for measure(). */

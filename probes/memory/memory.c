@@ -1,4 +1,5 @@
 /* Races very many instances of small ordering tests between workgroups. */
+#include "probes/common/calibration.h"
 #include "probes/common/campaign.h"
 #include "probes/common/measure.h"
 

@@ -1,6 +1,6 @@
 /* Runs occupancy discovery on ever larger grids, until many workgroups are turned away. */
+#include "probes/common/calibration.h"
 #include "probes/common/measure.h"
-#include "probes/common/rig.h"
 
 #include "occupancy/count.comp.h"
 

@@ -1,5 +1,7 @@
 #include "probes/progress/engine.h"
 
+#include "probes/common/calibration.h"
+
 #include "progress/litmus_mergeable.comp.h"
 #include "progress/litmus_separate.comp.h"
 

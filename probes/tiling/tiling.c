@@ -3,8 +3,7 @@
 
 enum { MOST_MATRIX_SIZE = 4096 };
 
-/* At the least size, the slowest kernel takes about this many times as long as writing its input.
- */
+/* At the least size, the slowest kernel takes about as long as writing its input so many times. */
 enum { FILLS_PER_PRODUCT = 40 };
 
 /* Were no loop unrolled, a kernel would take fewer iterations than this for each unit of size. */
