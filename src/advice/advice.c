@@ -74,7 +74,7 @@ bool advice_is_provable(const char *trait, const struct identity *identity)
     return !driver_is(identity, DRIVER_MOLTENVK) || strncmp(trait, idioms, sizeof idioms - 1) != 0;
 }
 
-struct verdict advice_derive(const struct advice *advice, const struct trait *traits, size_t count)
+struct verdict advice_derive(const struct advice *advice, const struct report_adapter *adapter)
 {
     struct verdict by_answer[] = {
         [ANSWER_UNKNOWN] = {.answer = ANSWER_UNKNOWN},
@@ -82,7 +82,10 @@ struct verdict advice_derive(const struct advice *advice, const struct trait *tr
         [ANSWER_YES] = {.answer = ANSWER_YES},
     };
     for (const char *const *need = advice->needs; *need; need++) {
-        struct verdict *verdict = &by_answer[advice_weigh(trait_find(traits, count, *need))];
+        enum answer answer = advice_weigh(trait_find(adapter->traits, adapter->trait_count, *need));
+        if (answer == ANSWER_YES && !advice_is_provable(*need, &adapter->adapter.identity))
+            answer = ANSWER_UNKNOWN;
+        struct verdict *verdict = &by_answer[answer];
         verdict->because[verdict->because_count++] = *need;
     }
     if (by_answer[ANSWER_NO].because_count)
@@ -95,7 +98,7 @@ void advice_write(struct json_writer *writer, const struct report_adapter *adapt
     json_begin_object(writer, "advice");
     const struct advice *advice;
     for (size_t i = 0; (advice = advice_at(i)); i++) {
-        const struct verdict verdict = advice_derive(advice, adapter->traits, adapter->trait_count);
+        const struct verdict verdict = advice_derive(advice, adapter);
         json_begin_object(writer, advice->name);
         json_write_string(writer, "answer", answer_names[verdict.answer]);
         json_write_strings(writer, "because", verdict.because, verdict.because_count);

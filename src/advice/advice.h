@@ -35,7 +35,7 @@ struct verdict {
     size_t because_count;
 };
 
-struct verdict advice_derive(const struct advice *advice, const struct trait *traits, size_t count);
+struct verdict advice_derive(const struct advice *advice, const struct report_adapter *adapter);
 
 /* Writes an adapter's "advice" member; a report_annotator. */
 void advice_write(struct json_writer *writer, const struct report_adapter *adapter);

@@ -39,9 +39,8 @@ static void note_surroundings(struct adapter_comparison *pair, struct arena *are
     const struct advice *advice;
     for (size_t i = 0; (advice = advice_at(i)); i++)
         note_text(notes, arena_format(arena, "The advice %s", advice->name),
-                  answer_names[advice_derive(advice, before->traits, before->trait_count).answer],
-                  answer_names[advice_derive(advice, after->traits, after->trait_count).answer],
-                  arena);
+                  answer_names[advice_derive(advice, before).answer],
+                  answer_names[advice_derive(advice, after).answer], arena);
 }
 
 struct entry {

@@ -115,8 +115,7 @@ static void add_to_tally(struct fleet *fleet, struct tally *tally,
     if (!tally->total++)
         tally->cells = arena_alloc(arena, fleet->column_capacity, sizeof *tally->cells);
     for (size_t i = 0; advice_at(i); i++) {
-        const struct verdict verdict =
-            advice_derive(advice_at(i), adapter->traits, adapter->trait_count);
+        const struct verdict verdict = advice_derive(advice_at(i), adapter);
         if (machine || !lacks_only_results(&verdict, adapter))
             cell_add_outcome(&tally->cells[i], verdict.answer, machine, arena);
     }

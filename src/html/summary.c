@@ -29,7 +29,7 @@ void html_advice(struct html *html, const struct report_adapter *adapter)
     html_print(html, "<div class=\"cards\">\n");
     const struct advice *advice;
     for (size_t i = 0; (advice = advice_at(i)); i++) {
-        const struct verdict verdict = advice_derive(advice, adapter->traits, adapter->trait_count);
+        const struct verdict verdict = advice_derive(advice, adapter);
         html_advice_card(html, advice, verdict.answer, explain(&verdict, adapter, &html->arena));
     }
     html_print(html, "</div>\n");

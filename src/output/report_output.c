@@ -39,7 +39,7 @@ static void print_advice(const struct terminal *terminal, const struct report_ad
     terminal_heading(terminal, "Advice");
     const struct advice *advice;
     for (size_t i = 0; (advice = advice_at(i)); i++) {
-        const struct verdict verdict = advice_derive(advice, adapter->traits, adapter->trait_count);
+        const struct verdict verdict = advice_derive(advice, adapter);
         if (was_probed(&verdict, adapter))
             print_verdict(terminal, adapter, advice, &verdict, arena);
         else

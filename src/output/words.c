@@ -68,6 +68,8 @@ static const char *finding(const char *name, const struct trait *trait, struct a
         [TRAIT_UNSUPPORTED] = "is unsupported",   [TRAIT_SKIPPED] = "was skipped",
         [TRAIT_ERROR] = "ended in an error",
     };
+    if (advice_weigh(trait) == ANSWER_YES)
+        return arena_format(arena, "a pass of %s proves nothing under this driver", name);
     return arena_format(arena, "%s %s", name,
                         !trait                                  ? "was not probed"
                         : trait->failure == FAILURE_HANG        ? "hung the adapter"

@@ -183,6 +183,11 @@ def test_moltenvk_gets_no_yes_that_rests_on_fences(gputraits):
                "--driver-info", "2.0", "--os-version", "24.1.0", "--accept", "family"]
     assert ask(gputraits, *options)["answer"] == "unknown"
     assert ask(gputraits, *options, about="lane_spin_lock")["answer"] == "yes"
+    advice = json.loads(gputraits.run("export").stdout)["adapters"][0]["advice"]
+    assert advice["persistent_threads"]["answer"] == "unknown"
+    assert advice["persistent_threads"]["because"] == ["memory.message_passing"]
+    assert advice["lane_spin_lock"]["answer"] == "yes"
+    assert "proves nothing" in " ".join(gputraits.run("show").stdout.split())
 
 
 def test_opengls_version_is_not_the_drivers(gputraits):

@@ -31,6 +31,11 @@ static size_t all_holding(const struct advice *advice, struct trait *traits)
     return count;
 }
 
+static struct verdict derive(const struct advice *advice, struct trait *traits, size_t count)
+{
+    return advice_derive(advice, &(struct report_adapter){.traits = traits, .trait_count = count});
+}
+
 START_TEST(any_one_trait_takes_a_yes_away)
 {
     const struct advice *advice;
@@ -38,11 +43,11 @@ START_TEST(any_one_trait_takes_a_yes_away)
     for (size_t i = 0; (advice = advice_at(i)); i++)
         for (size_t need = 0; advice->needs[need]; need++) {
             const size_t count = all_holding(advice, traits);
-            ck_assert_int_eq(advice_derive(advice, traits, count).answer, ANSWER_YES);
-            ck_assert_int_eq(advice_derive(advice, traits, need).answer, ANSWER_UNKNOWN);
+            ck_assert_int_eq(derive(advice, traits, count).answer, ANSWER_YES);
+            ck_assert_int_eq(derive(advice, traits, need).answer, ANSWER_UNKNOWN);
             traits[need].status = shortfalls[_i].status;
             traits[need].failure = shortfalls[_i].failure;
-            const struct verdict verdict = advice_derive(advice, traits, count);
+            const struct verdict verdict = derive(advice, traits, count);
             ck_assert_int_eq(verdict.answer, shortfalls[_i].answer);
             ck_assert_uint_eq(verdict.because_count, 1);
             ck_assert_str_eq(verdict.because[0], advice->needs[need]);
@@ -52,9 +57,9 @@ END_TEST
 
 START_TEST(a_violation_outweighs_what_is_missing)
 {
-    const struct trait cap = {
+    struct trait cap = {
         .name = "loop.uncapped", .status = TRAIT_VIOLATED, .probe_version = UINT32_MAX};
-    ck_assert_int_eq(advice_derive(advice_at(0), &cap, 1).answer, ANSWER_NO);
+    ck_assert_int_eq(derive(advice_at(0), &cap, 1).answer, ANSWER_NO);
 }
 END_TEST
 
