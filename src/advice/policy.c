@@ -2,6 +2,22 @@
 
 #include <string.h>
 
+const char *acceptance_read(const char *list, struct acceptance *accept, struct arena *arena)
+{
+    *accept = (struct acceptance){0};
+    while (list && *(list += strspn(list, ", "))) {
+        const char *risk = arena_format(arena, "%.*s", (int)strcspn(list, ", "), list);
+        if (strcmp(risk, "crowd") == 0)
+            accept->crowd = true;
+        else if (strcmp(risk, "family") == 0)
+            accept->family = true;
+        else
+            return risk;
+        list += strlen(risk);
+    }
+    return NULL;
+}
+
 struct inquiry inquiry_of(const struct identity *identity, struct arena *arena)
 {
     return (struct inquiry){.key = key_of(identity, arena),

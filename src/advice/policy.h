@@ -6,8 +6,14 @@
 
 /* Risks that a caller takes. */
 struct acceptance {
+    bool crowd; /* for the knowledge's accepts_hints */
     bool family;
 };
+
+/* Reads a list such as "crowd,family"; null is an empty one. Gives the first word that is no risk,
+ * or null. */
+MUST_CHECK const char *acceptance_read(const char *list, struct acceptance *accept,
+                                       struct arena *arena);
 
 struct inquiry {
     struct key key;

@@ -42,18 +42,15 @@ static bool add_overrides(struct knowledge *knowledge, const struct arguments *a
 static bool accept_risks(struct knowledge *knowledge, struct inquiry *inquiry, const char *list,
                          struct error *error)
 {
-    while (list && *(list += strspn(list, ", "))) {
-        const size_t length = strcspn(list, ", ");
-        const char *risk = arena_format(&knowledge->arena, "%.*s", (int)length, list);
-        if (strcmp(risk, "crowd") == 0)
-            knowledge->accepts_hints = true;
-        else if (inquiry && strcmp(risk, "family") == 0)
-            inquiry->accept.family = true;
-        else
-            return FAIL(error, ERROR_INPUT, "--accept takes %s, not '%s'",
-                        inquiry ? "crowd, family or crowd,family" : "only crowd for a table", risk);
-        list += length;
-    }
+    struct acceptance accept;
+    const char *stray = acceptance_read(list, &accept, &knowledge->arena);
+    if (stray || (accept.family && !inquiry))
+        return FAIL(error, ERROR_INPUT, "--accept takes %s, not '%s'",
+                    inquiry ? "crowd, family or crowd,family" : "only crowd for a table",
+                    stray ? stray : "family");
+    knowledge->accepts_hints = accept.crowd;
+    if (inquiry)
+        inquiry->accept = accept;
     return true;
 }
 

@@ -20,20 +20,6 @@ static bool is_subject(const char *name)
     return catalogue_trait(name);
 }
 
-static bool read_risks(struct exchange *exchange, struct petition *petition, struct error *error)
-{
-    char *rest = arena_string(&exchange->arena, exchange_parameter(exchange, "accept"));
-    for (const char *risk; (risk = strsep(&rest, ","));)
-        if (strcmp(risk, "crowd") == 0)
-            petition->accepts_hints = true;
-        else if (strcmp(risk, "family") == 0)
-            petition->accepts_family = true;
-        else
-            return FAIL(error, ERROR_INPUT, "accept takes crowd, family or crowd,family, not '%s'",
-                        risk);
-    return true;
-}
-
 unsigned advice_surcharge(struct exchange *exchange)
 {
     const char *risks = exchange_parameter(exchange, "accept");
@@ -67,8 +53,12 @@ static bool read_petition(struct exchange *exchange, struct petition *petition, 
                     "type takes other, integrated, discrete, virtual or cpu, not '%s'", type_name);
     *petition = (struct petition){.identity = {.api = "vulkan", .type = (enum adapter_type)type},
                                   .subject = subject};
-    return read_risks(exchange, petition, error) &&
-           typed_identity_apply(&typed, &petition->identity, &exchange->arena, error);
+    const char *stray = acceptance_read(exchange_parameter(exchange, "accept"), &petition->accept,
+                                        &exchange->arena);
+    if (stray)
+        return FAIL(error, ERROR_INPUT, "accept takes crowd, family or crowd,family, not '%s'",
+                    stray);
+    return typed_identity_apply(&typed, &petition->identity, &exchange->arena, error);
 }
 
 void handle_advice(struct exchange *exchange)

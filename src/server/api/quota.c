@@ -46,7 +46,7 @@ bool quota_assess(const struct service *service, const struct report *report, st
     for (size_t i = 0; ok && change->newcomers && !contradicts && i < report->adapter_count; i++) {
         const struct report_adapter *adapter = &report->adapters[i];
         const struct petition petition = {.identity = adapter->adapter.identity,
-                                          .accepts_hints = true};
+                                          .accept.crowd = true};
         struct consultation consultation;
         ok = adviser_consult(service->adviser, &petition, &consultation, error);
         contradicts = contradicts_a_yes(&consultation, adapter);

@@ -229,12 +229,12 @@ bool adviser_consult(struct adviser *adviser, const struct petition *petition,
     consultation->reply_count = 0;
     struct arena *arena = &consultation->arena;
     struct inquiry inquiry = inquiry_of(&petition->identity, arena);
-    inquiry.accept.family = petition->accepts_family;
+    inquiry.accept = petition->accept;
     const char *subject = petition->subject;
     const struct trait_declaration *of_trait = subject ? catalogue_trait(subject) : NULL;
     const struct knowledge *builtin = of_trait ? builtin_of(adviser, of_trait) : adviser->builtin;
     knowledge_init_from(knowledge, builtin, &inquiry.key);
-    knowledge->accepts_hints = petition->accepts_hints;
+    knowledge->accepts_hints = petition->accept.crowd;
     struct gathering gathering = {
         .adviser = adviser,
         .knowledge = knowledge,

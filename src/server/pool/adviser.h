@@ -23,9 +23,8 @@ struct consultation {
 
 struct petition {
     struct identity identity;
-    const char *subject; /* a known advice or trait, or null for every advice */
-    bool accepts_hints;
-    bool accepts_family; /* only then is one tallied, which takes every device of its vendor */
+    const char *subject;      /* a known advice or trait, or null for every advice */
+    struct acceptance accept; /* a family is tallied only if accepted: that takes a whole vendor */
 };
 
 MUST_CHECK bool adviser_consult(struct adviser *adviser, const struct petition *petition,
