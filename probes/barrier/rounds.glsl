@@ -7,7 +7,7 @@
 layout(constant_id = 4) const uint CARRY = CARRY_ALL;
 
 // Every other trial takes the path of a large grid, which smaller workgroups could reach here.
-#define GT_MOST_ON_ONE_COUNTER (CARRY == CARRY_ALL && ODD_TRIAL ? 0u : GT_DEFAULT_MOST_ON_ONE_COUNTER)
+#define GT_MOST_ON_ONE_COUNTER (CARRY == CARRY_ALL && EVEN_TRIAL ? 0u : GT_DEFAULT_MOST_ON_ONE_COUNTER)
 #include "gputraits/grid.glsl"
 
 bool pass_rounds()

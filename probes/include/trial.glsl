@@ -36,7 +36,7 @@ bool spun = false;
 
 #define BLOCKED (given.mode == MODE_BLOCKED || given.mode == MODE_ABANDONED)
 #define WAIT_FREE (given.mode == MODE_WAIT_FREE)
-#define ODD_TRIAL (given.seed % 2u == 1u)
+#define EVEN_TRIAL (given.seed % 2u == 0u)
 #define LEADER (gl_LocalInvocationIndex == 0u)
 
 // The leader's first step. False if the trial has been given up.
