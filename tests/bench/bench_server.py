@@ -193,7 +193,11 @@ def time_store(client, operator, options, table, size, postgres):
     database = new_database("repository.db")
     subprocess.run(["cc", "-O2", "-pthread", HERE / "replay.c", "-o", "replay"], check=True)
     model = json.loads(client.run("submit", "--dry-run", "--to", "http://127.0.0.1", REPORT))
-    with servers.Server(database, *servers.BEHIND_PROXY) as server:
+    # The build that is timed may lack a limit, and so the option that lifts it.
+    known = operator.run("--help")
+    settings = [f"{name}={value}" for name, value in
+                zip(servers.BEHIND_PROXY[::2], servers.BEHIND_PROXY[1::2]) if name in known]
+    with servers.Server(database, *settings) as server:
         repository = Repository(server, postgres, table, options, model, size)
         repository.fill()
         keys = repository.keys()
