@@ -74,6 +74,9 @@ def test_verdicts_equal_those_on_linux(windows, linux, driver):
     assert found.keys() == expected.keys() and "error" not in found.values()
     # A busy host can leave either run unsure, which is no verdict to compare.
     unsure = {name for name in found if "inconclusive" in (found[name], expected[name])}
+    if unsure:  # The figure that goes with such a verdict is skipped.
+        unsure |= {name for name in found
+                   if {found[name], expected[name]} == {"measured", "skipped"}}
     print(f"{driver}: {len(found)} traits; unsure:",
           {name: (found[name], expected[name]) for name in unsure})
     assert {name: (found[name], expected[name]) for name in found.keys() - unsure
@@ -126,8 +129,7 @@ def test_an_output_is_replaced_whole(windows):
 
 def test_standard_input_does_not_end_at_ctrl_z(windows):
     text = write_report(windows.home / f"{RUN}.json", adapter()).read_text()
-    windows.run("show", "-", stdin=text)
-    windows.run("show", "-", stdin=text + "\x1a and more", status=2)
+    assert RUN[:8] in windows.run("show", "-", stdin="a log \x1a goes on\n" + text).stdout
 
 
 def test_a_console_shows_utf_8(windows):
