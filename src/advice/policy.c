@@ -119,7 +119,7 @@ struct finding policy_answer(const struct knowledge *knowledge, const struct inq
         finding.gap = GAP_AMBIGUOUS;
     const struct family_tally family = finding.family = tally_family(knowledge, inquiry, needs);
     if (inquiry->accept.family && family.passed && !family.failed && !family.doubted &&
-        !objection && inquiry->version.order)
+        !objection && inquiry->version.order && !inquiry->version.hides_driver)
         return (struct finding){.answer = ANSWER_YES,
                                 .match = MATCH_FAMILY,
                                 .source = family.source,

@@ -304,6 +304,9 @@ static const struct {
     /* Families. */
     {{"HH 2.0 device=11"}, "2.0", "unknown none none"},
     {{"HH 2.0 device=11 imported"}, "2.0 accept", "yes family imported"},
+    {{"HH 2.0 driver=venus"}, "2.0 accept driver=venus", "unknown device local"},
+    {{"HH 2.0 device=11 driver=Dozen"}, "2.0 accept driver=Dozen", "unknown none none"},
+    {{"HH 2.0 device=11 driver_id=1d"}, "2.0 accept driver_id=1d", "unknown none none"},
     {{"HH 2.0 device=11"}, "- accept", "unknown none none"},
     {{"HH 2.0 device=11"}, "2.0 accept integrated", "unknown none none"},
     {{"HH 2.0 device=11"}, "2.0 accept driver=other", "unknown none none"},
