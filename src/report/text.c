@@ -102,7 +102,7 @@ static size_t private_length(const char *text, char before)
 
 const char *text_redact(const char *text, struct arena *arena)
 {
-    static const char mark[] = "[...]";
+    static const char mark[] = TEXT_REDACTED;
     if (!text || !strpbrk(text, "/\\@-"))
         return text;
     /* The shortest private text, "/a", grows to the mark. */

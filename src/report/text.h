@@ -23,5 +23,7 @@ size_t text_printable_length(const char *text);
  * and f for any hexadecimal one. */
 size_t text_shape_length(const char *text, const char *shape);
 
+#define TEXT_REDACTED "[...]"
+
 /* `text` without file paths, UUIDs and USER@HOST: the same pointer if it holds none. */
 const char *text_redact(const char *text, struct arena *arena);

@@ -4,6 +4,7 @@
 
 #include "report/names.h"
 #include "report/report_json.h"
+#include "report/text.h"
 #include "store/outcome.h"
 
 #include <stdlib.h>
@@ -106,13 +107,15 @@ static const char *without_sweeps(const char *traits, struct arena *arena)
 }
 
 /* Whether the text is what a report's JSON would have. A violation that was stored without its
- * "repeat" is not, and nor is text that damage has cut short. */
+ * "repeat" is not, and nor is text that damage has cut short. Text that was redacted may not be:
+ * a path can be stored just after the mark. */
 static bool is_as_in_report(const char *traits)
 {
     const char *violation = strstr(traits, "{\"status\":\"violated\"");
     const size_t length = strlen(traits);
     return (!violation || strstr(violation, ",\"repeat\":{")) && length > 2 &&
-           strncmp(traits, "{\"", 2) == 0 && strcmp(traits + length - 2, "}}") == 0;
+           strncmp(traits, "{\"", 2) == 0 && strcmp(traits + length - 2, "}}") == 0 &&
+           !strstr(traits, TEXT_REDACTED);
 }
 
 static bool unpack_adapter(const struct adapter_rows *rows, enum store_detail detail,

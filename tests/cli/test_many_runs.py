@@ -52,6 +52,18 @@ def test_a_damaged_run_stops_an_export(gputraits, runs, tmp_path, kind):
     assert not (tmp_path / f"all.{kind}").exists()
 
 
+def test_all_derives_advice_afresh(gputraits):
+    store(gputraits, report(), report(identity={"driver_name": "MoltenVK"}))
+    assert [run["adapters"][0]["advice"]["persistent_threads"]["answer"]
+            for run in json.loads(gputraits.run("export", "--all").stdout)] == ["yes", "unknown"]
+
+
+def test_all_redacts_a_path_that_was_stored_after_a_uuid(gputraits):
+    store(gputraits, report({"future.a": {**HOLDS, "reason": "PLACE"}}))
+    change(gputraits, "UPDATE results SET traits = replace(traits, 'PLACE', '[...]/home/ann')")
+    assert "/home/ann" not in gputraits.run("export", "--all").stdout
+
+
 def test_history_stops_at_its_limit(gputraits, runs):
     listed = json.loads(gputraits.run("history", "--json", "--limit", 70).stdout)["runs"]
     assert [run["id"] for run in listed] == [run["id"] for run in runs[::-1][:70]]
