@@ -8,7 +8,6 @@
 #include "report/report_json.h"
 #include "store/store.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct listing {
@@ -43,7 +42,11 @@ static bool write_all_json(struct store *store, FILE *stream, struct error *erro
 
 static bool write_rows(void *stream, const struct stored_run *run)
 {
-    return fputs(run->rendered, stream) != EOF;
+    if (run->rendered)
+        fputs(run->rendered, stream);
+    else
+        csv_write_rows(stream, &run->report);
+    return !ferror((FILE *)stream);
 }
 
 static bool write_all_csv(struct store *store, FILE *stream, struct error *error)
@@ -55,10 +58,8 @@ static bool write_all_csv(struct store *store, FILE *stream, struct error *error
 
 static void write_one_csv(FILE *stream, const struct report *report)
 {
-    char *rows = csv_rows(report);
     fputs(csv_header, stream);
-    fputs(rows, stream);
-    free(rows);
+    csv_write_rows(stream, report);
 }
 
 static bool add_to_fleet(void *fleet, const struct stored_run *run)

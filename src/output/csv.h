@@ -3,7 +3,11 @@
 
 #include "report/report.h"
 
+#include <stdio.h>
+
 extern const char csv_header[];
 
-/* For free(). */
+void csv_write_rows(FILE *stream, const struct report *report);
+
+/* The same as text, for free(); null where that would be large. */
 char *csv_rows(const struct report *report);

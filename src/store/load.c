@@ -103,10 +103,10 @@ static void prepare_run(void *item)
     struct stored_run *run = &pending->run;
     run->origin = pending->rows.fields[RUN_ORIGIN];
     if (rows_unpack(&pending->rows, selection->detail, &run->report, &pending->error) &&
-        selection->render) {
+        selection->render)
         run->rendered = selection->render(&run->report);
+    if (run->rendered)
         report_finish(&run->report);
-    }
 }
 
 static void visit_run(void *context, void *item)

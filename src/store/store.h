@@ -58,7 +58,8 @@ enum store_detail {
 struct store_selection {
     bool newest_first;
     enum store_detail detail;
-    char *(*render)(const struct report *report); /* optional; on any thread; gives it to free() */
+    /* Optional, and on any thread. Gives text for free(), or null to leave the run as it is. */
+    char *(*render)(const struct report *report);
 };
 
 struct stored_run {

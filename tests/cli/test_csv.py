@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import os
+import subprocess
 
 import pytest
 
@@ -60,6 +62,30 @@ def test_all_has_one_header_and_every_run(gputraits):
     gputraits.run("import", "-", stdin=json.dumps(runs))
     rows = parse(gputraits.run("export", "--all", "--format", "csv").stdout)
     assert [row["run"] for row in rows] == [runs[1]["id"]] * 2 + [runs[0]["id"]] * 2
+
+
+def wide_run(adapters, traits, **head):
+    """Each of its rows repeats 16 KB."""
+    texts = dict.fromkeys(["name", "driver_name", "driver_version", "os"], "\1" * 1000)
+    return report(*[adapter({f"future.t{n}": HOLDS for n in range(traits)}, **texts)] * adapters,
+                  **head)
+
+
+def test_a_run_with_long_rows_is_whole_and_in_its_place(gputraits):
+    runs = [report(adapter(), day=1), wide_run(2, 40, day=2), report(adapter(), day=3)]
+    gputraits.run("import", "-", stdin=json.dumps(runs))
+    assert [(row["run"], row["trait"])
+            for row in parse(gputraits.run("export", "--all", "--format", "csv").stdout)] == [
+        (run["id"], name) for run in runs for one in run["adapters"] for name in one["traits"]]
+
+
+@pytest.mark.parametrize("which", [(), ("--all",)])
+def test_long_rows_are_not_held_in_memory(gputraits, which):
+    gputraits.run("import", "-", stdin=json.dumps(wide_run(40, 600)))  # 384 MB of CSV
+    with subprocess.Popen(gputraits.command("export", "--format", "csv", *which),
+                          env=gputraits.environment(), stdout=subprocess.DEVNULL) as export:
+        _, status, usage = os.wait4(export.pid, 0)
+    assert status == 0 and usage.ru_maxrss < 300 << 10
 
 
 @pytest.mark.parametrize("name, options, start", [

@@ -11,7 +11,6 @@
 #include "report/containment.h"
 #include "report/report_json.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void write_and_read(const struct report *report)
@@ -33,9 +32,7 @@ static void write_and_read(const struct report *report)
 static void print(const struct report *report)
 {
     output_report_text(capture(), report, report->seed & 1);
-    char *rows = csv_rows(report);
-    fputs(rows, capture());
-    free(rows);
+    csv_write_rows(capture(), report);
     capture_check(FORM_TEXT);
     struct html html = {.stream = capture()};
     html_report_page(&html, report);
