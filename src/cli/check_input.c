@@ -36,6 +36,10 @@ static bool check_options(const struct option_value *options, struct error *erro
         (options[OPTION_OUTPUT].given || options[OPTION_LABEL].given))
         return FAIL(error, ERROR_INPUT,
                     "--output and --label are for a check that probes, not one with --report");
+    if (options[OPTION_REPORT].given &&
+        files_are_same(options[OPTION_BASELINE].text, options[OPTION_REPORT].text))
+        return FAIL(error, ERROR_INPUT,
+                    "--baseline and --report name the same file, so nothing would be checked");
     return check_files_differ(options, error);
 }
 

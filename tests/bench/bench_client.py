@@ -93,8 +93,8 @@ def time_files(client):
     table.column("Cost")
     with scratch():
         table.add("`traits`", client.time("traits"))
-        table.add("`check --report`",
-                  client.time("check", "--baseline", REPORT, "--report", REPORT))
+        table.add("`check --report`", client.time(
+            "check", "--baseline", REPORT, "--report", shutil.copy(REPORT, "today.json")))
         table.add("`litmus generate`", client.time("litmus", "generate", "--json", output="all"))
         table.add("`litmus classify` of all those", client.time("litmus", "classify", "all"))
     return table

@@ -192,6 +192,14 @@ def test_a_baseline_that_could_not_fail_is_refused(gputraits, tmp_path):
     assert "needs --baseline" in gputraits.run("check", status=2).stderr
 
 
+@pytest.mark.parametrize("name", ["baseline.json", "link.json"])
+def test_a_file_is_not_checked_against_itself(gputraits, tmp_path, name):
+    baseline = write_report(tmp_path / "baseline.json", gpu())
+    (tmp_path / "link.json").symlink_to(baseline)
+    result = gputraits.run("check", "--baseline", baseline, "--report", tmp_path / name, status=2)
+    assert "--baseline and --report name the same file" in result.stderr
+
+
 def test_an_output_never_replaces_an_input_and_a_lost_one_exits_with_6(gputraits, tmp_path):
     for path in (tmp_path / "baseline.json", tmp_path / "today.json", gputraits.db):
         assert "--junit" in check(gputraits, [gpu()], "--junit", path, status=2).stderr
