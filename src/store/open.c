@@ -148,6 +148,9 @@ static void open_to_write(struct store *store)
     const int version = inspect(store);
     if (database_ok(store))
         choose_journal(store);
+    /* A statement with triggers keeps what would undo it in a temporary file. That is slow, and a
+     * container may have no folder for one. */
+    execute(store, "PRAGMA temp_store = MEMORY");
     if (database_ok(store) && version < LATEST_VERSION)
         migrate(store);
 }

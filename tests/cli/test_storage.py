@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import os
 import sqlite3
 
 import pytest
 
+import made_reports
 from harness import checked_report, validator
 
 pytestmark = pytest.mark.sanitize
@@ -70,3 +72,16 @@ def test_another_file_is_refused_untouched(gputraits, tmp_path, content, message
         assert message in gputraits.run(*command, status=6, drivers=["swiftshader"]).stderr
         assert gputraits.db.read_bytes() == before
         assert list(tmp_path.glob("traits.db*")) == [gputraits.db]
+
+
+def test_writing_needs_no_temporary_folder(gputraits, tmp_path):
+    """A container may have none. SQLite removes its files at once, so the folder's time tells."""
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+    os.utime(folder, (0, 0))
+    reports = [made_reports.report(identity={"device_id": number}) for number in range(500)]
+    env = {"SQLITE_TMPDIR": str(folder)}
+    gputraits.run("import", "-", stdin=json.dumps(reports), env=env)
+    gputraits.probe("swiftshader", only="loop", env=env)
+    gputraits.run("forget", reports[0]["id"], env=env)
+    assert folder.stat().st_mtime == 0
