@@ -47,7 +47,7 @@ const char *key_name_start(const struct key *key, bool *whole, struct arena *are
     const char *llvm = strstr(key->name, "llvm");
     const size_t length = llvm ? (size_t)(llvm - key->name) + strlen("llvm") : strlen(key->name);
     *whole = !llvm && length < KEY_MAX_TEXT / 2;
-    return arena_format(arena, "%.*s", (int)length, key->name);
+    return arena_prefix(arena, key->name, length);
 }
 
 int key_compare(const struct key *one, const struct key *other)

@@ -6,7 +6,7 @@ const char *acceptance_read(const char *list, struct acceptance *accept, struct 
 {
     *accept = (struct acceptance){0};
     while (list && *(list += strspn(list, ", "))) {
-        const char *risk = arena_format(arena, "%.*s", (int)strcspn(list, ", "), list);
+        const char *risk = arena_prefix(arena, list, strcspn(list, ", "));
         if (strcmp(risk, "crowd") == 0)
             accept->crowd = true;
         else if (strcmp(risk, "family") == 0)

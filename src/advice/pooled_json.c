@@ -218,11 +218,12 @@ static void read_entry(const struct json *object, struct pooled *pooled, struct 
 bool pooled_parse(const char *text, size_t length, struct pooled *pooled, struct arena *arena,
                   struct error *error)
 {
-    cJSON *document = json_parse(text, length, error);
-    if (!document)
-        return false;
-    const struct json root = json_root(document, JSON_OBJECT, error);
-    read_entry(&root, pooled, arena);
-    cJSON_Delete(document);
-    return json_ok(&root);
+    struct arena nodes = {0};
+    const cJSON *document = json_parse_in(&nodes, text, length, error);
+    if (document) {
+        const struct json root = json_root(document, JSON_OBJECT, error);
+        read_entry(&root, pooled, arena);
+    }
+    arena_finish(&nodes);
+    return error->code == ERROR_NONE;
 }

@@ -64,6 +64,12 @@ char *arena_string(struct arena *arena, const char *text)
     return memcpy(arena_alloc(arena, size, 1), text, size);
 }
 
+char *arena_prefix(struct arena *arena, const char *text, size_t most)
+{
+    const size_t length = strnlen(text, most);
+    return memcpy(arena_alloc(arena, length + 1, 1), text, length);
+}
+
 char *arena_format(struct arena *arena, const char *format, ...)
 {
     va_list arguments;

@@ -20,6 +20,9 @@ __attribute__((returns_nonnull)) void *arena_grow(struct arena *arena, void *arr
 /* A copy of `text`; null for null. */
 char *arena_string(struct arena *arena, const char *text);
 
+/* A copy of `text` that ends after `most` bytes, if not before. */
+char *arena_prefix(struct arena *arena, const char *text, size_t most);
+
 PRINTF_LIKE(2, 3) char *arena_format(struct arena *arena, const char *format, ...);
 
 /* Frees everything, and leaves the arena ready for use. */

@@ -11,7 +11,7 @@ bool folder_create_for(const char *path, struct error *error)
     const char *missing = NULL;
     int cause = 0;
     for (const char *end = path; *end && (end = strpbrk(end + 1, FOLDER_SEPARATORS));) {
-        const char *folder = arena_format(&arena, "%.*s", (int)(end - path), path);
+        const char *folder = arena_prefix(&arena, path, (size_t)(end - path));
         uv_fs_t request;
         int status = uv_fs_access(NULL, &request, folder, 0, NULL);
         uv_fs_req_cleanup(&request);

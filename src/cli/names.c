@@ -62,7 +62,7 @@ const char *names_expand_advice(const char *list, struct arena *arena)
     const char *expanded = "";
     for (size_t length; *list; list += length + strspn(list + length, ", ")) {
         length = strcspn(list, ", ");
-        const char *name = arena_format(arena, "%.*s", (int)length, list);
+        const char *name = arena_prefix(arena, list, length);
         expanded = arena_format(arena, "%s,%s", expanded, needs_of(name, arena));
     }
     return expanded;

@@ -21,7 +21,7 @@ static const char *database_folder(const struct arguments *arguments, struct are
     const char *slash = NULL;
     for (const char *next = path; (next = strpbrk(next, FOLDER_SEPARATORS)); next++)
         slash = next;
-    return slash ? arena_format(arena, "%.*s", (int)(slash - path), path) : ".";
+    return slash ? arena_prefix(arena, path, (size_t)(slash - path)) : ".";
 }
 
 struct supervisor *supervise_begin(const struct arguments *arguments, struct progress *progress)

@@ -28,7 +28,7 @@ static void offer_commands(const struct invocation *line, const struct completio
         if (!command_is_listed(command, line->group))
             continue;
         const char *rest = command->name + (line->group ? strlen(line->group) + 1 : 0);
-        const char *word = arena_format(arena, "%.*s", (int)strcspn(rest, " "), rest);
+        const char *word = arena_prefix(arena, rest, strcspn(rest, " "));
         if (strcmp(word, last) != 0)
             completion_offer(completion, word, strchr(rest, ' ') ? NULL : command->summary);
         last = word;

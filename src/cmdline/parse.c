@@ -119,10 +119,9 @@ static bool parse_command_word(const char *word, struct invocation *invocation, 
         else if (!group && command_starts_with(command, word))
             invocation->group = word;
         else if (command->summary)
-            suggestion_offer(&suggestion,
-                             group ? command->name
-                                   : arena_format(&arena, "%.*s", (int)strcspn(command->name, " "),
-                                                  command->name));
+            suggestion_offer(&suggestion, group ? command->name
+                                                : arena_prefix(&arena, command->name,
+                                                               strcspn(command->name, " ")));
     }
     const bool known = invocation->command || invocation->group != group;
     if (!known) {

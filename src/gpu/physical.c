@@ -3,7 +3,7 @@
 #include "gpu/platform.h"
 
 /* A driver's string, which a broken driver may leave without its terminator. */
-#define TEXT(arena, array) arena_format(arena, "%.*s", (int)sizeof(array), array)
+#define TEXT(arena, array) arena_prefix(arena, array, sizeof(array))
 
 /* A structure that the driver does not support is left zero. */
 struct properties {

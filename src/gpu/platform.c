@@ -26,7 +26,7 @@ const char *platform_version(struct arena *arena)
     if (uv_os_uname(&system) != 0)
         return NULL;
     /* What follows the numbers is the builder's own text, and may name a machine. */
-    return arena_format(arena, "%.*s", (int)strspn(system.release, "0123456789."), system.release);
+    return arena_prefix(arena, system.release, strspn(system.release, "0123456789."));
 }
 
 static enum tristate read_word(const char *path, const char *yes, const char *no)

@@ -53,7 +53,7 @@ static void write_finding(struct html *html, const struct trait *trait, size_t a
         html_print(html,
                    "<p><small>Repeat: <code>gputraits probe --only %s --level %s --seed %u</code>"
                    "</small>",
-                   arena_format(&html->arena, "%.*s", (int)strcspn(trait->name, "."), trait->name),
+                   arena_prefix(&html->arena, trait->name, strcspn(trait->name, ".")),
                    level_names[run->level], run->seed);
     html_print(html, "</section>\n");
 }

@@ -55,8 +55,8 @@ static void write_heading(struct html *html, const struct column *column)
     html_print(html, "<th scope=\"col\" title=\"%s\">", declared ? declared->meaning : "");
     if (title)
         html_print(html, "<b>%s</b>", title);
-    const int family_length = (int)strcspn(column->name, ".");
-    html_print(html, "%s<wbr>%s", arena_format(&html->arena, "%.*s", family_length, column->name),
+    const size_t family_length = strcspn(column->name, ".");
+    html_print(html, "%s<wbr>%s", arena_prefix(&html->arena, column->name, family_length),
                column->name + family_length);
 }
 

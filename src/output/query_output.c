@@ -23,7 +23,7 @@ static const char *voices_in_words(struct voices voices, struct arena *arena)
 static const char *record_in_words(const struct record *record, struct arena *arena)
 {
     const struct particulars *particulars = record->particulars;
-    const char *dates = arena_format(arena, "%.*s", DATE_LENGTH, particulars->last_run_at);
+    const char *dates = arena_prefix(arena, particulars->last_run_at, DATE_LENGTH);
     if (strncmp(particulars->first_run_at, dates, DATE_LENGTH) != 0)
         dates = arena_format(arena, "%.*s to %s", DATE_LENGTH, particulars->first_run_at, dates);
     const char *version = record->version.text ? record->version.text : "of unknown version";

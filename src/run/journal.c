@@ -114,7 +114,7 @@ static void flush_parents(const char *folder, struct arena *arena)
 {
     flush_folder(".");
     for (const char *end = folder; (end = strpbrk(end, FOLDER_SEPARATORS)); end++)
-        flush_folder(arena_format(arena, "%.*s", (int)(end - folder) + 1, folder));
+        flush_folder(arena_prefix(arena, folder, (size_t)(end - folder) + 1));
 }
 
 static const char *new_path(struct journal *journal, const char *folder)

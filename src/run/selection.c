@@ -117,15 +117,15 @@ bool select_families(const char *text, struct name_list *families, struct arena 
 
     bool *wanted = arena_alloc(arena, catalogue_count(), sizeof *wanted);
     for (text += strspn(text, "," SPACES); *text; text += strspn(text, "," SPACES)) {
-        const int length = (int)strcspn(text, "," SPACES);
-        char *name = folded(arena_format(arena, "%.*s", length, text), "", arena);
+        const size_t length = strcspn(text, "," SPACES);
+        char *name = folded(arena_prefix(arena, text, length), "", arena);
         for (char *dash = name; (dash = strchr(dash, '-'));)
             *dash = '_';
         const struct family *family =
             catalogue_trait(name) ? catalogue_family_of(name) : catalogue_family(name);
         if (!family)
             return FAIL(error, ERROR_INPUT, "no family is called '%.*s'; the families are %s",
-                        length, text, known);
+                        (int)length, text, known);
         want(family, wanted);
         text += length;
     }

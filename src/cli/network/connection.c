@@ -22,7 +22,7 @@ static bool take_token(struct http *http, const char *text, const char *source, 
         return FAIL(error, ERROR_INPUT,
                     "%s must hold one token: a word of 1 to %d ASCII characters", source,
                     TOKEN_MAX_BYTES);
-    http->token = arena_format(arena, "%.*s", (int)length, text);
+    http->token = arena_prefix(arena, text, length);
     return true;
 }
 

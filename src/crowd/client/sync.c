@@ -36,9 +36,9 @@ static bool add_entries(struct store *store, int64_t target, struct snapshot *sn
 {
     struct arena arena = {0};
     for (struct pooled entry; snapshot_next(snapshot, &entry, &arena, error);) {
-        snapshots_add_entry(
-            store, target, &entry.identity, entry.reports, crowd_summarise(&entry, &arena),
-            arena_format(&arena, "%.*s", (int)snapshot->entry_length, snapshot->entry));
+        snapshots_add_entry(store, target, &entry.identity, entry.reports,
+                            crowd_summarise(&entry, &arena),
+                            arena_prefix(&arena, snapshot->entry, snapshot->entry_length));
         arena_finish(&arena);
     }
     arena_finish(&arena);

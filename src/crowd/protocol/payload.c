@@ -52,7 +52,7 @@ static const char *public_version(const char *text, struct arena *arena)
     const size_t length = text ? version_length(text) : 0;
     if (!length)
         return NULL;
-    const char *version = arena_format(arena, "%.*s", (int)length, text);
+    const char *version = arena_prefix(arena, text, length);
     /* A pass on a packager's "25.2.0~rc2" must not be pooled as one on the release. */
     return dotted_read(text).preview && !dotted_read(version).preview
                ? public_version(arena_format(arena, "%s-devel", version), arena)

@@ -11,10 +11,9 @@ static struct addrinfo *resolve(const char *where, struct arena *arena, struct e
 {
     const char *colon = strrchr(where, ':'), *port = colon ? colon + 1 : where;
     const int bracket = *where == '[' && colon && colon[-1] == ']';
-    const char *host =
-        colon && colon != where
-            ? arena_format(arena, "%.*s", (int)(colon - where) - 2 * bracket, where + bracket)
-            : "127.0.0.1";
+    const char *host = colon && colon != where ? arena_prefix(arena, where + bracket,
+                                                              (size_t)(colon - where - 2 * bracket))
+                                               : "127.0.0.1";
     struct addrinfo *found = NULL;
     if (!*port || port[strspn(port, "0123456789")] || strtoul(port, NULL, 10) > UINT16_MAX ||
         (!bracket && strchr(host, ':')) ||

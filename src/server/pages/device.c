@@ -57,7 +57,7 @@ static void write_history(struct page *page, const struct excerpt_device *device
                    "<tr><th scope=\"row\"><a href=\"device?id=%s&amp;version=%s\">%s</a>"
                    "<small>last run %s</small>",
                    device->id, version, version,
-                   arena_format(&html->arena, "%.*s", DATE_LENGTH, pooled.last_run_at));
+                   arena_prefix(&html->arena, pooled.last_run_at, DATE_LENGTH));
         write_advice_cells(page, &pooled.identity);
         html_print(html, "<td>%s<small>%zu report%s</small>\n",
                    words_voices(pooled.submitters, &html->arena), device->releases[i].count,

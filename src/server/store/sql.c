@@ -86,7 +86,7 @@ void sql_give_up(struct sql *sql, const char *cause)
 
 static const char *copy_statement(const char *start, const char *end, struct arena *arena)
 {
-    return arena_format(arena, "%.*s", (int)(end - start), start);
+    return arena_prefix(arena, start, (size_t)(end - start));
 }
 
 static int find_slot(struct sql *sql, const char *name)
