@@ -36,7 +36,8 @@ def time_generated_look_ups(options, table, devices):
     for language, command in compilers.items():
         if shutil.which(command[0]):
             subprocess.run([*command, "-o", "ask"], check=True)
-            times = subprocess.check_output(["./ask", "time"], input=stream.encode()).split()
+            times = b"".join(subprocess.check_output(["./ask", "time"], input=stream.encode())
+                             for _ in range(1 if options.brief else 9)).split()
             table.add(f"A look-up in the generated {language}",
                       duration(statistics.median(map(int, times)) / 1e9))
 
