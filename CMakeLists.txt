@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(gputraits VERSION 0.1.0 LANGUAGES C)
+project(gputraits VERSION 0.2.0 LANGUAGES C)
 
 option(GPUTRAITS_TESTS "Build the tests, with warnings as errors" OFF)
 option(GPUTRAITS_NETWORK "Build submit and sync, which need libcurl" ON)
