@@ -72,12 +72,17 @@ static struct family_tally tally_family(const struct knowledge *knowledge,
     return tally;
 }
 
+/* NVIDIA's versions for Windows have two parts. The generated tables know this too. */
+bool policy_version_shows_os(const char *driver, uint64_t order, const char *os)
+{
+    return strcmp(driver, "nvidia") == 0 && strcmp(os, "linux") == 0 &&
+           version_has_third_part(order);
+}
+
 static struct view view_of(const struct inquiry *inquiry, const struct key *known)
 {
     const struct key *key = &inquiry->key;
-    /* NVIDIA's versions for Windows have two parts. The generated tables know this too. */
-    const bool shows_os = strcmp(key->driver, "nvidia") == 0 && strcmp(known->os, "linux") == 0 &&
-                          version_has_third_part(inquiry->version.order);
+    const bool shows_os = policy_version_shows_os(key->driver, inquiry->version.order, known->os);
     return (struct view){.version = inquiry->version,
                          .has_driver = key_names_driver(key),
                          .has_os = *key->os || shows_os,

@@ -32,3 +32,6 @@ struct finding policy_answer(const struct knowledge *knowledge, const struct inq
 
 /* Whether family records could add to any answer. They are many, and most answers need none. */
 bool policy_wants_family(const struct knowledge *knowledge, const struct inquiry *inquiry);
+
+/* Whether a driver has that version on that OS alone, so that an inquiry need not name the OS. */
+bool policy_version_shows_os(const char *driver, uint64_t order, const char *os);

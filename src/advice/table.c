@@ -1,5 +1,7 @@
 #include "advice/table.h"
 
+#include "base/alloc.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +30,31 @@ static int compare_orders(const void *first, const void *second)
     return (one > other) - (one < other);
 }
 
+static bool agree(const struct step *one, const struct step *other, unsigned first_view,
+                  unsigned view_count)
+{
+    const size_t size = view_count * sizeof *one->yes;
+    return memcmp(one->yes + first_view, other->yes + first_view, size) == 0 &&
+           memcmp(one->no + first_view, other->no + first_view, size) == 0;
+}
+
+static void add_step(struct step_list *list, struct step_list *exceptions, struct step step,
+                     const struct key *key)
+{
+    const struct step *last = list->count ? &list->steps[list->count - 1] : NULL;
+    if (last && last->from + 1 == step.from && agree(last, &step, 0, TABLE_NO_OS)) {
+        const unsigned first_view = policy_version_shows_os(key->driver, last->from, key->os)
+                                        ? TABLE_NO_OS | TABLE_NO_DRIVER
+                                        : TABLE_NO_OS;
+        if (!agree(last, &step, first_view, TABLE_VIEWS - first_view))
+            exceptions->steps[exceptions->count++] = *last;
+        step.from = last->from;
+        list->count--;
+    }
+    if (!list->count || !agree(&list->steps[list->count - 1], &step, 0, TABLE_VIEWS))
+        list->steps[list->count++] = step;
+}
+
 struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
                              bool by_name, struct arena *arena)
 {
@@ -48,14 +75,15 @@ struct step_list table_steps(const struct knowledge *knowledge, const struct dev
     qsort(orders, count, sizeof *orders, compare_orders);
 
     struct step_list list = {.steps = arena_alloc(arena, count, sizeof *list.steps)};
+    struct step_list exceptions = {.steps = alloc_resize(NULL, count, sizeof *list.steps)};
     for (size_t i = 0; i < count; i++) {
-        if (i && orders[i] == orders[i - 1])
-            continue;
-        const struct step step = table_step(knowledge, device, by_name,
-                                            &(struct version){.order = orders[i]}, TABLE_VIEWS);
-        if (!i || memcmp(step.yes, list.steps[list.count - 1].yes, sizeof step.yes) != 0 ||
-            memcmp(step.no, list.steps[list.count - 1].no, sizeof step.no) != 0)
-            list.steps[list.count++] = step;
+        const struct version version = {.order = orders[i]};
+        if (!i || orders[i] != orders[i - 1])
+            add_step(&list, &exceptions,
+                     table_step(knowledge, device, by_name, &version, TABLE_VIEWS), &device->key);
     }
+    memcpy(list.steps + list.count, exceptions.steps, exceptions.count * sizeof *list.steps);
+    list.count_with_exceptions = list.count + exceptions.count;
+    free(exceptions.steps);
     return list;
 }

@@ -16,9 +16,12 @@ struct step {
 struct step table_step(const struct knowledge *knowledge, const struct device *device, bool by_name,
                        const struct version *version, unsigned view_count);
 
+/* Without the OS, a yes may hold at the very version that passed and no other. That would take two
+ * steps for each version, so exceptions follow the steps. Each holds at its `from` alone, and only
+ * for a look-up that lacks the OS. */
 struct step_list {
     struct step *steps;
-    size_t count;
+    size_t count, count_with_exceptions;
 };
 
 struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,

@@ -77,7 +77,7 @@ struct page {
 static uint64_t hash_steps(const struct step_list *list)
 {
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->count_with_exceptions; i++) {
         uint64_t words[3] = {list->steps[i].from};
         for (unsigned view = 0; view < TABLE_VIEWS; view++) {
             words[1] = words[1] << 16 | list->steps[i].yes[view];
@@ -117,9 +117,10 @@ static int compare_steps(const void *first, const void *second)
     const struct row *one = first, *other = second;
     if (one->steps_hash != other->steps_hash)
         return one->steps_hash < other->steps_hash ? -1 : 1;
-    if (one->steps.count != other->steps.count)
-        return one->steps.count < other->steps.count ? -1 : 1;
-    return memcmp(one->steps.steps, other->steps.steps, one->steps.count * sizeof(struct step));
+    const size_t count = one->steps.count_with_exceptions;
+    if (count != other->steps.count_with_exceptions)
+        return count < other->steps.count_with_exceptions ? -1 : 1;
+    return memcmp(one->steps.steps, other->steps.steps, count * sizeof(struct step));
 }
 
 static int compare_places(const void *first, const void *second)
@@ -183,7 +184,7 @@ static void print_steps(struct page *page)
             continue;
         fprintf(page->stream, "%s%s%016" PRIX64 "%s\n", language->steps_start, language->steps_name,
                 row->steps_hash, language->steps_middle);
-        for (size_t i = 0; i < row->steps.count; i++) {
+        for (size_t i = 0; i < row->steps.count_with_exceptions; i++) {
             const struct step *step = &row->steps.steps[i];
             fprintf(page->stream, "    %s0x%" PRIx64, language->step, step->from);
             print_views(page, step->yes);
@@ -210,9 +211,10 @@ static void print_devices(struct page *page)
         fprintf(page->stream, "    %s0x%" PRIx32 ", 0x%" PRIx32, language->device, key->vendor,
                 key->device);
         print_texts(page, key);
-        fprintf(page->stream, ", %s%016" PRIX64, language->steps_name, row->steps_hash);
+        fprintf(page->stream, ", %s%016" PRIX64 ", %zu", language->steps_name, row->steps_hash,
+                row->steps.count);
         if (!language->is_rust)
-            fprintf(page->stream, ", %zu", row->steps.count);
+            fprintf(page->stream, ", %zu", row->steps.count_with_exceptions);
         fprintf(page->stream, "%s\n", language->row_end);
     }
 }

@@ -176,6 +176,18 @@ def test_json_gives_ranges_of_versions(gputraits):
     assert [release["runs"] for release in device["measured"]] == [{"imported": 1}] * 2
 
 
+@pytest.mark.parametrize("os, parts, more_lines", [("linux", "1.2", 0), ("windows", "1", 50)])
+def test_a_version_that_passes_again_adds_a_line_at_most(gputraits, os, parts, more_lines):
+    def lines_after(majors):
+        store(gputraits, *(report(identity={
+            "driver_name": "NVIDIA", "driver_id": 4, "os": os, "driver_info": f"{major}.{parts}",
+            "driver_version": f"{major}.{parts}"}) for major in majors))
+        return gputraits.run("table", "--format", "c").stdout.count("\n")
+
+    before = lines_after([500])
+    assert lines_after(range(501, 551)) == before + more_lines
+
+
 def test_rust_takes_wgpus_question_mark_for_no_driver(gputraits):
     store(gputraits, report({"loop.uncapped": VIOLATED}))
     stream = "".join(f"{field}\0" for driver in ("", "?")

@@ -33,12 +33,13 @@ struct gputraits_step {
     uint16_t yes[4], no[4];
 };
 
-/* Each device is listed under its IDs, and under a hash of its name. */
+/* Each device is listed under its IDs, and under a hash of its name. After its steps come
+ * exceptions, which hold at their version alone, and only where the OS is not known. */
 struct gputraits_device {
     uint32_t vendor, device;
     const char *api, *name, *driver, *os;
     const struct gputraits_step *steps;
-    size_t step_count;
+    uint32_t step_count, count_with_exceptions;
 };
 
 struct gputraits_rule {
@@ -225,6 +226,9 @@ static inline enum gputraits_answer gputraits_lookup(const struct gputraits_adap
         while (step->from > key.version)
             step--;
         const int has_os = *key.os || (is_linux && !strcmp(known->os, "linux"));
+        for (size_t i = known->step_count; !has_os && i < known->count_with_exceptions; i++)
+            if (known->steps[i].from == key.version)
+                step = &known->steps[i];
         const int view = (*key.driver ? 0 : 1) + (has_os ? 0 : 2);
         found = 1;
         yes &= step->yes[view];

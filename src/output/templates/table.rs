@@ -54,7 +54,7 @@ pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
     // NVIDIA's versions for Windows have two parts.
     let is_linux = key.driver == b"nvidia" && key.version >> 17 & 32767 != 0;
     let (mut found, mut yes, mut no) = (false, u16::MAX, 0);
-    for &Device(vendor, device, api, name, driver, os, steps) in &DEVICES[first..first + count] {
+    for &Device(vendor, device, api, name, driver, os, all, cut) in &DEVICES[first..first + count] {
         if (key.vendor == 0 || key.vendor == vendor)
             && (key.device == 0 || key.device == device)
             && key.api == api
@@ -62,8 +62,12 @@ pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
             && (key.os.is_empty() || key.os == os)
             && ((key.name.is_empty() && key.vendor != 0) || key.name == name)
         {
-            let step = &steps[steps.partition_point(|step| step.0 <= key.version) - 1];
+            let (steps, exceptions) = all.split_at(cut);
+            let mut step = &steps[steps.partition_point(|step| step.0 <= key.version) - 1];
             let has_os = !key.os.is_empty() || (is_linux && os == b"linux");
+            if !has_os {
+                step = exceptions.iter().find(|step| step.0 == key.version).unwrap_or(step);
+            }
             let view = key.driver.is_empty() as usize + 2 * !has_os as usize;
             found = true;
             yes &= step.1[view];
@@ -212,7 +216,8 @@ type Text = &'static [u8];
 struct Step(u64, [u16; 4], [u16; 4]);
 
 /// Vendor, device, API, name, driver, OS. Each is listed under its IDs, and a hash of its name.
-struct Device(u32, u32, Text, Text, Text, Text, &'static [Step]);
+/// Steps from the given index on hold at their version alone, and only where the OS is not known.
+struct Device(u32, u32, Text, Text, Text, Text, &'static [Step], usize);
 
 /// Answer, traits, vendor, device, device mask, API, name pattern, driver, OS, from, below.
 struct Rule(Answer, u32, u32, u32, u32, Text, Text, Text, Text, u64, u64);
