@@ -7,6 +7,8 @@ TRUE_VIOLATIONS = {
     "swiftshader": EVERYWHERE | {"progress.hsa", "progress.hsa_obe", "progress.lobe",
                                  "progress.lookback_by_id", "progress.obe_across_barrier"},
 }
+# SwiftShader lacks the progress that these need, but it takes a certain schedule to show that.
+BY_CHANCE = {"progress.lookback_by_id", "progress.obe_across_barrier"}
 NEVER_YES = {
     "lavapipe": {"persistent_threads", "lookback_by_id", "lookback_by_ticket", "lane_spin_lock"},
     "mesa26": {"lane_spin_lock", "subgroup_operations"},
