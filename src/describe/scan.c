@@ -30,7 +30,7 @@ struct span span_trimmed(struct span span)
 char *span_copy(struct span span, struct arena *arena)
 {
     const size_t length = (size_t)(span.end - span.start);
-    return memcpy(arena_alloc(arena, length + 1, 1), span.start, length);
+    return arena_prefix(arena, span.start, length);
 }
 
 const char *line_start(const char *text, const char *at)

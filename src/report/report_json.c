@@ -16,6 +16,19 @@ void traits_write(struct json_writer *writer, const char *key, const struct trai
     json_end_object(writer);
 }
 
+void traits_each(const struct json *object, void (*visit)(void *context, const struct trait *trait),
+                 void *context)
+{
+    struct arena arena = {0};
+    for (struct json member = {0}; json_next(object, &member, JSON_OBJECT);) {
+        struct trait trait;
+        trait_read(&member, &trait, &arena);
+        if (json_ok(object))
+            visit(context, &trait);
+    }
+    arena_finish(&arena);
+}
+
 static void write_adapter(struct json_writer *writer, const struct report *report,
                           const struct report_adapter *adapter, report_annotator *annotate)
 {

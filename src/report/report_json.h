@@ -36,6 +36,10 @@ void traits_write(struct json_writer *writer, const char *key, const struct trai
 /* Reads such a member, as json_next() gives it. */
 void trait_read(const struct json *member, struct trait *trait, struct arena *arena);
 
+/* Visits each member of such an object, up to the first fault. A trait lasts only for its visit. */
+void traits_each(const struct json *object, void (*visit)(void *context, const struct trait *trait),
+                 void *context);
+
 /* An array of names. An absent one is empty. */
 void name_list_read(const struct json *array, struct name_list *list, struct arena *arena);
 

@@ -54,22 +54,16 @@ static void write_input(void *context, struct json_writer *writer)
     json_end_object(writer);
 }
 
-static void add_trait(const struct probe_job *job, const struct trait *trait)
+static void add_trait(void *context, const struct trait *trait)
 {
+    const struct probe_job *job = context;
     report_add_trait(job->params->report, job->adapter, trait);
     job->params->on_trait(job->params->context, job->adapter, trait);
 }
 
 static void take_result(void *context, const struct json *result)
 {
-    struct arena arena = {0};
-    for (struct json member = {0}; json_next(result, &member, JSON_OBJECT);) {
-        struct trait trait;
-        trait_read(&member, &trait, &arena);
-        if (json_ok(result))
-            add_trait(context, &trait);
-    }
-    arena_finish(&arena);
+    traits_each(result, add_trait, context);
 }
 
 static bool end_family(void *context, enum failure failure, const char *reason)
@@ -82,11 +76,11 @@ static bool end_family(void *context, enum failure failure, const char *reason)
         const struct trait *found = trait_find(adapter->traits, adapter->trait_count, name);
         ran |= found && found->status != TRAIT_SKIPPED;
         if (!found)
-            add_trait(job, &(struct trait){.name = name,
-                                           .status = failure ? TRAIT_ERROR : TRAIT_SKIPPED,
-                                           .failure = failure,
-                                           .probe_version = job->family->version,
-                                           .reason = reason});
+            add_trait(context, &(struct trait){.name = name,
+                                               .status = failure ? TRAIT_ERROR : TRAIT_SKIPPED,
+                                               .failure = failure,
+                                               .probe_version = job->family->version,
+                                               .reason = reason});
     }
     return ran;
 }

@@ -1,6 +1,6 @@
 #include "crowd/protocol/snapshot.h"
 
-#include "base/alloc.h"
+#include "base/append.h"
 #include "crowd/protocol/api.h"
 #include "crowd/protocol/format.h"
 
@@ -11,16 +11,6 @@ static const char format_name[] = "gputraits-snapshot";
 #define CLOSING "\n]}"
 enum { CLOSING_LENGTH = sizeof CLOSING - 1 };
 
-static void append(struct snapshot_writer *writer, const char *text, size_t length)
-{
-    if (writer->length + length > writer->capacity) {
-        writer->capacity = 2 * (writer->length + length);
-        writer->text = alloc_resize(writer->text, writer->capacity, 1);
-    }
-    memcpy(writer->text + writer->length, text, length);
-    writer->length += length;
-}
-
 void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence)
 {
     struct json_writer head = {0};
@@ -29,7 +19,7 @@ void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence)
     json_write_integer(&head, "sequence", sequence);
     json_begin_array(&head, "entries");
     *writer = (struct snapshot_writer){0};
-    append(writer, head.text, head.length);
+    APPEND(writer, head.text, head.length);
     json_writer_finish(&head);
 }
 
@@ -40,9 +30,9 @@ static bool add_line(struct snapshot_writer *writer, const char *entry, size_t l
         writer->length + length > ROOM)
         return false;
     if (writer->count++)
-        append(writer, ",", 1);
-    append(writer, "\n", 1);
-    append(writer, entry, length);
+        APPEND(writer, ",", 1);
+    APPEND(writer, "\n", 1);
+    APPEND(writer, entry, length);
     return true;
 }
 
@@ -60,7 +50,7 @@ bool snapshot_add(struct snapshot_writer *writer, const struct pooled *entry)
 char *snapshot_seal(struct snapshot_writer *writer, const struct signer *signer, size_t *length,
                     char etag[SNAPSHOT_ETAG_SIZE])
 {
-    append(writer, CLOSING, CLOSING_LENGTH);
+    APPEND(writer, CLOSING, CLOSING_LENGTH);
     *length = writer->length;
     char *body = envelope_seal(signer, PURPOSE_SNAPSHOT, writer->text, length);
     *writer = (struct snapshot_writer){0};

@@ -3,16 +3,14 @@
 /* Its reader is private, and otherwise takes a process to reach. */
 #include "run/child.c" /* NOLINT(bugprone-suspicious-include) */
 
+static void add_trait(void *report, const struct trait *trait)
+{
+    report_add_trait(report, 0, trait);
+}
+
 static void take_traits(void *report, const struct json *result)
 {
-    struct arena arena = {0};
-    for (struct json member = {0}; json_next(result, &member, JSON_OBJECT);) {
-        struct trait trait;
-        trait_read(&member, &trait, &arena);
-        if (json_ok(result))
-            report_add_trait(report, 0, &trait);
-    }
-    arena_finish(&arena);
+    traits_each(result, add_trait, report);
 }
 
 void fuzz_messages(struct piece input, struct arena *arena)
