@@ -34,10 +34,10 @@ static int run(const struct arguments *arguments, struct error *error)
     if (arguments->operands[0] && !names_check(arguments->operands[0], NAMES_ASKABLE, error))
         return (int)error->code;
     struct arena arena = {0};
-    struct identity identity;
-    int status = query_identity(arguments, &identity, &arena, error);
+    struct adapter adapter;
+    int status = query_identity(arguments, &adapter, &arena, error);
     if (status == 0)
-        status = answer(arguments, &identity, &arena, error);
+        status = answer(arguments, &adapter.identity, &arena, error);
     arena_finish(&arena);
     return status;
 }

@@ -36,7 +36,7 @@ static bool apply_options(const struct arguments *arguments, struct identity *id
 
 /* An answer is for one adapter, and guessing which could give the wrong one's yes. */
 static bool choose(const struct adapter *adapters, size_t count, const char *selector,
-                   const char *place, struct identity *identity, struct arena *arena,
+                   const char *place, struct adapter *adapter, struct arena *arena,
                    struct error *error)
 {
     size_t chosen = 0;
@@ -48,7 +48,7 @@ static bool choose(const struct adapter *adapters, size_t count, const char *sel
         lines[i] = arena_format(arena, "%u for %s (%s)", named.local.index, named.identity.name,
                                 named.identity.api);
         if (adapter_selected(&named, selector) && !chosen++)
-            *identity = adapter_copy(&adapters[i], arena).identity;
+            *adapter = adapter_copy(&adapters[i], arena);
     }
     if (!chosen)
         return FAIL(error, ERROR_INPUT, "%s has no adapter '%s'; choose with --adapter %s", place,
@@ -58,7 +58,7 @@ static bool choose(const struct adapter *adapters, size_t count, const char *sel
                                place, words_list(lines, count, arena));
 }
 
-static bool from_description(const struct arguments *arguments, struct identity *identity,
+static bool from_description(const struct arguments *arguments, struct adapter *adapter,
                              struct arena *arena, struct error *error)
 {
     const char *path = arguments->options[OPTION_DESCRIBE].text;
@@ -77,13 +77,14 @@ static bool from_description(const struct arguments *arguments, struct identity 
     for (uint32_t i = 0; i < description.count; i++) {
         const struct described_adapter *described = &description.adapters[i];
         adapters[i].identity = described->identity;
+        adapters[i].advertised = described->advertised;
         adapters[i].local.index = described->index.known ? described->index.value : i;
     }
     return choose(adapters, description.count, arguments->options[OPTION_ADAPTER].text,
-                  input_name(path), identity, arena, error);
+                  input_name(path), adapter, arena, error);
 }
 
-static int from_this_machine(const struct arguments *arguments, struct identity *identity,
+static int from_this_machine(const struct arguments *arguments, struct adapter *adapter,
                              struct arena *arena, struct error *error)
 {
     struct report found = {0};
@@ -93,7 +94,7 @@ static int from_this_machine(const struct arguments *arguments, struct identity 
         struct adapter *adapters = arena_alloc(arena, found.adapter_count, sizeof *adapters);
         for (size_t i = 0; i < found.adapter_count; i++)
             adapters[i] = found.adapters[i].adapter;
-        choose(adapters, found.adapter_count, NULL, "this machine", identity, arena, error);
+        choose(adapters, found.adapter_count, NULL, "this machine", adapter, arena, error);
     }
     report_finish(&found);
     const int status = supervise_end(supervisor, error);
@@ -101,21 +102,21 @@ static int from_this_machine(const struct arguments *arguments, struct identity 
     return status == ERROR_ADAPTER_FAILED && selector && !error->code ? 0 : status;
 }
 
-int query_identity(const struct arguments *arguments, struct identity *identity,
-                   struct arena *arena, struct error *error)
+int query_identity(const struct arguments *arguments, struct adapter *adapter, struct arena *arena,
+                   struct error *error)
 {
-    *identity = (struct identity){.api = "vulkan"};
+    *adapter = (struct adapter){.identity.api = "vulkan"};
     bool by_options = false;
     for (size_t i = 0; i < ARRAY_LENGTH(identity_options); i++)
         by_options |= arguments->options[identity_options[i]].given;
     if (arguments->options[OPTION_DESCRIBE].given) {
-        if (!from_description(arguments, identity, arena, error))
+        if (!from_description(arguments, adapter, arena, error))
             return (int)error->code;
     } else if (!by_options) {
-        return from_this_machine(arguments, identity, arena, error);
+        return from_this_machine(arguments, adapter, arena, error);
     } else if (arguments->options[OPTION_ADAPTER].given) {
         error_set(error, ERROR_INPUT, "give either --adapter or identity options, not both");
         return ERROR_INPUT;
     }
-    return apply_options(arguments, identity, arena, error) ? 0 : (int)error->code;
+    return apply_options(arguments, &adapter->identity, arena, error) ? 0 : (int)error->code;
 }

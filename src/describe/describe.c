@@ -78,7 +78,8 @@ void reader_add(struct reader *reader, const struct identity *identity, struct o
         return;
     }
     if (description->count < DESCRIBE_MAX_ADAPTERS)
-        description->adapters[description->count++] = (struct described_adapter){*identity, index};
+        description->adapters[description->count++] =
+            (struct described_adapter){.identity = *identity, .index = index};
     else if (reader->error->code == ERROR_NONE)
         error_set(reader->error, ERROR_INPUT, "describes more than the limit of %d adapters",
                   DESCRIBE_MAX_ADAPTERS);

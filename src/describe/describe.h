@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "report/identity.h"
+#include "report/adapter.h"
 
 #include <stddef.h>
 
@@ -13,6 +13,7 @@ struct described_adapter {
     /* Only what the text says. `api` is always known: "vulkan", "metal", "d3d12", "d3d11", "gl",
      * "webgpu", or the name of another wgpu backend in lower case. */
     struct identity identity;
+    struct advertised advertised; /* the limits that the text states */
     /* The text's own number for it, as in "GPU1:". Either all the adapters have one, each
      * different, or none has, and then their places in the list tell them apart. */
     struct optional_id index;
