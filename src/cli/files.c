@@ -66,8 +66,16 @@ static bool stat_file(const char *path, uv_stat_t *status)
 
 bool file_exists(const char *path)
 {
+    uv_fs_t request;
+    const bool found = uv_fs_lstat(NULL, &request, path, NULL) == 0;
+    uv_fs_req_cleanup(&request);
+    return found;
+}
+
+uint64_t file_bytes(const char *path)
+{
     uv_stat_t status;
-    return stat_file(path, &status);
+    return stat_file(path, &status) ? status.st_size : 0;
 }
 
 bool files_are_same(const char *path, const char *other_path)

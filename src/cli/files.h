@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "report/json_source.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 /* A file, or standard input for "-"; null with ERROR_INPUT. */
@@ -36,5 +37,10 @@ MUST_CHECK bool output_file_open(struct output_file *file, const char *path, str
 MUST_CHECK bool output_file_commit(struct output_file *file, struct error *error);
 void output_file_discard(struct output_file *file);
 
+/* A link that leads nowhere exists, so that reading it fails and it is not passed over. */
 bool file_exists(const char *path);
+
+/* 0 where there is no such file. */
+uint64_t file_bytes(const char *path);
+
 bool files_are_same(const char *path, const char *other_path);

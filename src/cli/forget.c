@@ -16,10 +16,11 @@ static int run(const struct arguments *arguments, struct error *error)
         }
     struct arena arena = {0};
     struct name_list forgotten = {0};
-    const char *path = store_path(arguments->options[OPTION_DB].text, &arena, error);
+    const char *name = arguments->options[OPTION_DB].text;
+    const char *path = store_path(name, &arena, error);
     /* A database that does not exist has no such run, and is not made just to say so. */
     struct store *store =
-        path ? store_open(path, file_exists(path) ? STORE_WRITE : STORE_READ, error) : NULL;
+        path ? store_open(name, file_bytes(path) ? STORE_WRITE : STORE_READ, error) : NULL;
     const bool ok = store && store_forget(store, arguments->operands, arguments->operand_count,
                                           &forgotten, &arena, error);
     store_close(store);

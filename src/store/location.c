@@ -4,6 +4,7 @@
 #include "store/store.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
 
 #if defined(__APPLE__)
@@ -35,6 +36,28 @@ const char *store_data_folder(struct arena *arena, struct error *error)
         return arena_format(arena, "%s/%s/gputraits", home, under_home);
     error_set(error, ERROR_STORAGE, "there is no home folder to keep data in; set HOME");
     return NULL;
+}
+
+bool location_is_named(const char *path)
+{
+    return path || setting("GPUTRAITS_DB");
+}
+
+bool location_is_cut_off(const char *path)
+{
+    uv_fs_t request;
+    struct arena arena = {0};
+    char *part = arena_string(&arena, path);
+    bool found = false;
+    for (char *end = part + strlen(part); end && !found; end = strrchr(part, '/')) {
+        *end = '\0';
+        found = uv_fs_lstat(NULL, &request, part, NULL) == 0;
+        uv_fs_req_cleanup(&request);
+    }
+    const bool cut_off = found && uv_fs_stat(NULL, &request, part, NULL) != 0;
+    uv_fs_req_cleanup(&request);
+    arena_finish(&arena);
+    return cut_off;
 }
 
 const char *store_path(const char *path, struct arena *arena, struct error *error)

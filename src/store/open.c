@@ -179,7 +179,16 @@ static void connect_frozen(struct store *store)
     frozen_watch(store);
 }
 
-static void open_to_read(struct store *store)
+/* Reading it as empty would lose a stored no, or replace a backup with nothing. */
+static void refuse_absent(struct store *store, bool has_file)
+{
+    error_set(&store->failure, ERROR_STORAGE,
+              "there is no database at %s%s; check the path and that its disk is mounted, or make "
+              "one with 'gputraits probe', 'import' or 'sync'",
+              store->path, has_file ? ", only an empty file" : "");
+}
+
+static void open_to_read(struct store *store, bool must_exist)
 {
     const int writable = check_access(store->path, W_OK);
     connect_to(store, writable == UV_ENOENT ? ":memory:" : file_uri(store, "mode=rw"));
@@ -196,6 +205,8 @@ static void open_to_read(struct store *store)
         connect_frozen(store);
         version = inspect(store);
     }
+    if (database_ok(store) && version == 0 && (must_exist || location_is_cut_off(store->path)))
+        refuse_absent(store, writable != UV_ENOENT);
     if (database_ok(store) && version < LATEST_VERSION) {
         if (writable != UV_ENOENT)
             copy_aside(store);
@@ -210,8 +221,12 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     /* SQLite takes a file of one byte for an empty one, and would write over it. */
     if (store->path && file_size(store->path) == 1)
         database_check(store, SQLITE_NOTADB);
-    if (store->path && database_ok(store))
-        (mode == STORE_WRITE ? open_to_write : open_to_read)(store);
+    if (store->path && database_ok(store)) {
+        if (mode == STORE_WRITE)
+            open_to_write(store);
+        else
+            open_to_read(store, mode == STORE_READ && location_is_named(path));
+    }
     if (!database_ok(store)) {
         *error = store->failure;
         store_close(store);

@@ -8,7 +8,8 @@
 struct store;
 
 enum store_mode {
-    STORE_READ,  /* creates nothing; a database that does not exist reads as empty */
+    STORE_READ,  /* creates nothing; only the default database may be absent, and is then empty */
+    STORE_PEEK,  /* the same, but any may be absent, since the caller will go on to create it */
     STORE_WRITE, /* creates the database and its folder, or brings it up to date */
 };
 

@@ -55,11 +55,14 @@ def checked_report(text):
 
 
 class Gputraits:
-    """The program, with a home folder and a database of its own."""
+    """The program, with a home folder and a database of its own.
+
+    `db` starts as the default database, which alone may be absent. Any other gets named.
+    """
 
     def __init__(self, home):
         self.home = home
-        self.db = home / "traits.db"
+        self.db = self.default_db = home / ".local/share/gputraits/traits.db"
 
     def environment(self, drivers=(), faults=None, validate=False, env=None):
         """`faults` is the fault layer's setting; see tests/faults/README.md."""
@@ -73,7 +76,7 @@ class Gputraits:
             "TMPDIR": str(self.home),
             "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/cli/leaks.supp'",
             "LANG": "C.UTF-8",
-            "GPUTRAITS_DB": str(self.db),
+            "GPUTRAITS_DB": "" if self.db == self.default_db else str(self.db),
             "MESA_SHADER_CACHE_DIR": str(BUILD / "shader-cache"),
             "VK_DRIVER_FILES": ":".join(map(driver_file, drivers)) or str(self.home / "none.json"),
             **({"VK_INSTANCE_LAYERS": ":".join(name for name, _ in layers),

@@ -43,13 +43,14 @@ def serve(db, *options):
 
 
 def unpack(version, name, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(gzip.decompress((FOLDER / version / f"{name}.gz").read_bytes()))
     return path
 
 
 def give_key(gputraits):
     path = gputraits.home / ".local/share/gputraits/submitter.key"
-    path.parent.mkdir(parents=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(0o600)
     path.write_text("01" * 32 + "\n")
 
@@ -117,6 +118,7 @@ def dump(postgres, db):
 
 def write_fixtures(home):
     gputraits, db = Gputraits(home), home / "repository.db"
+    gputraits.db = home / "traits.db"
     give_key(gputraits)
     probed = gputraits.probe("swiftshader", only="loop,timing", options=["--label", "rack 4"])
     made_reports.store(

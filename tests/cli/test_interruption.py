@@ -117,7 +117,8 @@ def test_every_finished_result_outlasts_kill_9(gputraits):
             process.kill()
             log += process.stderr.readlines()
         finished = steps[:max(sum(line.startswith("[") for line in log) - 1, 0)]
-        gputraits.run("history")
+        history = gputraits.run("history", status=None)
+        assert history.returncode == 0 or (not finished and "no database at" in history.stderr)
         if finished:
             report = checked_report(gputraits.run("export").stdout)
             assert report["seed"] == seed

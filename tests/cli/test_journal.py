@@ -173,7 +173,8 @@ def test_a_full_data_folder_gives_way_to_the_next(gputraits):
         pytest.skip("this user cannot mount a small file system of its own")
     result = subprocess.run(
         mounted + gputraits.command(*LOOP), capture_output=True, text=True,
-        env=gputraits.environment(["swiftshader"], AS_GPU, env={"XDG_DATA_HOME": str(data)}))
+        env=gputraits.environment(["swiftshader"], AS_GPU, env={
+            "XDG_DATA_HOME": str(data), "GPUTRAITS_DB": str(gputraits.home / "traits.db")}))
     assert result.returncode == 0 and "journal" not in result.stderr
 
 

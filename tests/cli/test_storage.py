@@ -21,11 +21,51 @@ def execute(path, script):
 def test_reading_creates_nothing(gputraits, tmp_path):
     assert "no runs" in gputraits.run("show", status=2).stderr
     assert json.loads(gputraits.run("history", "--json").stdout) == {"runs": []}
-    assert json.loads(gputraits.run("export", "--all", env={"GPUTRAITS_DB": ""}).stdout) == []
+    assert json.loads(gputraits.run("export", "--all").stdout) == []
     assert not list(tmp_path.iterdir())
+    gputraits.db.parent.mkdir(parents=True)
     gputraits.db.touch()
     gputraits.run("history")
+    gputraits.run("forget", "abc", status=2)
     assert gputraits.db.stat().st_size == 0
+
+
+READERS = [["history"], ["show"], ["show", "abc"], ["diff"], ["export"], ["forget", "abc"],
+           ["export", "--all", "-o", "BACKUP"], ["table", "--format", "c", "-o", "BACKUP"],
+           ["query", "--name", "Model A"], ["submit", "--dry-run"]]
+
+
+@pytest.mark.parametrize("make", [
+    lambda path: None,
+    lambda path: path.touch(),
+    lambda path: path.symlink_to("unmounted/farm.db"),
+], ids=["missing", "empty", "dangling"])
+def test_a_named_database_must_be_there(gputraits, tmp_path, make):
+    path, backup = tmp_path / "farm.db", tmp_path / "backup.json"
+    make(path)
+    backup.write_text("last night's")
+    before = sorted(tmp_path.iterdir())
+    for words in READERS:
+        words = [backup if word == "BACKUP" else word for word in words]
+        for result in (gputraits.run(*words, "--db", path, status=6),
+                       gputraits.run(*words, env={"GPUTRAITS_DB": str(path)}, status=6)):
+            assert f"no database at {path}" in result.stderr and not result.stdout
+    assert sorted(tmp_path.iterdir()) == before and backup.read_text() == "last night's"
+
+
+def test_importing_nothing_makes_an_empty_database(gputraits, tmp_path):
+    gputraits.db = tmp_path / "new/empty.db"
+    gputraits.run("import", "-", stdin="[]")
+    gputraits.run("query", "persistent_threads", "--name", "Model A", status=3)
+
+
+@pytest.mark.parametrize("link, status", [("gputraits", 6), ("gputraits/traits.db", 6),
+                                          ("gputraits/overrides.json", 2)])
+def test_a_default_behind_a_dangling_link_is_not_empty(gputraits, tmp_path, link, status):
+    path = tmp_path / ".local/share" / link
+    path.parent.mkdir(parents=True)
+    path.symlink_to(tmp_path / "unmounted/data")
+    gputraits.run("query", "persistent_threads", "--name", "Model A", status=status)
 
 
 def test_runs_come_back_as_they_were_reported(gputraits):
@@ -50,7 +90,7 @@ def test_runs_come_back_as_they_were_reported(gputraits):
 
 
 def test_the_default_database_is_in_the_data_folder(gputraits, tmp_path):
-    gputraits.probe("swiftshader", only="loop", env={"GPUTRAITS_DB": ""})
+    gputraits.probe("swiftshader", only="loop")
     path = tmp_path / ".local/share/gputraits/traits.db"
     assert "SwiftShader" in gputraits.run("--db", path, "history").stdout
 
@@ -63,6 +103,7 @@ def test_the_default_database_is_in_the_data_folder(gputraits, tmp_path):
     ("PRAGMA application_id = 0x47505554; PRAGMA user_version = 99", "newer gputraits"),
 ], ids=["byte", "text", "other", "other-wal", "newer"])
 def test_another_file_is_refused_untouched(gputraits, tmp_path, content, message):
+    gputraits.db = tmp_path / "traits.db"
     if isinstance(content, bytes):
         gputraits.db.write_bytes(content)
     else:

@@ -121,7 +121,6 @@ def world(tmp_path_factory):
     reports = [any_report(chance, chance.choice(devices)) for _ in range(600)]
     store(gputraits, *reports)
     rules = gputraits.home / ".local/share/gputraits/overrides.json"
-    rules.parent.mkdir(parents=True)
     rules.write_text(overrides(*(any_rule(chance) for _ in range(20))))
     devices += [any_device(chance) for _ in range(30)]
     cases = [any_case(chance, devices) for _ in range(100_000)]

@@ -150,6 +150,8 @@ def measure(program, kind, command, made):
         if kind == "snapshot" and "URL" not in command:
             subprocess.run([program, "sync", "--from", repository.url, "--db", "traits.db"],
                            cwd=folder, capture_output=True, check=True)
+        subprocess.run([program, "import", "-", "--db", "traits.db"], input=b"[]",
+                       cwd=folder, capture_output=True, check=True)
         words = [*shlex.split(command.replace("URL", repository.url)), "--db", "traits.db"]
         status, _, seconds, peak = subprocess.run(
             [*LIMITED, sys.executable, "-IS", STOPWATCH, "/dev/null", program, *words],

@@ -53,7 +53,11 @@ static bool read_queue(struct submission *submission, struct error *error)
 
 static bool gather(struct submission *submission, struct error *error)
 {
-    return open_store(submission, STORE_READ, error) && read_queue(submission, error) &&
+    /* What the command line names can be sent without an earlier database. */
+    const bool has_own_input =
+        submission->arguments->operand_count || is_given(submission, OPTION_RETRACT);
+    return open_store(submission, has_own_input ? STORE_PEEK : STORE_READ, error) &&
+           read_queue(submission, error) &&
            (is_given(submission, OPTION_RETRACT) ? parcels_of_retractions : parcels_of_reports)(
                submission->arguments, submission->store, &submission->queue, &submission->fresh,
                &submission->arena, error);
