@@ -19,6 +19,7 @@ struct test {
     struct rig *rig;
     struct gpu_kernel *kernel; /* null where the test cannot run, and `verdict` then says why */
     const char *what;
+    bool may_be_weakened; /* by a translator, so that a pass shows nothing */
     uint32_t local_size;
     struct ordering_shape shape;
     struct launch launch;
@@ -50,7 +51,10 @@ static struct test plan(struct rig *rig, bool memory_model, uint32_t kind, bool 
         return (struct test){.rig = rig,
                              .verdict = trait_unsupported(
                                  "the adapter lacks the Vulkan memory model with device scope")};
-    if (!memory_model && kind == TEST_MESSAGE_PASSING && !probe_may_fence_in_branch(probe))
+    /* On the way to Metal, a fence can become a barrier. The memory model's kernel can lose its
+     * ordering and its `volatile`, or have them made into such fences. */
+    const bool needs_ordering = memory_model || kind == TEST_MESSAGE_PASSING;
+    if (needs_ordering && !probe_may_fence_in_branch(probe))
         return (struct test){.rig = rig, .verdict = trait_unsafe_to_fence()};
     return (struct test){
         .rig = rig,
@@ -60,6 +64,7 @@ static struct test plan(struct rig *rig, bool memory_model, uint32_t kind, bool 
                      kind == TEST_COHERENCE ? "coherence" : "message passing",
                      memory_model ? "the memory model" : "fences",
                      read_modify_write ? "read-modify-writes" : "loads and stores"),
+        .may_be_weakened = needs_ordering && probe->features->portability_subset,
         .local_size = local_size,
     };
 }
@@ -171,6 +176,14 @@ static struct trait instance_rate(struct test *test)
                             : trait_inconclusive("a timed run did not end well");
 }
 
+static struct trait earned(const struct test *test, struct trait verdict)
+{
+    if (verdict.status == TRAIT_HOLDS && test->may_be_weakened)
+        return trait_inconclusive("nothing went wrong, but a portability driver may drop ordering "
+                                  "between workgroups, which a pass cannot rule out");
+    return verdict;
+}
+
 /* An idiom that the adapter lacks takes nothing away from the others. */
 static struct trait and_if_supported(struct trait verdict, struct trait other)
 {
@@ -206,17 +219,16 @@ void memory_probe(struct probe *probe)
         test->verdict = run_test(test);
         if (i == 0)
             rate = instance_rate(test);
-        if (test->verdict.status == TRAIT_HOLDS && probe->features->portability_subset)
-            test->verdict =
-                trait_inconclusive("nothing went wrong, but a portability driver may drop ordering "
-                                   "between workgroups, which a pass cannot rule out");
+        test->verdict = earned(test, test->verdict);
         probe_emit(probe, idioms[i / 2][i % 2], test->verdict);
         passes = and_if_supported(passes, test->verdict);
     }
     probe_emit(probe, "memory.message_passing", passes);
     probe_emit(probe, "memory.instances_per_second", rate);
-    for (int i = 0; i < 4; i++)
-        coherent = and_if_supported(coherent, run_test(&coherence[i / 2][i % 2]));
+    for (int i = 0; i < 4; i++) {
+        struct test *test = &coherence[i / 2][i % 2];
+        coherent = and_if_supported(coherent, earned(test, run_test(test)));
+    }
     probe_emit(probe, "memory.coherence", coherent);
     probe_emit(probe, "memory.unfenced_reorderings", reordering_rate(&unfenced));
 }

@@ -35,7 +35,7 @@ static const struct trait_declaration traits[] = {
 const struct family memory_family = {
     .name = "memory",
     .summary = "whether writes reach other workgroups, and in order",
-    .version = 2,
+    .version = 3,
     .prerequisites = {"loop", "timing", "occupancy"},
     FAMILY_TRAITS(traits),
 };

@@ -3,6 +3,9 @@
 #extension GL_GOOGLE_include_directive : require
 #include "operate.glsl"
 
+// Subgroups pass different numbers of barriers, which hangs a GPU that makes each a workgroup's.
+layout(constant_id = 5) const uint UNEVEN = 0;
+
 shared uint mailboxes[gl_WorkGroupSize.x];
 
 uint share_across_subgroup_barrier(uint value)
@@ -11,9 +14,10 @@ uint share_across_subgroup_barrier(uint value)
         mailboxes[gl_SubgroupID] = value;
     subgroupBarrier();
     uint received = mailboxes[gl_SubgroupID];
-    // Subgroups pass different numbers of barriers, so one made from a workgroup barrier shows.
-    for (uint i = 0; i <= gl_SubgroupID % 4; i++)
-        subgroupBarrier();
+    subgroupBarrier();
+    if (UNEVEN != 0)
+        for (uint i = 0; i < gl_SubgroupID % 4; i++)
+            subgroupBarrier();
     return received;
 }
 

@@ -26,13 +26,13 @@ static const struct operation_class {
     const struct gpu_code *code;
     const struct operation *operations;
     enum gpu_subgroup_class advertised_as;
-    bool never_divergent; /* Metal leaves that undefined, and it might hang */
-    bool beyond_metal;    /* SPIRV-Cross cannot translate it */
+    bool has_barriers; /* so its lanes never diverge: Metal leaves that undefined, and may hang */
+    bool beyond_metal; /* SPIRV-Cross cannot translate it */
 } classes[] = {
     {"subgroup.basic", &subgroup_basic_code, OPERATION_ARRAY(BASIC_OPERATIONS),
      .advertised_as = GPU_SUBGROUP_BASIC},
     {"subgroup.barriers", &subgroup_barriers_code, OPERATION_ARRAY(BARRIER_OPERATIONS),
-     .advertised_as = GPU_SUBGROUP_BASIC, .never_divergent = true},
+     .advertised_as = GPU_SUBGROUP_BASIC, .has_barriers = true},
     {"subgroup.vote", &subgroup_vote_code, OPERATION_ARRAY(VOTE_OPERATIONS),
      .advertised_as = GPU_SUBGROUP_VOTE},
     {"subgroup.integer_arithmetic", &subgroup_integers_code, OPERATION_ARRAY(INTEGER_OPERATIONS),
@@ -109,7 +109,19 @@ static bool is_advertised(const struct probe *probe, const struct operation_clas
 
 static bool is_divergent(const struct operation_class *class, const struct variant *variant)
 {
-    return variant->divergent && !class->never_divergent;
+    return variant->divergent && !class->has_barriers;
+}
+
+/* Some drivers, such as older v3dv, make every subgroup barrier a workgroup barrier. Subgroups that
+ * pass different numbers of them then hang the GPU. A CPU driver can hang only our worker. */
+static bool has_uneven_barriers(const struct probe *probe, const struct operation_class *class)
+{
+    return class->has_barriers && (probe->on_cpu || probe->allow_device_loss);
+}
+
+static bool needs_holdup_test(const struct probe *probe, const struct operation_class *class)
+{
+    return class->has_barriers && !has_uneven_barriers(probe, class);
 }
 
 static struct gpu_kernel_params kernel_params(const struct probe *probe,
@@ -119,7 +131,8 @@ static struct gpu_kernel_params kernel_params(const struct probe *probe,
     return (struct gpu_kernel_params){
         .code = class->code,
         .local_size = {local_size_of(probe, variant)},
-        .constants = {variant->rounds, is_divergent(class, variant)},
+        .constants = {variant->rounds, is_divergent(class, variant),
+                      has_uneven_barriers(probe, class)},
         .subgroup_size = variant->asked_size,
     };
 }
@@ -218,6 +231,9 @@ static struct trait judge_class(struct bench *bench, const struct operation_clas
             "lanes on one divergent path ran apart, which is legal but hides which were active");
     if (tally.grade == GRADE_PASSED && unjudged)
         return trait_inconclusive(TEXT(probe, "%s never had a defined result", unjudged));
+    if (tally.grade == GRADE_PASSED && needs_holdup_test(probe, class) && !holdup_ruled_out(probe))
+        return trait_inconclusive("a subgroup barrier seems to hold up the whole workgroup; "
+                                  "--allow-device-loss tests that, and may hang the GPU");
     return tally_trait(probe, tally, "an advertised subgroup operation gives wrong results");
 }
 
@@ -230,6 +246,8 @@ void classes_prepare(struct probe *probe)
             const struct gpu_kernel_params params = kernel_params(probe, &classes[i], &variant);
             gpu_kernel(probe->gpu, &params);
         }
+        if (needs_holdup_test(probe, &classes[i]))
+            holdup_kernel(probe);
     }
 }
 

@@ -180,6 +180,8 @@ FUNCTION u32 lane_offset(u32 workgroup, u32 turn, u32 size)
     return (5u * workgroup + 11u * turn) % size;
 }
 
+/* No branch here may depend on the lane: in a loop that some lanes have left, nothing makes the
+ * rest meet again before the operation. */
 FUNCTION u32 operand(u32 kind, u32 word, u32 flag, u32 lane)
 {
     switch (kind) {
@@ -192,7 +194,7 @@ FUNCTION u32 operand(u32 kind, u32 word, u32 flag, u32 lane)
     case OPERAND_SMALL:
         return (word >> 22u) - 512u;
     case OPERAND_FACTOR: /* 1 or -1, doubled in too few lanes to overflow */
-        return ((word >> 30u & 2u) - 1u) << (lane % 5u == 0u ? word >> 30u & 1u : 0u);
+        return ((word >> 30u & 2u) - 1u) << ((word >> 30u) & (1u >> (lane % 5u)));
     case OPERAND_FLAG:
         return flag;
     case OPERAND_ONE_OR_TWO:

@@ -15,5 +15,9 @@ uint32_t subgroup_size_after(const struct probe *probe, uint32_t size);
 void widths_prepare(struct probe *probe);
 void widths_try(struct probe *probe);
 
+/* Whether one subgroup was seen to pass a subgroup barrier before another had reached it. */
+bool holdup_ruled_out(struct probe *probe);
+struct gpu_kernel *holdup_kernel(struct probe *probe);
+
 void classes_prepare(struct probe *probe);
 void classes_try(struct probe *probe);

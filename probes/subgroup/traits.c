@@ -11,7 +11,8 @@ static const struct trait_declaration traits[] = {
     {.name = "subgroup.width_as_advertised",
      .headline = true,
      .meaning = "Without size control, every subgroup was full and as wide as the property and "
-                "gl_SubgroupSize say, in light and heavy kernels."},
+                "gl_SubgroupSize say, in light and heavy kernels. In a 1D workgroup, its lanes "
+                "were consecutive invocations."},
     {.name = "subgroup.size_control",
      .meaning = "A kernel that asks for full subgroups of an offered size gets them."},
     {.name = "subgroup.basic",
@@ -41,7 +42,7 @@ static const struct trait_declaration traits[] = {
 const struct family subgroup_family = {
     .name = "subgroup",
     .summary = "how wide subgroups are, and whether their operations work",
-    .version = 1,
+    .version = 2,
     .prerequisites = {"loop"},
     FAMILY_TRAITS(traits),
 };

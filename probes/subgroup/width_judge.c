@@ -31,6 +31,20 @@ uint32_t width_found(const struct width_run *run)
     return widest;
 }
 
+/* Kernels that count on a width find their subgroup and lane by dividing their index by it. */
+static const char *out_of_order(const struct width_run *run, uint32_t width, struct arena *arena)
+{
+    for (uint32_t i = 0; run->one_row && i < run->local_size * run->workgroups; i++) {
+        const struct width_record *record = &run->records[i];
+        const uint32_t index = i % run->local_size;
+        if (record->subgroup != index / width || record->lane != index % width)
+            return arena_format(
+                arena, "invocation %u is lane %u of subgroup %u, and not lane %u of subgroup %u",
+                index, record->lane, record->subgroup, index % width, index / width);
+    }
+    return NULL;
+}
+
 const char *width_judge(const struct width_run *run, uint32_t expected, struct arena *arena)
 {
     for (uint32_t i = 0; i < run->local_size * run->workgroups; i++) {
@@ -52,5 +66,5 @@ const char *width_judge(const struct width_run *run, uint32_t expected, struct a
             i % run->local_size, record->lane, record->subgroup, record->subgroups, company.members,
             company.elected);
     }
-    return NULL;
+    return out_of_order(run, expected, arena);
 }

@@ -102,6 +102,7 @@ static struct tally try_shape(struct counter *counter, const struct shape *shape
     struct probe *probe = counter->probe;
     const struct gpu_kernel_params kernel = kernel_params(probe, shape, asked);
     counter->run.local_size = kernel.local_size[0] * kernel.local_size[1];
+    counter->run.one_row = kernel.local_size[1] == 1;
     counter->heavy = shape->heavy;
     counter->expected = expected_width(probe, asked);
     counter->widest = 0;
@@ -138,9 +139,9 @@ static void try_uncontrolled(struct counter *counter)
     if (series.count)
         width.series = series;
     probe_emit(probe, "subgroup.width", width);
-    probe_emit(
-        probe, "subgroup.width_as_advertised",
-        tally_trait(probe, all, "subgroups are not always full and of the advertised width"));
+    probe_emit(probe, "subgroup.width_as_advertised",
+               tally_trait(probe, all,
+                           "subgroups are not always full, in order and of the advertised width"));
 }
 
 static struct trait try_controlled(struct counter *counter)
@@ -153,8 +154,8 @@ static struct trait try_controlled(struct counter *counter)
          size = subgroup_size_after(probe, size))
         for (size_t i = 0; i < shape_count(probe, true); i++)
             tally_add(&all, try_shape(counter, &shapes[i], size));
-    return tally_trait(probe, all,
-                       "subgroups are not full and of the size that the kernel asked for");
+    return tally_trait(
+        probe, all, "subgroups are not full, in order and of the size that the kernel asked for");
 }
 
 static void prepare_shapes(struct probe *probe, uint32_t asked)

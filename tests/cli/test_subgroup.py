@@ -1,6 +1,11 @@
 """The subgroup family, on real drivers and under faults."""
 
+import re
+import subprocess
+
 import pytest
+
+from harness import BUILD
 
 CLASSES = ["basic", "barriers", "vote", "integer_arithmetic", "float_arithmetic", "other_scans",
            "ballot", "shuffle", "shuffle_relative", "clustered", "quad"]
@@ -9,6 +14,9 @@ UP_TO_BALLOT = "limit subgroup_classes=9"
 TWO_SIZES = "limit min_subgroup_size=2"
 # Mesa 26 ends a workgroup early if its subgroups pass different numbers of subgroup barriers.
 NO_BARRIERS = "remove op=224 kernel=subgroup_barriers"
+AS_GPU = f"rename type=discrete; {ONLY_BASIC}"
+# 3 is the scope Subgroup, and 2 is Workgroup.
+WIDENED_BARRIERS = "literal old=3 value=2 kernel=subgroup_holdup"
 
 
 def subgroup(gputraits, driver="swiftshader", **setting):
@@ -154,3 +162,42 @@ def test_dropped_dispatch(gputraits, kernel, name):
     found = subgroup(gputraits, status=5, faults=f"drop kernel=subgroup_{kernel}")
     assert (found[name]["status"], found[name]["failure"]) == ("error", "no_trace")
     assert found["subgroup_operations"] == "unknown"
+
+
+@pytest.mark.parametrize("driver", ["lavapipe", "swiftshader"])
+def test_a_gpu_earns_a_yes_without_uneven_barriers(gputraits, driver):
+    found = subgroup(gputraits, driver, validate=True,
+                     faults=f"{AS_GPU}; crash kernel=subgroup_barriers constant5=1")
+    assert found["subgroup_operations"] == "yes"
+
+
+def test_a_gpu_that_widens_subgroup_barriers_gets_no_yes(gputraits):
+    found = subgroup(gputraits, faults=f"{AS_GPU}; {WIDENED_BARRIERS}")
+    assert found["subgroup_operations"] == "unknown"
+    assert "--allow-device-loss" in found["barriers"]["reason"]
+
+
+@pytest.mark.parametrize("faults, options, answer", [
+    (ONLY_BASIC, [], "no"), (AS_GPU, [], "unknown"), (AS_GPU, ["--allow-device-loss"], "no")])
+def test_uneven_barriers_run_on_a_cpu_or_when_allowed(gputraits, faults, options, answer):
+    found = subgroup(gputraits, "mesa26", faults=faults, options=options)
+    assert found["subgroup_operations"] == answer
+
+
+def test_no_branch_parts_lanes_before_an_operation():
+    """Its one switch is on a constant. Lanes that took a branch apart need not meet again."""
+    code = subprocess.run(["spirv-dis", BUILD / "probes/kernels/subgroup/floats.comp.spv"],
+                          capture_output=True, text=True, check=True).stdout
+    functions = re.findall(r" = OpFunction .*?OpFunctionEnd", code, re.DOTALL)
+    called = [text for text in functions if "OpGroupNonUniform" not in text]
+    assert any("OpSwitch" in text for text in called)
+    assert not any("OpBranchConditional" in text for text in called)
+
+
+def test_lanes_out_of_order(gputraits):
+    """The first two invocations trade lanes, which breaks `index % width`."""
+    found = subgroup(gputraits, faults=f"{ONLY_BASIC};"
+                     "corrupt first=3 words=1 value=1 kernel=subgroup_width;"
+                     "corrupt first=10 words=1 value=0 kernel=subgroup_width")
+    assert found["fixed_subgroup_width"] == "no"
+    assert "invocation 0 is lane 1" in found["width_as_advertised"]["witness"]
