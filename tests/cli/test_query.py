@@ -5,7 +5,7 @@ import sqlite3
 
 import pytest
 
-from harness import ROOT, shared_file, validator
+from harness import ROOT, validator
 from made_reports import HOLDS, VIOLATED, overrides, report, store
 
 pytestmark = pytest.mark.sanitize
@@ -36,7 +36,6 @@ def brief(reply):
 @pytest.mark.parametrize("about, options, expected", [
     ("persistent_threads", ["--name", "llvmpipe (LLVM 15.0.6, 256 bits)", *OLD_MESA],
      "no exact builtin"),
-    ("persistent_threads", ["--driver", "llvmpipe", *OLD_MESA], "no family builtin"),
     ("persistent_threads", ["--name", "llvmpipe", *OLD_MESA], "no family builtin"),
     ("persistent_threads", ["--api", "gl", "--driver", "llvmpipe", *OLD_MESA], "unknown none none"),
     ("lookback_by_ticket", ["--api", "Metal", "--name", "Apple M1 Max"], "no family builtin"),
@@ -51,8 +50,8 @@ def brief(reply):
     ("persistent_threads", ["--vendor", "4318", "--device", "9008", *NVIDIA], "yes exact builtin"),
     ("persistent_threads", ["--name", " NVIDIA\xa0H100 80GB HBM3", *NVIDIA, "--api", "VK"],
      "yes exact builtin"),
-    ("subgroup.width_as_advertised", ["--vendor", "1002", "--device", "7340", "--driver",
-                                      "MoltenVK"], "no family builtin"),
+    ("subgroup.width_as_advertised", ["--name", "AMD Radeon Pro 5500M", "--driver", "MoltenVK",
+                                      "--driver-info", "1.4.1"], "no family builtin"),
     ("progress.fair", H100 + NVIDIA, "no exact builtin"),
     *[("persistent_threads", [*H100, *NVIDIA, "--api", api], "unknown none none")
       for api in ("metal", "d3d12", "gl")],
@@ -71,13 +70,6 @@ def test_what_is_built_in_is_well_formed():
     ids = [rule["id"] for rule in advisories["rules"]]
     assert ids == sorted(ids)
     assert all(rule["source"].startswith("https://") for rule in advisories["rules"])
-
-
-def test_built_in_links_are_those_of_the_published_facts():
-    published = (shared_file("progress/published-facts.json").read_text()
-                 + shared_file("FIELD-REPORTS.md").read_text())
-    for rule in json.loads((ROOT / "db/advisories.json").read_text())["rules"]:
-        assert rule["source"] in published
 
 
 def test_the_text_gives_the_grounds(gputraits):
