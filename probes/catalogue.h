@@ -34,7 +34,8 @@ struct family {
     uint32_t oldest_trusted; /* results of earlier versions are retired, and feed no look-up */
     const char
         *prerequisites[FAMILY_MAX_PREREQUISITES]; /* earlier families, up to the first null */
-    const struct trait_declaration *traits;       /* in the order they are tested */
+    bool optional; /* a family that lists it as a prerequisite runs even if it gave no result */
+    const struct trait_declaration *traits; /* in the order they are tested */
     size_t trait_count;
 };
 

@@ -22,6 +22,8 @@ static const char *failed_prerequisite(const struct probe *probe)
 {
     for (size_t i = 0; i < FAMILY_MAX_PREREQUISITES && probe->family->prerequisites[i]; i++) {
         const struct family *needed = catalogue_family(probe->family->prerequisites[i]);
+        if (needed->optional)
+            continue;
         const struct trait *result = probe_earlier(probe, needed->traits[0].name);
         const bool is_figure = needed->traits[0].better != BETTER_HOLDS;
         if (!result || result->status == TRAIT_ERROR || result->status == TRAIT_SKIPPED ||

@@ -11,5 +11,6 @@ const struct family fence_family = {
     .summary = "whether a memory fence may stand in a branch",
     .version = 2,
     .prerequisites = {"loop"},
+    .optional = true, /* Only the kernels that fence in a branch need it. */
     FAMILY_TRAITS(traits),
 };

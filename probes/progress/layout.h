@@ -19,9 +19,15 @@ FUNCTION u32 chain_stride(u32 workgroups)
 #define QUEUE_TASKS_PER_WORKGROUP 4u
 #define QUEUE_TASK_WORDS 3u
 
-/* lookback.comp's variant is a set of these. */
+/* tree.glsl. A workgroup has an invocation for each child of each task in a batch. */
+#define TREE_FAN_OUT 8u
+#define TREE_BATCH 8u
+#define TREE_TASKS_PER_WORKGROUP 16u
+#define TREE_TASK_WORDS 2u
+
+/* lookback.glsl's variants: how a workgroup gets its tile. */
+#define LOOKBACK_BY_ID 0u
 #define LOOKBACK_BY_TICKET 1u
-#define LOOKBACK_PACKED 2u
 #define LOOKBACK_WORDS 3u
 
 /* lock.comp's variants: who contends. */

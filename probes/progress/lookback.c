@@ -3,25 +3,36 @@
 #include "probes/common/measure.h"
 
 #include "layout.h"
-#include "progress/lookback.comp.h"
+#include "progress/lookback_alone.comp.h"
+#include "progress/lookback_fenced.comp.h"
+#include "progress/lookback_packed.comp.h"
 
-struct campaign lookback_plan(struct probe *probe, uint32_t variant, struct competitor *competitor)
+static const struct {
+    const struct gpu_code *code;
+    const char *what;
+} forms[] = {
+    [LOOKBACK_FENCED] = {&progress_lookback_fenced_code, "with fences"},
+    [LOOKBACK_PACKED] = {&progress_lookback_packed_code, "with flag and sum in one word"},
+    [LOOKBACK_ALONE] = {&progress_lookback_alone_code, "with no barrier()"},
+};
+
+struct campaign lookback_plan(struct probe *probe, uint32_t variant, enum lookback_form form,
+                              struct competitor *competitor)
 {
     const uint32_t local_size = probe_local_size(probe, probe->on_cpu ? 32 : 128);
     const uint32_t resident = rig_resident_workgroups(probe, local_size);
     return (struct campaign){
         .what = TEXT(probe, "a look-back scan by %s, %s",
-                     variant & LOOKBACK_BY_TICKET ? "ticket" : "workgroup ID",
-                     variant & LOOKBACK_PACKED ? "with flag and sum in one word" : "with fences"),
+                     variant == LOOKBACK_BY_TICKET ? "ticket" : "workgroup ID", forms[form].what),
         /* Crawling shows only on grids far larger than the adapter holds. */
-        .launch = {.kernel = rig_kernel(probe, &progress_lookback_code, local_size, NULL),
+        .launch = {.kernel = rig_kernel(probe, forms[form].code, local_size, NULL),
                    .workgroups = probe->on_cpu
                                      ? CLAMP(16 * resident, BY_LEVEL(probe, 256, 1024, 4096),
                                              RIG_MOST_WORKGROUPS)
                                      : RIG_MOST_WORKGROUPS,
                    .variant = variant},
         .words_per_workgroup = LOOKBACK_WORDS,
-        .fences_in_branch = true,
+        .fences_in_branch = form == LOOKBACK_FENCED,
         .crawl_counts = true,
         .grows_while_fast = !probe->on_cpu,
         .least_grid = MINIMUM(16 * resident, RIG_MOST_WORKGROUPS),

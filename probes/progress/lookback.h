@@ -3,8 +3,11 @@
 
 #include "probes/common/campaign.h"
 
-/* `variant` is a set of layout.h's LOOKBACK_ bits. */
-struct campaign lookback_plan(struct probe *probe, uint32_t variant, struct competitor *competitor);
+enum lookback_form { LOOKBACK_FENCED, LOOKBACK_PACKED, LOOKBACK_ALONE };
+
+/* `variant` is LOOKBACK_BY_ID or LOOKBACK_BY_TICKET. */
+struct campaign lookback_plan(struct probe *probe, uint32_t variant, enum lookback_form form,
+                              struct competitor *competitor);
 
 /* Times a campaign that has given `verdict`, on its last grid, beside the wait-free kernel. The
  * timed runs can worsen the verdict, so emit it afterwards. */

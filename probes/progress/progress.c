@@ -3,8 +3,10 @@
 #include "probes/progress/lookback.h"
 #include "probes/progress/models.h"
 
+#include "progress/batches.comp.h"
 #include "progress/chain.comp.h"
 #include "progress/handover.comp.h"
+#include "progress/leader.comp.h"
 #include "progress/lock.comp.h"
 #include "progress/mutex.comp.h"
 #include "progress/queue.comp.h"
@@ -52,10 +54,22 @@ static struct campaign plan_mutex(struct probe *probe, uint32_t local_size,
 static struct campaign plan_queue(struct probe *probe, struct competitor *competitor)
 {
     return (struct campaign){
-        .what = "persistent workgroups on a queue of tasks",
+        .what = "discovered workgroups on a queue of tasks",
         .launch = oversubscribed(probe, &progress_queue_code, LOCAL_SIZE, 0),
         .words_per_workgroup = QUEUE_TASKS_PER_WORKGROUP * QUEUE_TASK_WORDS,
         .fences_in_branch = true,
+        .crawl_counts = true,
+        .competitor = competitor,
+    };
+}
+
+static struct campaign plan_tree(struct probe *probe, const struct gpu_code *code, const char *how,
+                                 struct competitor *competitor)
+{
+    return (struct campaign){
+        .what = TEXT(probe, "a work queue without discovery, where %s", how),
+        .launch = oversubscribed(probe, code, TREE_BATCH * TREE_FAN_OUT, 0),
+        .words_per_workgroup = TREE_TASKS_PER_WORKGROUP * TREE_TASK_WORDS,
         .crawl_counts = true,
         .competitor = competitor,
     };
@@ -137,10 +151,17 @@ void progress_probe(struct probe *probe)
     struct campaign mutexes[] = {plan_mutex(probe, rig_narrow_local_size(probe), competitor),
                                  plan_mutex(probe, LOCAL_SIZE, competitor)};
     struct campaign queue = plan_queue(probe, competitor);
-    struct campaign by_ticket = lookback_plan(probe, LOOKBACK_BY_TICKET, competitor);
-    struct campaign packed = lookback_plan(probe, LOOKBACK_BY_TICKET | LOOKBACK_PACKED, competitor);
-    struct campaign by_id[] = {lookback_plan(probe, 0, competitor),
-                               lookback_plan(probe, LOOKBACK_PACKED, competitor)};
+    struct campaign leader =
+        plan_tree(probe, &progress_leader_code, "one invocation spins on a slot", competitor);
+    struct campaign batches = plan_tree(probe, &progress_batches_code,
+                                        "a workgroup polls its slots between barriers", competitor);
+    struct campaign by_ticket =
+        lookback_plan(probe, LOOKBACK_BY_TICKET, LOOKBACK_FENCED, competitor);
+    struct campaign packed = lookback_plan(probe, LOOKBACK_BY_TICKET, LOOKBACK_PACKED, competitor);
+    /* The form that stalls most surely is first, and the one that is timed second. */
+    struct campaign by_id[] = {lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_ALONE, competitor),
+                               lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_FENCED, competitor),
+                               lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_PACKED, competitor)};
     struct campaign handover = {
         .what = "each workgroup waits for the one that started before, then passes a barrier()",
         .launch = oversubscribed(probe, &progress_handover_code, LOCAL_SIZE, 0),
@@ -152,6 +173,8 @@ void progress_probe(struct probe *probe)
     test_models(probe, engines, chains);
     probe_emit(probe, "progress.mutex", campaigns_run(probe, mutexes, ARRAY_LENGTH(mutexes)));
     probe_emit(probe, "progress.work_queue", campaigns_run(probe, &queue, 1));
+    probe_emit(probe, "progress.queue_leader", campaigns_run(probe, &leader, 1));
+    probe_emit(probe, "progress.queue_batched", campaigns_run(probe, &batches, 1));
 
     struct trait scan = campaigns_run(probe, &by_ticket, 1),
                  time = lookback_time(&by_ticket, &scan);
@@ -159,7 +182,7 @@ void progress_probe(struct probe *probe)
     probe_emit(probe, "progress.lookback_by_ticket_ns", time);
     probe_emit(probe, "progress.lookback_packed", campaigns_run(probe, &packed, 1));
     scan = campaigns_run(probe, by_id, ARRAY_LENGTH(by_id));
-    time = lookback_time(by_id, &scan);
+    time = lookback_time(&by_id[1], &scan);
     probe_emit(probe, "progress.lookback_by_id", scan);
     probe_emit(probe, "progress.lookback_by_id_ns", time);
 

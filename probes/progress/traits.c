@@ -23,6 +23,12 @@ static const struct trait_declaration traits[] = {
     {.name = "progress.work_queue",
      .meaning =
          "Discovered workgroups drain a queue whose tasks add more, and each task runs once."},
+    {.name = "progress.queue_leader",
+     .meaning = "A work queue drains without occupancy discovery when one invocation of each "
+                "workgroup spins for the next task while the others wait at a barrier()."},
+    {.name = "progress.queue_batched",
+     .meaning = "A work queue drains without occupancy discovery when each workgroup claims "
+                "several slots and polls them in a loop that has barriers in it."},
     {.name = "progress.lookback_by_ticket",
      .meaning =
          "A decoupled look-back scan whose tiles are handed out by an atomic counter is right "
@@ -39,8 +45,8 @@ static const struct trait_declaration traits[] = {
          "That scan also works with flag and sum in one atomic word and no fence, as WGSL needs."},
     {.name = "progress.lookback_by_id",
      .meaning =
-         "The scan is right and does not crawl when a workgroup's ID is its tile, fenced and "
-         "packed alike."},
+         "The scan is right and does not crawl when a workgroup's ID is its tile, whether fenced, "
+         "packed or without a barrier()."},
     {.name = "progress.lookback_by_id_ns",
      .title = "Scan by ID",
      .unit = "ns",
@@ -59,7 +65,7 @@ static const struct trait_declaration traits[] = {
 const struct family progress_family = {
     .name = "progress",
     .summary = "who may spin-wait for whom",
-    .version = 1,
+    .version = 2,
     .prerequisites = {"loop", "timing", "fence", "occupancy"},
     FAMILY_TRAITS(traits),
 };

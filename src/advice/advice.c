@@ -11,15 +11,20 @@ const char *const answer_names[] = {
     [ANSWER_YES] = "yes",
 };
 
-#define LOOKBACK_IDIOM "device-scope fences; in WGSL, only flag and data in one atomic word"
+#define IN_WGSL "In WGSL, keep each flag and its data in the same atomic word"
+#define LOOKBACK_IDIOM                                                                             \
+    "a single-pass scan in which each workgroup takes one tile, and publishes its sum with a "     \
+    "device-scope fence. " IN_WGSL
 
+/* Generated enums follow this order, so new advice goes at the end. */
 static const struct advice table[] = {
     {.name = "persistent_threads",
-     .question = "May resident workgroups wait for each other?",
-     .covers = "occupancy discovery with device-scope fences; in WGSL, only flag and data in one "
-               "atomic word",
-     .needs = {"loop.uncapped", "progress.obe", "progress.mutex", "progress.work_queue",
-               "barrier.grid", "memory.message_passing", "memory.coherence"}},
+     .question = "May a fixed grid run a work queue?",
+     .covers = "a queue that has workgroup barriers in its loop and does not first count the "
+               "workgroups that are running. " IN_WGSL,
+     .needs = {"loop.uncapped", "progress.obe", "progress.obe_across_barrier",
+               "progress.queue_leader", "progress.queue_batched", "fence.in_branch",
+               "memory.message_passing", "memory.coherence"}},
     {.name = "lookback_by_id",
      .question = "May a workgroup wait for a lower ID?",
      .covers = LOOKBACK_IDIOM,
@@ -36,12 +41,19 @@ static const struct advice table[] = {
      .needs = {"loop.uncapped", "progress.lanes_independent"}},
     {.name = "subgroup_operations",
      .question = "Do subgroup operations give right results?",
-     .covers = "the advertised classes of operation, over active lanes",
+     .covers = "each class of operation that the driver advertises, over the lanes that are active",
      .needs = {"subgroup.operations"}},
     {.name = "fixed_subgroup_width",
      .question = "Are subgroups always as wide as advertised?",
-     .covers = "kernels without subgroup size control; a no is not a driver bug",
+     .covers = "kernels that do not ask for a subgroup size. Vulkan allows other widths, so a no "
+               "is not a driver bug",
      .needs = {"subgroup.width_as_advertised"}},
+    {.name = "grid_barrier",
+     .question = "May running workgroups meet at a barrier?",
+     .covers = "a kernel that first counts the workgroups that are really running, as grid.glsl "
+               "does. " IN_WGSL,
+     .needs = {"loop.uncapped", "progress.obe", "progress.mutex", "progress.work_queue",
+               "barrier.grid", "memory.message_passing", "memory.coherence"}},
 };
 
 const struct advice *advice_at(size_t index)

@@ -5,14 +5,14 @@ TRUE_VIOLATIONS = {
     "lavapipe": EVERYWHERE | {"loop.uncapped", "fence.in_branch"},
     "mesa26": EVERYWHERE | {"subgroup.barriers", "subgroup.operations"},
     "swiftshader": EVERYWHERE | {"progress.hsa", "progress.hsa_obe", "progress.lobe",
+                                 "progress.queue_leader", "progress.queue_batched",
                                  "progress.lookback_by_id", "progress.obe_across_barrier"},
 }
-# SwiftShader lacks the progress that these need, but it takes a certain schedule to show that.
-BY_CHANCE = {"progress.lookback_by_id", "progress.obe_across_barrier"}
 NEVER_YES = {
-    "lavapipe": {"persistent_threads", "lookback_by_id", "lookback_by_ticket", "lane_spin_lock"},
+    "lavapipe": {"persistent_threads", "lookback_by_id", "lookback_by_ticket", "lane_spin_lock",
+                 "grid_barrier"},
     "mesa26": {"lane_spin_lock", "subgroup_operations"},
-    "swiftshader": {"lane_spin_lock", "lookback_by_id"},
+    "swiftshader": {"persistent_threads", "lane_spin_lock", "lookback_by_id"},
 }
 
 

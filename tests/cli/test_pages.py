@@ -8,8 +8,9 @@ from browser import PHONE
 from samples import HOLDS, HOSTILE, adapter, figure, report, spelt_out
 
 VIOLATED = {"status": "violated", "reason": "It starved.", "witness": "first line\nsecond line"}
-PERSISTENT_NEEDS = ["progress.obe", "progress.mutex", "progress.work_queue", "barrier.grid",
-                    "memory.message_passing", "memory.coherence"]
+PERSISTENT_NEEDS = ["progress.obe", "progress.obe_across_barrier", "progress.queue_leader",
+                    "progress.queue_batched", "fence.in_branch", "memory.message_passing",
+                    "memory.coherence"]
 
 
 def gpu(traits=(), altered_by=(), **identity):
@@ -78,7 +79,7 @@ def test_advice_comes_first_with_its_reason_and_idiom(show):
     assert page.texts("h2")[0] == "Advice"
     assert page.texts(".advice .mark")[:3] == ["yes", "no", "unknown"]
     yes, no, unknown = page.texts(".advice")[:3]
-    assert "occupancy discovery" in yes and "WGSL" in yes and "portable" not in yes
+    assert "barriers in its loop" in yes and "WGSL" in yes and "portable" not in yes
     assert "Take the portable path: progress.hsa is violated" in no
     assert "Take the portable path" in unknown and "not probed" in unknown
     incomplete, altered = page.texts(".notice")
@@ -204,7 +205,7 @@ def test_a_fleet_shows_each_adapters_latest_run(show):
         report(gpu(broken, altered_by=["a_layer"]), label="mended", day=3),
         report(*twins, label="pair", day=1), report(twins[0], label="pair", day=2),
         report(gpu(name="Partial", device_id=3)),
-        report(gpu({"barrier.grid": None}, name="Partial", device_id=3))])
+        report(gpu({"progress.queue_leader": None}, name="Partial", device_id=3))])
     answers = {row: cells["persistent_threads"] for row, cells in table(page, "#advice").items()}
     assert answers == {
         "2 × Partial driver 1.0": "unknown 1 of 2",
@@ -243,6 +244,7 @@ def test_a_thousand_machines_make_a_short_page_that_names_the_odd_ones(show):
     assert page.texts("#disagreements + * li") == [
         "persistent_threads no on 1 of 250: node-500.",
         "lookback_by_ticket no on 1 of 250: node-500.",
+        "grid_barrier no on 1 of 250: node-500.",
         "progress.obe violated on 1 of 250: node-500.",
         "shared.read_gbps is 40 GB/s on node-701, where the median is 101."]
     assert page.evaluate("document.documentElement.scrollHeight") < 6000

@@ -11,6 +11,7 @@ import sys
 import pytest
 
 from harness import BUILD, ROOT, driver_file
+from waiting import all_are, settle
 
 KERNELS = sorted(path.relative_to(ROOT / "probes") for path in ROOT.glob("probes/*/*.comp"))
 BEYOND_METAL = {"subgroup/scans.comp", "subgroup/clustered.comp"}
@@ -91,12 +92,28 @@ def test_nothing_uses_events_which_the_subset_may_lack():
 
 def test_no_fence_runs_in_a_branch_where_it_may_become_a_barrier(gputraits):
     risky = ("fence_", "barrier_fences", "barrier_model", "progress_mutex", "progress_queue",
-             "progress_lookback", "progress_lock", "memory_fences constant4=0")
+             "progress_lookback_fenced", "progress_lock", "memory_fences constant4=0")
     faults = ";".join([PORTABLE, *(f"crash kernel={kernel}" for kernel in risky)])
     (adapter,) = gputraits.probe("swiftshader", only="memory,progress,barrier",
                                  faults=faults)["adapters"]
     assert "--allow-device-loss" in adapter["traits"]["fence.in_branch"]["reason"]
-    assert adapter["advice"]["persistent_threads"]["answer"] == "unknown"
+    for name in ("progress.mutex", "progress.lookback_by_ticket", "barrier.grid"):
+        assert "--allow-device-loss" in adapter["traits"][name]["reason"]
+    assert adapter["advice"]["grid_barrier"]["answer"] == "unknown"
+
+
+def test_the_kernels_that_run_unasked_have_no_fence():
+    for name in ("chain", "handover", "leader", "batches", "lookback_packed", "lookback_alone",
+                 "litmus_mergeable", "litmus_separate"):
+        assert SPIRV_MEMORY_BARRIER not in spirv(f"progress/{name}.comp").read_bytes(), name
+
+
+@pytest.mark.parametrize("driver, status", [("swiftshader", "violated"), ("mesa26", "holds")])
+def test_progress_kernels_without_a_fence_run(gputraits, driver, status):
+    settle(gputraits, driver, only="progress", faults=PORTABLE, expected={
+        **all_are("holds", "progress", "obe", "lookback_packed"),
+        **all_are(status, "progress", "hsa", "obe_across_barrier", "queue_leader", "queue_batched"),
+        "progress.fair": "violated"})
 
 
 @pytest.mark.parametrize("fault, status", [

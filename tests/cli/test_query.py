@@ -82,12 +82,12 @@ def test_the_text_gives_the_grounds(gputraits):
 
 def test_evidence_is_counted_and_forgetting_undoes_a_no(gputraits):
     passes = [report(started_at=f"2027-01-0{day}T00:00:00Z") for day in (5, 3, 4)]
-    failure = report({"barrier.grid": VIOLATED})
+    failure = report({"progress.obe": VIOLATED})
     altered = report({"loop.uncapped": VIOLATED}, adapter={"altered_by": ["LP_NUM_THREADS"]})
     store(gputraits, *passes, failure, altered)
     reply = ask(gputraits, *MODEL_A)
     assert (brief(reply), reply["because"], reply["runs"]) == ("no exact imported",
-                                                               ["barrier.grid"], 1)
+                                                               ["progress.obe"], 1)
     sibling = ["--vendor", "0x1234", "--device", "0x11", *MODEL_A[2:], "--accept", "family"]
     assert ask(gputraits, *sibling)["family"] == {"passed": 3, "failed": 1, "errors": 0}
 
@@ -95,7 +95,7 @@ def test_evidence_is_counted_and_forgetting_undoes_a_no(gputraits):
     (group,) = ask(gputraits, *MODEL_A)["evidence"]
     assert (group["runs"], group["first_run_at"][:10], group["last_run_at"][:10],
             group["last_run_id"]) == (3, "2027-01-03", "2027-01-05", passes[0]["id"])
-    assert group["traits"]["barrier.grid"] == HOLDS
+    assert group["traits"]["progress.obe"] == HOLDS
     assert brief(ask(gputraits, *sibling)) == "yes family imported"
     assert brief(ask(gputraits, *sibling[:-2])) == "unknown none none"
     assert brief(ask(gputraits, *sibling, "--type", "integrated")) == "unknown none none"
@@ -240,7 +240,7 @@ def test_a_mistake_is_not_an_answer(gputraits, line, message):
 
 
 def test_a_damaged_database_gives_no_answer(gputraits):
-    store(gputraits, report(), report({"barrier.grid": VIOLATED}))
+    store(gputraits, report(), report({"progress.obe": VIOLATED}))
     with sqlite3.connect(gputraits.db) as database:
         database.execute("UPDATE outcomes SET verdicts = replace(verdicts, 'violated', 'broken')")
     assert not gputraits.run("query", "persistent_threads", *MODEL_A, status=6).stdout

@@ -11,8 +11,8 @@ from harness import checked_report
 
 pytestmark = pytest.mark.sanitize
 
-NEEDS = ["loop.uncapped", "progress.obe", "progress.mutex", "progress.work_queue", "barrier.grid",
-         "memory.message_passing", "memory.coherence"]
+NEEDS = ["loop.uncapped", "progress.obe", "progress.obe_across_barrier", "progress.queue_leader",
+         "progress.queue_batched", "fence.in_branch", "memory.message_passing", "memory.coherence"]
 
 
 def report(traits=(), name="Sample GPU", **members):
@@ -133,7 +133,7 @@ def test_output_follows_a_link_and_keeps_permissions(gputraits, tmp_path):
 
 def test_traits_explains_everything_or_one_thing(gputraits):
     everything = json.loads(gputraits.run("traits", "--json").stdout)
-    assert len(everything["advice"]) == 6
+    assert len(everything["advice"]) == 7
     text = gputraits.run("traits").stdout
     assert all(name in text and trait["meaning"] for name, trait in everything["traits"].items())
     picked = json.loads(gputraits.run("traits", "lane_spin_lock", "--json").stdout)

@@ -70,7 +70,7 @@ def test_hints_and_disputes_are_put_before_the_operator(server):
     server.submit(STARVES, client="203.0.113.2")
     assert server.answer(accept="crowd") == "unknown disputed"
     (matter,) = json.loads(server.operate("review", "--json").stdout)
-    assert matter["disputed"] == ["persistent_threads", "lookback_by_ticket"]
+    assert matter["disputed"] == ["persistent_threads", "lookback_by_ticket", "grid_barrier"]
     assert "lookback_by_id" in matter["hint"] and len(matter["disputed_by"]) == 2
     second = server.submit(STARVES, client="198.51.100.1")
     assert server.answer() == "no"

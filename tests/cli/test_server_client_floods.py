@@ -53,7 +53,7 @@ def test_a_spent_quota_still_lets_a_yes_be_contradicted(tmp_path):
     def bring(traits, *identities):
         return server.post(signed(Signer(), "submit", many(identities, traits))).status
 
-    crashes = {"barrier.grid": {"status": "error", "failure": "crash", "probe_version": 1000}}
+    crashes = {"progress.obe": {"status": "error", "failure": "crash", "probe_version": 1000}}
     with Server(tmp_path / "repository.db", "--device-quota", "3") as server:
         farm = server.submit(trusted=True).signer
         for device in (0x11, 0x12, 0x13):

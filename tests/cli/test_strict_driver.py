@@ -5,7 +5,6 @@ import resource
 
 import pytest
 
-from known_answers import BY_CHANCE
 from processes import probing, wait_for
 
 PHONE = ("limit least heap_mib=512; memory; version minor=1; hide feature=all;"
@@ -22,7 +21,7 @@ def test_a_whole_run_keeps_its_verdicts_on_the_least_of_drivers(gputraits):
     strict = gputraits.traits("swiftshader", faults=PHONE, validate=True)
     assert strict.keys() == plain.keys()
     # A busy host may leave any verdict open, on either side.
-    decided = [name for name in plain.keys() - BY_CHANCE
+    decided = [name for name in plain
                if {plain[name]["status"], strict[name]["status"]} <= {"holds", "violated"}]
     assert {name: strict[name]["status"] for name in decided} == {
         name: plain[name]["status"] for name in decided}

@@ -169,8 +169,8 @@ def test_json_gives_ranges_of_versions(gputraits):
     (device,) = [device for device in json.loads(gputraits.run("table").stdout)["devices"]
                  if device["name"] == "model a"]
     assert [(step.get("from"), step.get("after"), len(step["yes"]), len(step["no"]))
-            for step in device["versions"]] == [(None, None, 0, 0), ("2.0.0", None, 6, 0),
-                                                (None, "2.0.0", 2, 0), ("4.0.0", None, 2, 4)]
+            for step in device["versions"]] == [(None, None, 0, 0), ("2.0.0", None, 7, 0),
+                                                (None, "2.0.0", 2, 0), ("4.0.0", None, 2, 5)]
     assert device["without_version"]["yes"] == []
     assert [release["runs"] for release in device["measured"]] == [{"imported": 1}] * 2
 
@@ -192,7 +192,7 @@ def test_rust_takes_wgpus_question_mark_for_no_driver(gputraits):
     stream = "".join(f"{field}\0" for driver in ("", "?")
                      for field in ("vulkan", "Model A", driver, "?", "linux", 0x1234, 0x10))
     program = compile_rust(gputraits, SOURCES / "ask_table.rs")
-    assert call(program, input=stream.encode()).split() == ["nnnnuu"] * 2
+    assert call(program, input=stream.encode()).split() == ["nnnnuun"] * 2
 
 
 def test_a_table_does_not_replace_the_overrides(gputraits):

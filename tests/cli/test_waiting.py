@@ -1,7 +1,10 @@
 """The spin-waiting families on real drivers, whose answers are known."""
 
+import json
+
 import pytest
 
+from made_reports import VIOLATED, report, store
 from waiting import ATTEMPTS, all_are, settle
 
 FAMILIES = "memory,progress,barrier"
@@ -23,7 +26,8 @@ ON_EVERY_SOUND_DRIVER = {
 def test_swiftshader_starves_lower_ids(gputraits):
     traits = settle(gputraits, "swiftshader", only=FAMILIES, validate=True, expected={
         **ON_EVERY_SOUND_DRIVER,
-        **all_are("violated", "progress", "hsa", "hsa_obe", "lobe")})
+        **all_are("violated", "progress", "hsa", "hsa_obe", "lobe", "lookback_by_id",
+                  "obe_across_barrier", "queue_leader", "queue_batched")})
     assert "while (m0 == 0) {}" in traits["progress.fair"]["witness"]
     series = traits["progress.lookback_by_ticket_ns"]["series"]
     assert {(point["wait_free"], point["percentile"]) for point in series} == {
@@ -34,7 +38,28 @@ def test_current_lavapipe_runs_workgroups_in_order(gputraits):
     settle(gputraits, "mesa26", only=FAMILIES, validate=True, expected={
         **ON_EVERY_SOUND_DRIVER,
         **all_are("holds", "progress", "hsa", "hsa_obe", "lobe", "lookback_by_id",
-                  "obe_across_barrier")})
+                  "obe_across_barrier", "queue_leader", "queue_batched")})
+
+
+@pytest.mark.parametrize("driver, queues", [("swiftshader", "no"), ("mesa26", "yes")])
+def test_a_queue_without_discovery_is_advised_apart_from_the_barrier(gputraits, driver, queues):
+    expected, settled = {"persistent_threads": queues, "grid_barrier": "yes"}, set()
+    for _ in range(ATTEMPTS):
+        (adapter,) = gputraits.probe(driver, only=",".join(expected))["adapters"]
+        for name, answer in expected.items():
+            assert adapter["advice"][name]["answer"] in (answer, "unknown")
+        settled |= {name for name in expected if adapter["advice"][name]["answer"] != "unknown"}
+        if settled == expected.keys():
+            break
+    assert settled == expected.keys()
+
+
+def test_a_stall_at_a_barrier_that_an_earlier_release_stored_gives_no(gputraits):
+    store(gputraits, report({"progress.obe_across_barrier": VIOLATED,
+                             "progress.queue_leader": None, "progress.queue_batched": None}))
+    (adapter,) = json.loads(gputraits.run("show", "--json").stdout)["adapters"]
+    assert adapter["advice"]["persistent_threads"]["answer"] == "no"
+    assert adapter["advice"]["grid_barrier"]["answer"] == "yes"
 
 
 def test_a_loop_cap_gives_no_and_no_false_violation(gputraits):
@@ -42,7 +67,8 @@ def test_a_loop_cap_gives_no_and_no_false_violation(gputraits):
     if not adapter["identity"]["driver_info"].startswith("Mesa 22."):
         pytest.skip("this system's lavapipe is not known to have a cap")
     traits = adapter["traits"]
-    for advice in ("persistent_threads", "lookback_by_id", "lookback_by_ticket", "lane_spin_lock"):
+    for advice in ("persistent_threads", "lookback_by_id", "lookback_by_ticket", "lane_spin_lock",
+                   "grid_barrier"):
         assert adapter["advice"][advice]["answer"] == "no"
     assert traits["progress.obe"]["status"] in ("holds", "inconclusive")
     assert traits["progress.hsa"]["status"] in ("holds", "inconclusive")

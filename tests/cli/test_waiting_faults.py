@@ -5,15 +5,25 @@ import pytest
 from waiting import ATTEMPTS, all_are, settle
 
 OP_ATOMIC_STORE, OP_ATOMIC_EXCHANGE, OP_ATOMIC_OR = 228, 229, 241
-PUSH_MODE, STATE_WRONG = 4, 225
+PUSH_MODE, STATE_WRONG, ROOT_RUNS = 4, 225, 97
 
 
 def test_lost_stores_starve_every_algorithm(gputraits):
-    kernels = ("chain", "mutex", "queue", "lookback", "handover")
+    kernels = ("chain", "mutex", "queue", "leader", "batches", "lookback", "handover")
     faults = ";".join(f"remove op={OP_ATOMIC_STORE} kernel=progress_{name}" for name in kernels)
     settle(gputraits, "mesa26", only="progress", faults=faults, expected=all_are(
         "violated", "progress", "obe", "hsa", "hsa_obe", "lobe", "mutex", "work_queue",
-        "lookback_by_ticket", "lookback_packed", "lookback_by_id", "obe_across_barrier"))
+        "queue_leader", "queue_batched", "lookback_by_ticket", "lookback_packed", "lookback_by_id",
+        "obe_across_barrier"))
+
+
+@pytest.mark.parametrize("kernel, trait", [("leader", "progress.queue_leader"),
+                                           ("batches", "progress.queue_batched")])
+def test_a_task_that_runs_twice_is_violated(gputraits, kernel, trait):
+    faults = f"corrupt before binding=1 first={ROOT_RUNS} words=1 value=1 kernel=progress_{kernel}"
+    traits = settle(gputraits, "mesa26", only="progress", faults=faults,
+                    expected={trait: "violated"})
+    assert "read 0x00000001 instead of 0x00000000" in traits[trait]["witness"]
 
 
 def test_the_litmus_engine_finds_what_the_directed_kernels_miss(gputraits):
@@ -104,7 +114,7 @@ def test_what_goes_wrong_while_the_barrier_is_timed_gives_no(gputraits, fault, s
         if adapter["traits"]["barrier.grid"]["status"] != "inconclusive":
             break
     assert adapter["traits"]["barrier.grid"]["status"] == status
-    assert adapter["advice"]["persistent_threads"]["answer"] == "no"
+    assert adapter["advice"]["grid_barrier"]["answer"] == "no"
 
 
 def test_an_occupancy_that_is_not_known_sizes_no_grid(gputraits):
@@ -118,4 +128,4 @@ def test_a_broken_fence_keeps_the_kernels_that_need_it_from_running(gputraits):
                                  faults="corrupt kernel=fence_ first=9 words=1")["adapters"]
     assert adapter["traits"]["fence.in_branch"]["status"] == "violated"
     assert adapter["traits"]["barrier.grid"]["status"] == "skipped"
-    assert adapter["advice"]["persistent_threads"]["answer"] == "unknown"
+    assert adapter["advice"]["grid_barrier"]["answer"] == "unknown"

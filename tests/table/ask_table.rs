@@ -30,6 +30,7 @@ fn main() {
         LaneSpinLock,
         SubgroupOperations,
         FixedSubgroupWidth,
+        GridBarrier,
     ];
     let (width, timed) = (all.len() + 1, std::env::args().len() > 1);
     let mut lines = vec![b'\n'; adapters.len() * width];

@@ -1,15 +1,13 @@
-#version 450
 // A single-pass prefix sum with decoupled look-back (Merrill and Garland, 2016). Each workgroup sums
 // a tile, publishes that, and walks back over earlier tiles until one has published its whole
 // prefix. A violation is a stall, a crawl or a wrong prefix. The walk is one bounded wait.
-#extension GL_GOOGLE_include_directive : require
+// With FENCED defined, a sum is published with a fence; otherwise it shares its flag's word.
 #include "trial.glsl"
 #include "layout.h"
 
 const uint NOT_READY = 0u, AGGREGATE = 1u, INCLUSIVE = 2u;
 const uint SUM_BITS = 30u, SUM_MASK = (1u << SUM_BITS) - 1u;
 
-#define PACKED ((given.variant & LOOKBACK_PACKED) != 0u)
 #define FLAG(tile) data[(tile) * LOOKBACK_WORDS]
 #define SUM(tile, kind) data[(tile) * LOOKBACK_WORDS + (kind)]
 
@@ -23,12 +21,12 @@ uint running_total(uint element)
 
 void publish(uint tile, uint kind, uint sum)
 {
-    if (PACKED) {
-        GT_POKE(FLAG(tile), kind << SUM_BITS | sum & SUM_MASK);
-    } else {
-        SUM(tile, kind) = sum;
-        GT_PUBLISH(FLAG(tile), kind << SUM_BITS);
-    }
+#ifdef FENCED
+    SUM(tile, kind) = sum;
+    GT_PUBLISH(FLAG(tile), kind << SUM_BITS);
+#else
+    GT_POKE(FLAG(tile), kind << SUM_BITS | sum & SUM_MASK);
+#endif
 }
 
 // Takes in the tile before `next`, if it is ready. True once the prefix is whole.
@@ -37,10 +35,10 @@ bool look_back(inout uint next, inout uint prefix)
     uint flag = GT_PEEK(FLAG(next - 1u)), kind = min(flag >> SUM_BITS, INCLUSIVE);
     if (kind == NOT_READY)
         return false;
-    if (!PACKED) {
-        memoryBarrierBuffer();
-        flag = SUM(next - 1u, kind);
-    }
+#ifdef FENCED
+    memoryBarrierBuffer();
+    flag = SUM(next - 1u, kind);
+#endif
     prefix += flag;
     next = kind == INCLUSIVE ? 0u : next - 1u;
     return next == 0u;
@@ -70,14 +68,20 @@ void scan(uint tile, uint aggregate)
     trial_finish();
 }
 
-void main()
+uint take_tile()
+{
+    if (given.variant == LOOKBACK_BY_TICKET)
+        return take_ticket();
+    if (GT_PEEK(gt_state[TRIAL_STARTED]) < 2u) // Only the first few take one, so that they meet.
+        take_ticket();
+    return gl_WorkGroupID.x;
+}
+
+void scan_as_workgroup()
 {
     bool running = LEADER && trial_begin();
     if (LEADER) {
-        bool by_ticket = (given.variant & LOOKBACK_BY_TICKET) != 0u;
-        // By ID, only the first few take one, so that they meet.
-        uint ticket = by_ticket || GT_PEEK(gt_state[TRIAL_STARTED]) < 2u ? take_ticket() : 0u;
-        shared_tile = by_ticket ? ticket : gl_WorkGroupID.x;
+        shared_tile = take_tile();
         shared_sum = 0u;
     }
     barrier();
