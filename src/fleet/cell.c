@@ -1,5 +1,6 @@
 #include "fleet/cell.h"
 
+#include "base/alloc.h"
 #include "compare/difference.h"
 
 #include <float.h>
@@ -45,7 +46,7 @@ void cell_add_figure(struct cell *cell, double value, const char *machine, struc
     struct figures *figures = cell->figures;
     if (!figures->count)
         figures->median = value;
-    if (figures->count < FIGURES_MOST_KEPT && (figures->kept || value != figures->median)) {
+    if (figures->kept || value != figures->median) {
         for (size_t i = figures->kept ? figures->count : 0; i < figures->count; i++)
             keep_figure(figures, i, figures->median, arena);
         keep_figure(figures, figures->count, value, arena);
@@ -73,14 +74,15 @@ void cell_close(struct cell *cell, bool on_cpu)
         figures->on_cpu = on_cpu;
     if (!figures || !figures->kept)
         return;
-    const size_t count = MINIMUM(figures->count, FIGURES_MOST_KEPT);
-    double values[FIGURES_MOST_KEPT] = {0};
+    const size_t count = figures->count;
+    double *values = alloc_resize(NULL, count, sizeof *values);
     const struct kept_figures *link = figures->kept;
     for (size_t i = count; i--; link = i % LINK_FIGURES ? link : link->earlier)
         values[i] = link->values[i % LINK_FIGURES];
     qsort(values, count, sizeof *values, compare_numbers);
     /* Never a mean of two: a width or a size must be one that was seen. */
     figures->median = values[count / 2];
+    free(values);
 }
 
 static int gravity(const struct share *share, const struct column *column)

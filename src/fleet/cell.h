@@ -1,4 +1,4 @@
-/* What many adapters say of one trait or one advice, in a fixed amount of memory. */
+/* What many adapters say of one trait or one advice. */
 #pragma once
 
 #include "advice/advice.h"
@@ -13,7 +13,7 @@ struct column {
     const char *unit;
 };
 
-enum { SHARE_MOST_NAMES = 5, FIGURES_MOST_KEPT = 128 };
+enum { SHARE_MOST_NAMES = 5 };
 
 /* The adapters that had one outcome. */
 struct share {
@@ -27,7 +27,7 @@ struct figures {
     size_t count;
     double low, high;
     const char *lowest, *highest; /* their machines */
-    double median;                /* of the first FIGURES_MOST_KEPT; set by cell_close() */
+    double median;                /* set by cell_close() */
     struct kept_figures *kept;    /* null while all are the same */
     bool on_cpu;
 };

@@ -117,13 +117,15 @@ START_TEST(the_median_counts_the_equal_figures_that_came_first)
 }
 END_TEST
 
-START_TEST(an_outlier_is_found_past_the_figures_that_are_kept)
+START_TEST(the_median_and_the_outlier_are_of_all_figures)
 {
     struct arena arena = {0};
     struct cell cell = {0};
     const struct column column = {.name = "barrier.latency_ns",
                                   .declared = catalogue_trait("barrier.latency_ns")};
-    for (unsigned i = 0; i < 10 * FIGURES_MOST_KEPT; i++)
+    for (unsigned i = 0; i < 200; i++)
+        cell_add_figure(&cell, 105, "first", &arena);
+    for (unsigned i = 0; i < 1200; i++)
         cell_add_figure(&cell, 100 + i % 3, "usual", &arena);
     cell_add_figure(&cell, 10, "fast", &arena);
     cell_add_figure(&cell, 120, "slow", &arena);
@@ -144,5 +146,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fleet_past_its_limits_says_so);
     tcase_add_loop_test(tests, only_a_labelled_run_shows_its_addresses, 0, 2);
     tcase_add_loop_test(tests, the_median_counts_the_equal_figures_that_came_first, 0, 22);
-    tcase_add_test(tests, an_outlier_is_found_past_the_figures_that_are_kept);
+    tcase_add_test(tests, the_median_and_the_outlier_are_of_all_figures);
 }
