@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const struct {
     const char *format, *file_name, *type;
@@ -22,8 +21,7 @@ static const struct {
 
 void download_finish(struct download *download)
 {
-    if (download->file)
-        fclose(download->file);
+    edition_retire(download->edition);
     *download = (struct download){0};
 }
 
@@ -78,8 +76,8 @@ static bool add_devices(struct snapshot_writer *writer, const struct excerpt *ex
 }
 
 /* It is never cut short, since a flood could then push out the violation that stops a yes. */
-static bool write_snapshot(const struct excerpt *excerpt, const struct signer *signer,
-                           struct download *download, struct error *error)
+static bool write_snapshot(const struct excerpt *excerpt, const struct signer *signer, FILE *file,
+                           char etag[SNAPSHOT_ETAG_SIZE], struct error *error)
 {
     struct snapshot_writer writer;
     for (enum thinning thinning = THINNING_NONE; !add_devices(&writer, excerpt, thinning);)
@@ -88,8 +86,8 @@ static bool write_snapshot(const struct excerpt *excerpt, const struct signer *s
                         "the snapshot is over the protocol's limits; 'gputraits-server keys' shows "
                         "who has sent most");
     size_t length;
-    char *body = snapshot_seal(&writer, signer, &length, download->etag);
-    fwrite(body, 1, length, download->file);
+    char *body = snapshot_seal(&writer, signer, &length, etag);
+    fwrite(body, 1, length, file);
     free(body);
     return true;
 }
@@ -99,16 +97,23 @@ static bool make(struct service *service, enum download_kind kind, const struct 
 {
     struct download *download = &service->downloads[kind];
     download_finish(download);
-    download->file = tmpfile();
-    if (download->file && kind != DOWNLOAD_SNAPSHOT) {
-        write_table(excerpt, kind, download->file);
+    FILE *file = tmpfile();
+    if (!file)
+        return FAIL(error, ERROR_STORAGE, "cannot make a temporary file: %s", strerror(errno));
+    bool ok = true;
+    if (kind == DOWNLOAD_SNAPSHOT) {
+        ok = write_snapshot(excerpt, &service->signer, file, download->etag, error);
+    } else {
+        write_table(excerpt, kind, file);
         snprintf(download->etag, sizeof download->etag, "\"%" PRId64 "\"", excerpt->revision);
-    } else if (download->file && !write_snapshot(excerpt, &service->signer, download, error)) {
+    }
+    if (ok && (fflush(file) != 0 || ferror(file)))
+        ok = FAIL(error, ERROR_STORAGE, "cannot write a temporary file: %s", strerror(errno));
+    if (!ok) {
+        fclose(file);
         return false;
     }
-    if (!download->file || fflush(download->file) != 0 || ferror(download->file))
-        return FAIL(error, ERROR_STORAGE, "cannot write a temporary file: %s", strerror(errno));
-    download->length = (uint64_t)ftello(download->file);
+    download->edition = shelf_add(&service->shelf, file);
     download->revision = excerpt->revision;
     return true;
 }
@@ -123,7 +128,7 @@ static bool bring_up_to_date(struct service *service, enum download_kind kind, u
         return true;
     struct excerpt excerpt;
     bool ok = excerpt_take(&excerpt, service->mirror, &(struct search){.id = ""}, error);
-    if (ok && excerpt.revision != download->revision) {
+    if (ok && (!download->edition || excerpt.revision != download->revision)) {
         excerpt_finish(&excerpt);
         ok = excerpt_take(&excerpt, service->mirror, &(struct search){0}, error) &&
              make(service, kind, &excerpt, error);
@@ -139,15 +144,12 @@ static void send_download(struct exchange *exchange, enum download_kind kind)
     struct service *service = exchange->service;
     const struct download *download = &service->downloads[kind];
     const uint64_t asked_ns = uv_hrtime();
-    struct error error = {.message = "too many files are open; raise the limit"};
-    int descriptor = -1;
+    struct error error;
     pthread_mutex_lock(&service->whole_lock);
-    if (bring_up_to_date(service, kind, asked_ns, &error))
-        descriptor = dup(fileno(download->file));
-    if (descriptor < 0) {
+    if (!bring_up_to_date(service, kind, asked_ns, &error)) {
         service_fail(exchange, &error);
     } else {
-        exchange_reply_file(exchange, kinds[kind].type, descriptor, download->length);
+        edition_send(download->edition, exchange, kinds[kind].type);
         /* libmicrohttpd leaves out the body of a 304. A proxy may have made the tag weak. */
         const char *held = exchange_header_list(exchange, "If-None-Match");
         if (strstr(held, download->etag) || strcmp(held, "*") == 0)

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "crowd/protocol/snapshot.h"
+#include "server/api/shelf.h"
 
 enum download_kind { DOWNLOAD_JSON, DOWNLOAD_C, DOWNLOAD_RUST, DOWNLOAD_SNAPSHOT, DOWNLOAD_COUNT };
 
 struct download {
-    FILE *file; /* null until it is made */
-    uint64_t length;
+    struct edition *edition; /* null until it is made */
     int64_t revision;
     uint64_t checked_ns; /* when it was last known to be the latest */
     char etag[SNAPSHOT_ETAG_SIZE];

@@ -19,6 +19,7 @@ bool service_init(struct service *service, const char *address, bool *created, s
     *service = (struct service){.archive = ledger_open(address, created, error)};
     pthread_mutex_init(&service->whole_lock, NULL);
     pthread_mutex_init(&service->archive_lock, NULL);
+    shelf_init(&service->shelf);
     uv_sem_init(&service->parsers, uv_available_parallelism());
     if (!service->archive || !ledger_start_serving(service->archive, error))
         return false;

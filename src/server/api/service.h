@@ -22,6 +22,7 @@ struct service {
     /* Work on the whole census takes turns, which bounds its memory and leaves a core free. */
     pthread_mutex_t whole_lock;
     struct download downloads[DOWNLOAD_COUNT];
+    struct shelf shelf;
     pthread_mutex_t archive_lock;
     struct ledger *archive; /* for reading reports back */
     _Atomic uint64_t quiet_until_ns;

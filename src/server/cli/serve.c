@@ -30,7 +30,7 @@ static bool read_settings(const struct option_value *options, struct http_settin
            tokens_read(options[OPTION_TOKENS].text, &settings->tokens, error);
 }
 
-/* A download takes two descriptors, and the usual soft limit is 1,024. */
+/* Each connection takes a descriptor, and the usual soft limit is 1,024. */
 static void allow_many_files(void)
 {
     struct rlimit limit;

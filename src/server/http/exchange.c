@@ -119,11 +119,16 @@ void exchange_reply_json(struct exchange *exchange, unsigned status, struct json
     *writer = (struct json_writer){0};
 }
 
-void exchange_reply_file(struct exchange *exchange, const char *type, int descriptor,
-                         uint64_t length)
+void exchange_reply_from(struct exchange *exchange, const char *type,
+                         const struct exchange_source *source)
 {
-    set_reply(exchange, MHD_HTTP_OK, type, MHD_create_response_from_fd64(length, descriptor),
-              length);
+    enum { BLOCK_BYTES = 64 << 10 };
+    _Static_assert(EXCHANGE_SOURCE_FAILED == MHD_CONTENT_READER_END_WITH_ERROR, "passed on as is");
+    struct MHD_Response *response = MHD_create_response_from_callback(
+        source->length, BLOCK_BYTES, source->read, source->context, source->release);
+    if (!response)
+        source->release(source->context);
+    set_reply(exchange, MHD_HTTP_OK, type, response, source->length);
 }
 
 void exchange_fail(struct exchange *exchange, unsigned status, const char *code, const char *format,

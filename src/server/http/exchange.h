@@ -4,6 +4,8 @@
 #include "base/arena.h"
 #include "report/json_write.h"
 
+#include <sys/types.h>
+
 struct exchange {
     struct arena arena; /* lasts until the reply is sent */
     struct MHD_Connection *connection;
@@ -29,13 +31,24 @@ const char *exchange_header_list(struct exchange *exchange, const char *name);
  * misspelt one would otherwise widen a question unnoticed. */
 bool exchange_expect(struct exchange *exchange, const char *const *names);
 
+enum { EXCHANGE_SOURCE_FAILED = -2 };
+
+/* A body that is read as the client takes it. */
+struct exchange_source {
+    void *context;
+    uint64_t length;
+    /* Gives how many bytes it read, or EXCHANGE_SOURCE_FAILED, which closes the connection. */
+    ssize_t (*read)(void *context, uint64_t offset, char *buffer, size_t size);
+    void (*release)(void *context);
+};
+
 /* Each of these sets the reply. They take over what they are given: text from malloc(), the
- * writer's text, or the descriptor. */
+ * writer's text, or the source's context. */
 void exchange_reply(struct exchange *exchange, unsigned status, const char *type, char *text,
                     size_t length);
 void exchange_reply_json(struct exchange *exchange, unsigned status, struct json_writer *writer);
-void exchange_reply_file(struct exchange *exchange, const char *type, int descriptor,
-                         uint64_t length);
+void exchange_reply_from(struct exchange *exchange, const char *type,
+                         const struct exchange_source *source);
 
 PRINTF_LIKE(4, 5)
 void exchange_fail(struct exchange *exchange, unsigned status, const char *code, const char *format,
