@@ -71,7 +71,8 @@ def test_hints_and_disputes_are_put_before_the_operator(server):
     assert server.answer(accept="crowd") == "unknown disputed"
     (matter,) = json.loads(server.operate("review", "--json").stdout)
     assert matter["disputed"] == ["persistent_threads", "lookback_by_ticket", "grid_barrier"]
-    assert "lookback_by_id" in matter["hint"] and len(matter["disputed_by"]) == 2
+    assert "lookback_by_id" in matter["hint"] and len(matter["disputed_by"]) == 4
+    assert matter["no"] == ["subgroup_operations"]
     second = server.submit(STARVES, client="198.51.100.1")
     assert server.answer() == "no"
     server.retract(second)

@@ -2,7 +2,7 @@
 
 #include "advice/crowd.h"
 #include "base/random.h"
-#include "server/pool/pool.h"
+#include "server/pool/figure.h"
 #include "server/pool/thin.h"
 
 #include <math.h>
@@ -211,17 +211,63 @@ END_TEST
 START_TEST(a_figure_is_the_median_of_voices)
 {
     struct ballot ballots[] = {
-        measure('a', 1, 5),   measure('a', 9, 100), measure('a', 1, NAN), measure('b', 2, 120),
-        measure('c', 3, 9e9), measure('d', 3, 8e9), measure('e', 3, 7e9), measure('x', 4, 1),
+        measure('a', 1, 5),   measure('a', 1, 6),   measure('a', 9, 100),
+        measure('a', 1, NAN), measure('b', 2, 120), measure('c', 3, 9e9),
+        measure('d', 3, 8e9), measure('e', 3, 7e9), measure('x', 4, 1),
     };
     const struct pooled_figure *figure = pool(ballots, ARRAY_LENGTH(ballots), NULL, &arena).figures;
     ck_assert_uint_eq(figure->submitters, 3);
-    ck_assert(figure->median == 120 && figure->lowest == 100 && figure->highest == 8e9);
+    ck_assert(figure->median == 120 && figure->lowest == 6 && figure->highest == 8e9);
 
     struct ballot pair[] = {measure('A', 1, 100), measure('a', 2, 1e308)};
     ck_assert(pool(pair, 2, NULL, &arena).figures->median == 100);
-    struct ballot equals[] = {measure('a', 1, 1e308), measure('b', 2, 1.5e308)};
-    ck_assert(pool(equals, 2, NULL, &arena).figures->median == 1.25e308);
+}
+END_TEST
+
+START_TEST(only_a_timing_can_be_the_mean_of_two)
+{
+    struct ballot ballots[] = {measure('a', 1, 1e308), measure('b', 2, 1.5e308)};
+    struct voice voices[ARRAY_LENGTH(ballots)];
+    struct sample scratch[ARRAY_LENGTH(ballots)];
+    const size_t count = voices_find(ballots, ARRAY_LENGTH(ballots), voices);
+    const size_t place = pool_trait_place(catalogue_trait(FIGURE));
+    ck_assert(figure_pool(voices, count, place, false, scratch).median == 1.25e308);
+    ck_assert(figure_pool(voices, count, place, true, scratch).median == 1.5e308);
+}
+END_TEST
+
+START_TEST(no_pass_or_error_of_a_stranger_takes_anything_away)
+{
+    static const struct identity identities[] = {{.type = ADAPTER_CPU}, {0}};
+    struct random random = {3};
+    int hints = 0;
+    for (int round = 0; round < 1000; round++) {
+        struct ballot ballots[MOST_BALLOTS], copy[MOST_BALLOTS];
+        size_t count = 0;
+        for (uint32_t honest = 1 + random_below(&random, 8); count < honest; count++) {
+            ballots[count] = any_vote(&random, "Aabcdefghij", 5);
+            ballots[count].level = random_below(&random, LEVEL_COUNT);
+            ballots[count].identity = &identities[0];
+        }
+        const struct pooled before =
+            pool(memcpy(copy, ballots, count * sizeof *copy), count, NULL, &arena);
+        for (size_t end = count + random_below(&random, 20); count < end; count++) {
+            ballots[count] = vote((char)('k' + random_below(&random, 9)), random_below(&random, 9),
+                                  "+c?p"[random_below(&random, 4)]);
+            ballots[count].identity = &identities[1];
+        }
+        const struct pooled after = pool(ballots, count, NULL, &arena);
+        const enum standing standing = pooled_standing(before.verdicts);
+        if (standing != STANDING_UNCONFIRMED) {
+            ck_assert_int_eq(pooled_standing(after.verdicts), standing);
+            ck_assert_int_eq(after.identity.type, ADAPTER_CPU);
+        }
+        if (standing == STANDING_HINT || standing == STANDING_TRUSTED)
+            ck_assert_int_eq(after.verdicts->level, before.verdicts->level);
+        hints += standing == STANDING_HINT;
+        finish();
+    }
+    ck_assert_int_gt(hints, 0);
 }
 END_TEST
 
@@ -234,4 +280,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, trusted_figures_are_the_last_to_go);
     tcase_add_test(tests, a_stranger_sets_neither_the_level_nor_the_identity);
     tcase_add_test(tests, a_figure_is_the_median_of_voices);
+    tcase_add_test(tests, only_a_timing_can_be_the_mean_of_two);
+    tcase_add_test(tests, no_pass_or_error_of_a_stranger_takes_anything_away);
 }

@@ -73,9 +73,11 @@ const struct excerpt_release *page_find_release(struct exchange *exchange, const
     const char *version = exchange_parameter(exchange, version_parameter);
     if (!service_excerpt(exchange, &(struct search){.id = id ? id : ""}, excerpt))
         return NULL;
+    if (excerpt->device_count && !version)
+        return excerpt_foremost(excerpt->devices);
     for (size_t i = 0; excerpt->device_count && i < excerpt->devices->release_count; i++) {
         const struct excerpt_release *release = &excerpt->devices->releases[i];
-        if (!version || strcmp(version, page_version(release, &exchange->arena)) == 0)
+        if (strcmp(version, page_version(release, &exchange->arena)) == 0)
             return release;
     }
     page_send_missing(exchange, excerpt->device_count ? "driver version" : "device");

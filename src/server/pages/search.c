@@ -13,13 +13,14 @@ static void write_row(struct page *page, const struct excerpt_device *device,
                       const char *partner_id)
 {
     struct html *html = &page->html;
-    const struct pooled latest = excerpt_identify(device->releases, &html->arena);
+    const struct excerpt_release *release = excerpt_foremost(device);
+    const struct pooled foremost = excerpt_identify(release, &html->arena);
     html_print(html, "<tr><th scope=\"row\">");
-    write_device_link(html, device->id, device->releases, &latest.identity);
+    write_device_link(html, device->id, release, &foremost.identity);
     if (partner_id)
         html_print(html, "<a class=\"button\" href=\"compare?a=%s&amp;b=%s\">Compare</a>",
                    partner_id, device->id);
-    write_advice_cells(page, &latest.identity);
+    write_advice_cells(page, &foremost.identity);
     html_print(html, "<td>%zu<small>%zu version%s</small>\n", device->ballot_count,
                device->release_count, device->release_count == 1 ? "" : "s");
 }
@@ -28,7 +29,7 @@ static void write_matches(struct page *page, const struct excerpt *found, const 
 {
     struct html *html = &page->html;
     html_print(html, "<div class=\"card\"><div class=\"scroll long\" tabindex=\"0\"><table "
-                     "class=\"matrix\"><thead><tr><th scope=\"col\">Device, at its latest driver");
+                     "class=\"matrix\"><thead><tr><th scope=\"col\">Device and driver");
     write_advice_headings(html);
     html_print(html, "<th scope=\"col\">reports<tbody>\n");
     for (size_t i = 0; i < found->device_count; i++)
@@ -48,7 +49,7 @@ static void write_page(struct exchange *exchange, const struct search *search,
     page_begin(&page, exchange, "Devices");
     if (partner)
         html_print(html, "<h1>Compare <bdi>%s</bdi> with…</h1>\n",
-                   excerpt_identify(partner->releases, &html->arena).identity.name);
+                   excerpt_identify(excerpt_foremost(partner), &html->arena).identity.name);
     else
         html_print(html, "<h1>Devices</h1>\n");
     begin_form(html, partner_id);

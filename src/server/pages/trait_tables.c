@@ -115,7 +115,8 @@ void write_trait_sections(struct html *html, const struct pooled_column *columns
     html_print(html, "<h2>Violated or disputed</h2>\n<div class=\"card\" id=\"failures\">");
     write_table(html, &grid, is_failing);
     html_print(html, "</div>\n<h2>Main figures</h2>\n<p class=\"dim\">Each is the median over "
-                     "submitters, trusted or not.</p>\n<div class=\"card\" id=\"figures\">");
+                     "submitters, trusted or not, who each give the median of their runs.</p>\n"
+                     "<div class=\"card\" id=\"figures\">");
     write_table(html, &grid, is_main_figure);
     html_print(html, "</div>\n<h2>All traits</h2>\n<div class=\"stack\">\n");
     for (size_t i = 0; (grid.family = catalogue_at(i)); i++) {

@@ -31,7 +31,6 @@ static void add_device(struct excerpt *excerpt, const struct census_device *know
         if (!census_is_heard(from))
             continue;
         struct excerpt_release release = {
-            .version = from->version,
             .ballots = arena_alloc(arena, from->count, sizeof(struct ballot)),
         };
         release.count = census_copy_ballots(from, release.ballots);
@@ -72,6 +71,18 @@ static int latest_first(const void *first, const void *second)
     return version_compare(&other->version, &one->version);
 }
 
+/* One version can be written in several ways, of which a stranger must not choose. */
+static void arrange_releases(struct excerpt_device *device, struct arena *arena)
+{
+    for (size_t i = 0; i < device->release_count; i++) {
+        struct excerpt_release *release = &device->releases[i];
+        const struct ballot *namer = pool_namer(release->ballots, release->count);
+        release->version = version_of(namer->identity, arena);
+        release->trusted = namer->trust == TRUST_TRUSTED;
+    }
+    qsort(device->releases, device->release_count, sizeof *device->releases, latest_first);
+}
+
 bool excerpt_take(struct excerpt *excerpt, struct mirror *mirror, const struct search *search,
                   struct error *error)
 {
@@ -82,8 +93,7 @@ bool excerpt_take(struct excerpt *excerpt, struct mirror *mirror, const struct s
     add_matches(excerpt, search);
     mirror_unlock(mirror);
     for (size_t i = 0; i < excerpt->device_count; i++)
-        qsort(excerpt->devices[i].releases, excerpt->devices[i].release_count,
-              sizeof(struct excerpt_release), latest_first);
+        arrange_releases(&excerpt->devices[i], &excerpt->arena);
     return true;
 }
 
@@ -91,6 +101,14 @@ void excerpt_finish(struct excerpt *excerpt)
 {
     mirror_release(excerpt->census);
     arena_finish(&excerpt->arena);
+}
+
+const struct excerpt_release *excerpt_foremost(const struct excerpt_device *device)
+{
+    for (size_t i = 0; i < device->release_count; i++)
+        if (device->releases[i].trusted)
+            return &device->releases[i];
+    return device->releases;
 }
 
 struct pooled excerpt_pool(const struct excerpt_release *release, const bool *wanted,

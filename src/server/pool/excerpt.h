@@ -7,6 +7,7 @@ struct excerpt_release {
     struct version version;
     struct ballot *ballots; /* at least one, and none is banned */
     size_t count;
+    bool trusted; /* one of them is */
 };
 
 struct excerpt_device {
@@ -37,6 +38,9 @@ MUST_CHECK bool excerpt_take(struct excerpt *excerpt, struct mirror *mirror,
 
 /* Accepts one that failed. */
 void excerpt_finish(struct excerpt *excerpt);
+
+/* The release that stands for a device: the latest that a trusted key ran, or else the latest. */
+const struct excerpt_release *excerpt_foremost(const struct excerpt_device *device);
 
 struct pooled excerpt_pool(const struct excerpt_release *release, const bool *wanted,
                            struct arena *arena);

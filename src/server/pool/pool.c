@@ -2,8 +2,8 @@
 
 #include "advice/advice.h"
 #include "base/alloc.h"
+#include "server/pool/figure.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +42,7 @@ static enum stance stance_of(const struct trait *trait, const struct trait_decla
     const enum answer answer = advice_weigh(trait);
     if (answer != ANSWER_UNKNOWN)
         return answer == ANSWER_YES ? STANCE_PASS : STANCE_VIOLATION;
-    /* A probe is skipped after it took the machine down, so that version must inherit no yes. */
+    /* A probe is skipped after it took the machine down, so a skip is a sign of trouble too. */
     const bool troubled = trait->status == TRAIT_ERROR || trait->status == TRAIT_UNSUPPORTED ||
                           trait->status == TRAIT_SKIPPED;
     return troubled ? STANCE_ERROR : STANCE_NONE;
@@ -65,191 +65,180 @@ struct mark *pool_marks(const struct report_adapter *results, struct arena *aren
     return marks;
 }
 
-/* The ballots of one trusted key, or of all the untrusted keys of one network. */
-struct voice {
-    const struct ballot *first, *end;
-    bool trusted;
-};
-
-static int compare_by_key(const void *first, const void *second)
-{
-    const struct ballot *one = first, *other = second;
-    const int order = ORDER((uintptr_t)one->submitter, (uintptr_t)other->submitter);
-    return order ? order : ORDER(one->serial, other->serial);
-}
-
-static int compare_by_voice(const void *first, const void *second)
-{
-    const struct ballot *one = first, *other = second;
-    int order = ORDER(one->trust, other->trust);
-    order = order ? order : ORDER(one->network, other->network);
-    return order ? order : compare_by_key(one, other);
-}
-
-static bool share_a_voice(const struct ballot *one, const struct ballot *other)
-{
-    return one->trust == other->trust &&
-           (one->trust == TRUST_TRUSTED ? one->submitter == other->submitter
-                                        : one->network == other->network);
-}
-
-static size_t find_voices(struct ballot *ballots, size_t count, struct voice *voices)
-{
-    /* A key that roams belongs to the network from which it first spoke of this device. */
-    qsort(ballots, count, sizeof *ballots, compare_by_key);
-    for (size_t i = 1; i < count; i++)
-        if (ballots[i].submitter == ballots[i - 1].submitter)
-            ballots[i].network = ballots[i - 1].network;
-    qsort(ballots, count, sizeof *ballots, compare_by_voice);
-    size_t found = 0;
-    for (const struct ballot *ballot = ballots; ballot < ballots + count; ballot++) {
-        if (ballot->trust == TRUST_BANNED)
-            continue;
-        if (!found || !share_a_voice(voices[found - 1].first, ballot))
-            voices[found++] = (struct voice){ballot, ballot, ballot->trust == TRUST_TRUSTED};
-        voices[found - 1].end++;
-    }
-    return found;
-}
-
 static void count_voice(struct voices *count, const struct voice *voice)
 {
     ++*(voice->trusted ? &count->trusted : &count->untrusted);
 }
 
-/* The passes of the trusted voices, or of the others. */
-struct passes {
-    uint32_t by_level[LEVEL_COUNT];
-    uint32_t oldest_version;
+/* The highest few of the numbers that voices gave, in falling order. The last is what enough voices
+ * for a hint have reached: fewer cannot raise it, and no number of others can lower it. */
+struct podium {
+    int64_t numbers[POOLED_HINT_PASSES];
+    size_t count;
 };
 
-/* The highest level that `needed` voices reached, so that no fewer can raise it. */
-static enum level level_reached(const struct passes *passes, uint32_t needed)
+static void podium_enter(struct podium *podium, int64_t number)
 {
-    enum level level = LEVEL_COUNT - 1;
-    for (uint32_t reached = 0; level && (reached += passes->by_level[level]) < needed;)
-        level--;
-    return level;
+    for (size_t i = 0; i < podium->count; i++)
+        if (number > podium->numbers[i]) {
+            const int64_t displaced = podium->numbers[i];
+            podium->numbers[i] = number;
+            number = displaced;
+        }
+    if (podium->count < POOLED_HINT_PASSES)
+        podium->numbers[podium->count++] = number;
 }
 
+static int64_t podium_last(const struct podium *podium)
+{
+    return podium->count ? podium->numbers[podium->count - 1] : 0;
+}
+
+/* What all the ballots of one voice say of one trait. */
+struct testimony {
+    bool said[STANCE_FIGURE + 1];
+    enum level level; /* the highest that passed */
+    uint32_t oldest_pass, newest_pass, newest_violation;
+};
+
+static struct testimony hear(const struct voice *voice, size_t place)
+{
+    struct testimony testimony = {.oldest_pass = UINT32_MAX};
+    for (const struct ballot *ballot = voice->first; ballot < voice->end; ballot++) {
+        const struct mark mark = ballot->marks[place];
+        testimony.said[mark.stance] = true;
+        if (mark.stance == STANCE_VIOLATION)
+            testimony.newest_violation = MAXIMUM(testimony.newest_violation, mark.probe_version);
+        if (mark.stance == STANCE_PASS) {
+            testimony.level = MAXIMUM(testimony.level, ballot->level);
+            testimony.oldest_pass = MINIMUM(testimony.oldest_pass, mark.probe_version);
+            testimony.newest_pass = MAXIMUM(testimony.newest_pass, mark.probe_version);
+        }
+    }
+    return testimony;
+}
+
+/* A level or a probe's version is the trusted voices', wherever they give one. */
 static struct pooled_verdict pool_verdict(const struct voice *voices, size_t count, size_t place)
 {
-    struct pooled_verdict verdict = {0};
-    struct passes trusted = {.oldest_version = UINT32_MAX}, untrusted = trusted;
+    struct pooled_verdict verdict = {.pass_version = UINT32_MAX};
+    struct podium untrusted_levels = {0}, untrusted_versions = {0};
+    uint32_t untrusted_violation = 0;
     for (const struct voice *voice = voices; voice < voices + count; voice++) {
-        bool said[STANCE_FIGURE + 1] = {0};
-        enum level level = LEVEL_QUICK;
-        uint32_t oldest_version = UINT32_MAX;
-        for (const struct ballot *ballot = voice->first; ballot < voice->end; ballot++) {
-            const struct mark mark = ballot->marks[place];
-            said[mark.stance] = true;
-            if (mark.stance == STANCE_VIOLATION)
-                verdict.violation_version = MAXIMUM(verdict.violation_version, mark.probe_version);
-            if (mark.stance == STANCE_PASS) {
-                level = MAXIMUM(level, ballot->level);
-                oldest_version = MINIMUM(oldest_version, mark.probe_version);
-            }
-        }
-        if (said[STANCE_ERROR])
+        const struct testimony testimony = hear(voice, place);
+        if (testimony.said[STANCE_ERROR])
             count_voice(&verdict.errors, voice);
         /* A fault that shows once in many runs is still a fault, so no pass takes one back. */
-        if (said[STANCE_VIOLATION]) {
+        if (testimony.said[STANCE_VIOLATION]) {
+            uint32_t *newest = voice->trusted ? &verdict.violation_version : &untrusted_violation;
+            *newest = MAXIMUM(*newest, testimony.newest_violation);
             count_voice(&verdict.violations, voice);
-        } else if (said[STANCE_PASS]) {
-            struct passes *passes = voice->trusted ? &trusted : &untrusted;
-            count_voice(&verdict.passes, voice);
-            passes->by_level[level]++;
-            passes->oldest_version = MINIMUM(passes->oldest_version, oldest_version);
+        } else if (testimony.said[STANCE_PASS] && voice->trusted) {
+            verdict.level = MAXIMUM(verdict.level, testimony.level);
+            verdict.pass_version = MINIMUM(verdict.pass_version, testimony.oldest_pass);
+            verdict.passes.trusted++;
+        } else if (testimony.said[STANCE_PASS]) {
+            podium_enter(&untrusted_levels, testimony.level);
+            podium_enter(&untrusted_versions, testimony.newest_pass);
+            verdict.passes.untrusted++;
         }
     }
-    if (verdict.passes.trusted) {
-        verdict.level = level_reached(&trusted, 1);
-        verdict.pass_version = trusted.oldest_version;
-    } else if (verdict.passes.untrusted) {
-        verdict.level =
-            level_reached(&untrusted, MINIMUM(verdict.passes.untrusted, POOLED_HINT_PASSES));
-        verdict.pass_version = untrusted.oldest_version;
+    if (!verdict.passes.trusted) {
+        verdict.level = (enum level)podium_last(&untrusted_levels);
+        verdict.pass_version = (uint32_t)podium_last(&untrusted_versions);
     }
+    if (!verdict.violations.trusted)
+        verdict.violation_version = untrusted_violation;
     return verdict;
 }
 
-struct sample {
-    double value;
-    bool trusted;
-};
-
-static int compare_samples(const void *first, const void *second)
+const struct ballot *pool_namer(const struct ballot *ballots, size_t count)
 {
-    const struct sample *one = first, *other = second;
-    const int order = ORDER(one->value, other->value);
-    return order ? order : one->trusted - other->trusted;
-}
-
-/* Sorts them. Of two in the middle a trusted one wins, since a liar could drag their mean. */
-static double median(struct sample *samples, size_t count)
-{
-    qsort(samples, count, sizeof *samples, compare_samples);
-    const struct sample low = samples[(count - 1) / 2], high = samples[count / 2];
-    if (low.trusted != high.trusted)
-        return low.trusted ? low.value : high.value;
-    return low.value / 2 + high.value / 2;
-}
-
-/* A key gives its latest figure, and a voice the median of its keys'. */
-static struct pooled_figure pool_figure(const struct voice *voices, size_t count, size_t place,
-                                        struct sample *samples)
-{
-    struct pooled_figure figure = {.probe_version = UINT32_MAX};
-    for (const struct voice *voice = voices; voice < voices + count; voice++) {
-        struct sample *own = samples + figure.submitters;
-        size_t keys = 0;
-        const struct submitter *heard = NULL;
-        for (const struct ballot *ballot = voice->end; ballot > voice->first;) {
-            const struct mark mark = (--ballot)->marks[place];
-            if (mark.stance != STANCE_FIGURE || ballot->submitter == heard ||
-                isnan(ballot->figures[mark.figure]))
-                continue;
-            heard = ballot->submitter;
-            own[keys++] = (struct sample){ballot->figures[mark.figure], voice->trusted};
-            figure.probe_version = MINIMUM(figure.probe_version, mark.probe_version);
-        }
-        if (keys > 1)
-            own->value = median(own, keys);
-        figure.submitters += keys > 0;
-    }
-    if (figure.submitters) {
-        figure.median = median(samples, figure.submitters);
-        figure.lowest = samples[0].value;
-        figure.highest = samples[figure.submitters - 1].value;
-    }
-    return figure;
-}
-
-static void describe(struct pooled *pooled, const struct voice *voices, size_t count)
-{
-    /* Fields outside the device's key, such as its type, bear on answers too. */
     const struct ballot *namer = NULL;
+    for (const struct ballot *ballot = ballots; ballot < ballots + count; ballot++)
+        if (ballot->trust != TRUST_BANNED &&
+            (!namer || (ballot->trust == namer->trust ? ballot->serial < namer->serial
+                                                      : ballot->trust == TRUST_TRUSTED)))
+            namer = ballot;
+    return namer;
+}
+
+static bool has_violation(const struct ballot *ballot)
+{
+    for (size_t place = pool_trait_count(); place--;)
+        if (ballot->marks[place].stance == STANCE_VIOLATION)
+            return true;
+    return false;
+}
+
+/* The voices that name a type, with the earliest first. */
+static struct podium backers_of(enum adapter_type type, const struct voice *voices, size_t count)
+{
+    struct podium backers = {0};
+    for (const struct voice *voice = voices; voice < voices + count; voice++) {
+        int64_t first = INT64_MAX;
+        for (const struct ballot *ballot = voice->first; ballot < voice->end; ballot++)
+            if (ballot->identity->type == type)
+                first = MINIMUM(first, ballot->serial);
+        if (first != INT64_MAX)
+            podium_enter(&backers, -first);
+    }
+    return backers;
+}
+
+/* The type chooses the family that an entry counts in, so no pass may change it under a violation
+ * or a hint. It is the one that the violations name, or else the first to have a hint's voices. */
+static enum adapter_type settle_type(const struct voice *voices, size_t count)
+{
+    const struct ballot *accuser = NULL;
+    uint32_t named = 0;
+    for (const struct voice *voice = voices; voice < voices + count; voice++)
+        for (const struct ballot *ballot = voice->first; ballot < voice->end; ballot++) {
+            named |= UINT32_C(1) << ballot->identity->type;
+            if ((accuser && accuser->identity->type == ballot->identity->type) ||
+                !has_violation(ballot))
+                continue;
+            if (accuser)
+                return ADAPTER_TYPE_UNKNOWN;
+            accuser = ballot;
+        }
+    if (accuser)
+        return accuser->identity->type;
+    enum adapter_type settled = ADAPTER_TYPE_UNKNOWN;
+    struct podium best = {0};
+    for (enum adapter_type type = 0; named >> type; type++) {
+        const struct podium backers = backers_of(type, voices, count);
+        if (backers.count == best.count ? podium_last(&backers) > podium_last(&best)
+                                        : backers.count > best.count) {
+            best = backers;
+            settled = type;
+        }
+    }
+    return settled;
+}
+
+/* Where there are trusted reports, they alone give the identity and the dates. */
+static void describe(struct pooled *pooled, const struct ballot *namer, const struct voice *voices,
+                     size_t count)
+{
+    pooled->identity = *namer->identity;
+    pooled->first_run_at = pooled->last_run_at = namer->started_at;
+    bool types_differ = false;
     for (const struct voice *voice = voices; voice < voices + count; voice++) {
         count_voice(&pooled->submitters, voice);
+        pooled->reports += (uint64_t)(voice->end - voice->first);
+        if (voice->first->trust != namer->trust)
+            continue;
         for (const struct ballot *ballot = voice->first; ballot < voice->end; ballot++) {
-            if (!namer ||
-                (ballot->trust == namer->trust ? ballot->serial < namer->serial : voice->trusted))
-                namer = ballot;
-            if (!pooled->reports || strcmp(ballot->started_at, pooled->first_run_at) < 0)
+            types_differ |= ballot->identity->type != namer->identity->type;
+            if (strcmp(ballot->started_at, pooled->first_run_at) < 0)
                 pooled->first_run_at = ballot->started_at;
-            if (!pooled->reports || strcmp(ballot->started_at, pooled->last_run_at) > 0)
+            if (strcmp(ballot->started_at, pooled->last_run_at) > 0)
                 pooled->last_run_at = ballot->started_at;
-            pooled->reports++;
         }
     }
-    if (!namer)
-        return;
-    pooled->identity = *namer->identity;
-    /* The first stranger to speak must not choose the family that others' violations count in. */
-    for (const struct voice *voice = voices; voice < voices + count; voice++)
-        for (const struct ballot *ballot = voice->first; ballot < voice->end; ballot++)
-            if (!pooled->submitters.trusted && ballot->identity->type != namer->identity->type)
-                pooled->identity.type = ADAPTER_TYPE_UNKNOWN;
+    if (types_differ && !pooled->submitters.trusted)
+        pooled->identity.type = settle_type(voices, count);
 }
 
 static bool is_heard(struct voices voices)
@@ -267,8 +256,9 @@ struct pooled pool(struct ballot *ballots, size_t count, const bool *wanted, str
                             .figures = arena_alloc(arena, room, sizeof *pooled.figures)};
     struct voice *voices = alloc_resize(NULL, count + 1, sizeof *voices);
     struct sample *samples = alloc_resize(NULL, count + 1, sizeof *samples);
-    const size_t voice_count = find_voices(ballots, count, voices);
-    describe(&pooled, voices, voice_count);
+    const size_t voice_count = voices_find(ballots, count, voices);
+    if (voice_count)
+        describe(&pooled, pool_namer(ballots, count), voices, voice_count);
     for (size_t place = 0; place < places; place++) {
         if (wanted && !wanted[place])
             continue;
@@ -276,7 +266,7 @@ struct pooled pool(struct ballot *ballots, size_t count, const bool *wanted, str
         struct pooled_verdict verdict = pool_verdict(voices, voice_count, place);
         struct pooled_figure figure = {0};
         if (declared->better != BETTER_HOLDS)
-            figure = pool_figure(voices, voice_count, place, samples);
+            figure = figure_pool(voices, voice_count, place, !declared->varies, samples);
         verdict.name = figure.name = declared->name;
         if (is_heard(verdict.passes) || is_heard(verdict.violations) || is_heard(verdict.errors))
             pooled.verdicts[pooled.verdict_count++] = verdict;

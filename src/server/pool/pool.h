@@ -45,6 +45,10 @@ struct ballot {
     const char *report_id, *started_at;
 };
 
+/* The ballot whose identity speaks for all: the first trusted one, or else the first. Null if all
+ * are banned. */
+const struct ballot *pool_namer(const struct ballot *ballots, size_t count);
+
 /* Pools the traits for which `wanted` is true, by place, or all of them for null. The order of the
  * ballots does not matter; they are reordered, and their networks changed. The result borrows from
  * them and from the arena, and has no reports if every ballot is banned. */
