@@ -32,8 +32,8 @@ const struct option_spec option_table[] = {
         {"deadline", .value = "SECONDS", .minimum = 1, .maximum = 86400,
          .help = "Take a driver for hung after this long with no answer; 15 to 60 by default."},
     [OPTION_DESCRIBE] = {"describe", .value = "FILE",
-                         .help = "Take the adapter from a log of wgpu or ggml, from vulkaninfo's "
-                                 "output, or from a vulkan.gpuinfo.org report."},
+                         .help = "Take the adapter from a log of wgpu, llama.cpp, Godot or ncnn, "
+                                 "a browser's GPU information, vulkaninfo or vulkan.gpuinfo.org."},
     [OPTION_DEVICE] = {"device", .value = "ID", .help = "Its device ID, as 0x2330 or 9008."},
     [OPTION_DRIVER] = {"driver", .value = "NAME", .help = "Its driver's name, as NVIDIA or radv."},
     [OPTION_DRIVER_INFO] = {"driver-info", .value = "TEXT",

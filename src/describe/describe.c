@@ -3,9 +3,9 @@
 #include "base/alloc.h"
 #include "base/paste.h"
 #include "base/text_file.h"
-#include "describe/scan.h"
-#include "report/text.h"
+#include "describe/unwrap.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,70 +19,14 @@ void reader_fail(struct reader *reader, const char *place, const char *problem)
     error_set(reader->error, ERROR_INPUT, "line %zu: %s", line, problem);
 }
 
-static bool text_within(const char *part, const char *whole)
+char *reader_value(struct reader *reader, struct span record, struct span value)
 {
-    if (!part || !whole)
-        return !part;
-    /* Some drivers end a name with a space, which only quoted forms keep. */
-    for (; *part && *part == *whole; whole++)
-        part++;
-    return !*skip_spaces(part) && !*skip_spaces(whole);
-}
-
-static bool id_within(struct optional_id part, struct optional_id whole)
-{
-    return !part.known || (whole.known && part.value == whole.value);
-}
-
-/* Whether `part` says nothing that `whole` does not. Without a driver ID, a version only repeats
- * the driver's text. */
-static bool is_within(const struct identity *part, const struct identity *whole)
-{
-    return text_within(part->api, whole->api) && text_within(part->name, whole->name) &&
-           id_within(part->vendor_id, whole->vendor_id) &&
-           id_within(part->device_id, whole->device_id) &&
-           (!part->type || part->type == whole->type) &&
-           id_within(part->driver_id, whole->driver_id) &&
-           text_within(part->driver_name, whole->driver_name) &&
-           text_within(part->driver_info, whole->driver_info) && text_within(part->os, whole->os) &&
-           (!part->driver_id.known || text_within(part->driver_version, whole->driver_version));
-}
-
-/* The log around it may be in any code page, but a name in one would match nothing. */
-static bool is_utf8(const char *text)
-{
-    uint32_t code_point;
-    for (size_t length; text && *text; text += length)
-        if (!(length = text_character(text, SIZE_MAX, &code_point)))
-            return false;
-    return true;
-}
-
-void reader_add(struct reader *reader, const struct identity *identity, struct optional_id index)
-{
-    struct description *description = reader->description;
-    if (!(is_utf8(identity->name) && is_utf8(identity->driver_name) &&
-          is_utf8(identity->driver_info)) &&
-        !reader->error->code)
-        error_set(reader->error, ERROR_INPUT,
-                  "an adapter's name or driver is not in UTF-8; save the file as UTF-8");
-    for (size_t i = 0; i < description->count; i++) {
-        struct described_adapter *earlier = &description->adapters[i];
-        if (earlier->index.known && !id_within(index, earlier->index))
-            continue;
-        if (is_within(&earlier->identity, identity))
-            earlier->identity = *identity;
-        else if (!is_within(identity, &earlier->identity))
-            continue;
-        earlier->index = index.known ? index : earlier->index;
-        return;
-    }
-    if (description->count < DESCRIBE_MAX_ADAPTERS)
-        description->adapters[description->count++] =
-            (struct described_adapter){.identity = *identity, .index = index};
-    else if (reader->error->code == ERROR_NONE)
-        error_set(reader->error, ERROR_INPUT, "describes more than the limit of %d adapters",
-                  DESCRIBE_MAX_ADAPTERS);
+    if (value.start == value.end)
+        return NULL;
+    char *text = unwrap(reader->text, record, value, reader->arena);
+    if (!text)
+        reader_fail(reader, record.start, unwrap_doubt);
+    return text;
 }
 
 /* Two programs, or two runs of one, may each have an adapter 0. */
@@ -119,24 +63,57 @@ static void unquote(char *text)
 static const char *read_any(struct reader *reader, const char *at)
 {
     const bool in_word = at > reader->text && is_word_character(at[-1]);
-    switch (*at) {
-    case 'A':
-        return in_word ? NULL : read_wgpu(reader, at);
-    case 'g':
-    case 'V':
-        return read_ggml(reader, at);
-    case 'G':
-    case 'a':
-    case 'd':
-    case 'v':
-        if (!in_word)
-            read_vulkaninfo(reader, at);
-        return NULL;
-    case '{':
+    if (*at == '{')
         return read_json(reader, at);
-    default:
-        return NULL;
+    if (!in_word && islower((unsigned char)*at))
+        read_webgpu(reader, at);
+    if (!in_word && isalpha((unsigned char)*at))
+        read_vulkaninfo(reader, at);
+    if (*at == 'A')
+        return in_word ? NULL : read_wgpu(reader, at);
+    return isgraph((unsigned char)*at) ? read_line(reader, at) : NULL;
+}
+
+/* Why a text gave no adapter. */
+static void explain_absence(const char *text, struct error *error)
+{
+    static const char *const other_apis[][2] = {
+        {"ROCm devices", "ROCm"},   {"ROCm0", "ROCm"},
+        {"MUSA devices", "MUSA"},   {"MUSA0", "MUSA"},
+        {"CUDA devices", "CUDA"},   {"CUDA0", "CUDA"},
+        {"ggml_cuda_init", "CUDA"}, {", compute capability ", "CUDA"},
+        {", VMM: ", "ROCm"},        {"SYCL devices", "SYCL"},
+        {"SYCL0", "SYCL"},          {"[level_zero:gpu:", "SYCL"},
+        {"ggml_opencl:", "OpenCL"}, {"GPUOpenCL", "OpenCL"},
+        {"CANN0", "CANN"},          {"OPENVINO0", "OpenVINO"},
+        {"ggml-hex:", "Hexagon"},
+    };
+    static const char *const causes[][2] = {
+        {"\"gputraits-report\"",
+         "this is a gputraits report; 'show' gives its advice, and after 'import' queries use it"},
+        {"GPUAdapterInfo", "the GPUAdapterInfo names no adapter; it is cut short, or the browser "
+                           "hides its vendor and description"},
+        {"Graphics Feature Status",
+         "this part of chrome://gpu names no adapter with its API; paste its Dawn Info too"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(causes); i++) {
+        if (strstr(text, causes[i][0])) {
+            error_set(error, ERROR_INPUT, "%s", causes[i][1]);
+            return;
+        }
     }
+    for (size_t i = 0; i < ARRAY_LENGTH(other_apis); i++) {
+        if (strstr(text, other_apis[i][0])) {
+            error_set(error, ERROR_INPUT,
+                      "names a device only under %s, which gputraits does not cover; to ask about "
+                      "that GPU under Vulkan, paste 'vulkaninfo --summary'",
+                      other_apis[i][1]);
+            return;
+        }
+    }
+    error_set(error, ERROR_INPUT,
+              "describes no adapter; expected a log of wgpu, llama.cpp, Godot or ncnn, "
+              "chrome://gpu, a GPUAdapterInfo, vulkaninfo's output or a vulkan.gpuinfo.org report");
 }
 
 bool describe_parse(const char *text, size_t length, struct description *description,
@@ -149,28 +126,29 @@ bool describe_parse(const char *text, size_t length, struct description *descrip
     paste_tidy(copy);
     unquote(copy);
     error->code = ERROR_NONE;
-    struct reader reader = {copy, description, arena, error, copy, copy};
+    struct reader reader = {.text = copy,
+                            .description = description,
+                            .arena = arena,
+                            .error = error,
+                            .vulkaninfo_end = copy,
+                            .json_end = copy,
+                            .webgpu_end = copy};
     for (const char *at = copy; *at && error->code == ERROR_NONE;) {
         const char *end = read_any(&reader, at);
         at = end ? end : at + 1;
     }
-    const bool is_report = strstr(copy, "\"gputraits-report\"");
+    if (!description->count && error->code == ERROR_NONE)
+        explain_absence(copy, error);
     free(copy);
     if (error->code != ERROR_NONE)
         return false;
-    if (!description->count && is_report)
-        return FAIL(error, ERROR_INPUT,
-                    "this is a gputraits report; 'show' gives its advice, and after 'import' "
-                    "queries use it");
-    if (!description->count)
-        return FAIL(error, ERROR_INPUT,
-                    "describes no adapter; expected wgpu's AdapterInfo, a ggml_vulkan line, "
-                    "vulkaninfo's output or a vulkan.gpuinfo.org report");
-    for (size_t i = 0; i < description->count; i++)
+    for (size_t i = 0; i < description->count; i++) {
         if (!description->adapters[i].identity.api)
             return FAIL(error, ERROR_INPUT,
                         "an AdapterInfo is cut short before its backend, on which every answer "
                         "depends; paste all of it");
+        description->adapters[i].advertised = stated_advertised(&reader.stated[i], arena);
+    }
     drop_clashing_indices(description);
     return true;
 }

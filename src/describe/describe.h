@@ -1,5 +1,4 @@
-/* Finds adapters in what people paste into bug reports: wgpu's AdapterInfo, ggml's device lines,
- * vulkaninfo's text and JSON, and reports of vulkan.gpuinfo.org. */
+/* Finds adapters in what people paste into bug reports. docs/descriptions.md lists the forms. */
 #pragma once
 
 #include "base/error.h"

@@ -212,7 +212,11 @@ static void find_devices(struct reader *reader, const struct json *at)
     };
     find_driver(at, &identity, arena);
     identity_decode_version(&identity, read_id(&core, "driverVersion", arena), arena);
-    reader_add(reader, &identity, (struct optional_id){0});
+    struct stated stated = {0};
+    stated_add_json(&stated, at->node);
+    if (cJSON_IsNumber(json_member(&core, "apiVersion", JSON_ANY).node))
+        stated_add(&stated, LIMIT_API_VERSION, json_uint32(&core, "apiVersion"));
+    reader_add(reader, &identity, &stated, (struct optional_id){0});
 }
 
 const char *read_json(struct reader *reader, const char *at)

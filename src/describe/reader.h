@@ -2,6 +2,8 @@
 #pragma once
 
 #include "describe/describe.h"
+#include "describe/scan.h"
+#include "describe/stated.h"
 
 /* No printed form of one adapter, or of one field of vulkaninfo's, is longer. */
 enum { RECORD_MAX_BYTES = 4096 };
@@ -10,17 +12,29 @@ struct reader {
     const char *text;
     struct description *description;
     struct arena *arena;
-    struct error *error;                   /* the first is kept */
-    const char *vulkaninfo_end, *json_end; /* how far these readers have looked */
+    struct error *error;                                /* the first is kept */
+    const char *vulkaninfo_end, *json_end, *webgpu_end; /* how far these readers have looked */
+    struct stated stated[DESCRIBE_MAX_ADAPTERS];        /* for each of the description's adapters */
 };
 
-void reader_add(struct reader *reader, const struct identity *identity, struct optional_id index);
+void reader_add(struct reader *reader, const struct identity *identity, const struct stated *stated,
+                struct optional_id index);
 void reader_fail(struct reader *reader, const char *place, const char *problem);
+
+/* `value`, a part of `record`, on one line. Null if it is empty, or after a failure. */
+char *reader_value(struct reader *reader, struct span record, struct span value);
+
+/* For a vendor as browsers or Godot name it, which may be null. */
+struct optional_id vendor_id_of(const char *name);
+
+/* What we call an adapter whose name a browser hides; null unless both parts are known. */
+const char *webgpu_name(const char *vendor, const char *architecture, struct arena *arena);
 
 /* Each reads a description that starts at `at`, and returns its end; null if none starts there. */
 const char *read_wgpu(struct reader *reader, const char *at);
-const char *read_ggml(struct reader *reader, const char *at);
+const char *read_line(struct reader *reader, const char *at);
 const char *read_json(struct reader *reader, const char *at);
 
-/* One adapter's lines lie far apart, and other formats may come between them. */
+/* One adapter's lines may lie far apart, and other formats may come between them. */
 void read_vulkaninfo(struct reader *reader, const char *at);
+void read_webgpu(struct reader *reader, const char *at);

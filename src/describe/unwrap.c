@@ -15,12 +15,13 @@ enum { MOST_DOUBTS = 16 };
 
 /* Words that drivers and the formats print whole. */
 static const char vocabulary[] =
-    " AMD ANGLE Adreno Apple Arc Basic Corporation Direct3D12 Driver GPU GTX GeForce Graphics "
-    "Honeykrisp Inc Intel Iris LLPC LLVM Laptop Mali Max Mesa Microsoft MoltenVK NVIDIA OpenGL "
-    "PowerVR Pro Qualcomm Quadro RADV RTX RX Radeon Render SUPER Series SwiftShader Technologies "
-    "HD Tesla Ti UHD Ultra V3D Vega Xe Vulkan XT XTX backend bits compiler cores device dot driver "
-    "int llvmpipe "
-    "matrix memory name open proprietary radv shader shared size source vendor warp ";
+    " AMD ANGLE AdapterInfo Adreno Apple Arc Basic Compatibility Corporation Device Direct3D12 "
+    "DiscreteGpu Driver Forward GPU GPUAdapterInfo GTX GeForce Graphics HD Honeykrisp Inc "
+    "IntegratedGpu Intel Iris LLPC LLVM Laptop Mali Max Mesa Microsoft Mode MoltenVK NVIDIA "
+    "OpenGL PowerVR Pro Quadro Qualcomm RADV RTX RX Radeon Render SUPER Series SwiftShader "
+    "Technologies Tesla Ti UHD Ultra Using V3D Vega Vulkan XT XTX Xe architecture backend bf16 "
+    "bits compiler cores description device device_type dot driver driver_info fp16 int llvmpipe "
+    "matrix memory name open proprietary radv shader shared size source uma vendor warp ";
 
 static bool is_known(struct span first, struct span second)
 {
@@ -30,8 +31,8 @@ static bool is_known(struct span first, struct span second)
     return strstr(vocabulary, word) != NULL;
 }
 
-/* What the text on either side of the break at `at` shows, where neither side is white space. */
-static enum joint judge(const char *text, const char *at)
+/* What punctuation shows of the break at `at`: most marks have a space on one side only. */
+static enum joint judge_marks(const char *at)
 {
     const char before = at[-1], after = at[1];
     if (strchr(",:|{=", before) || strchr("|}=", after) ||
@@ -40,23 +41,31 @@ static enum joint judge(const char *text, const char *at)
     if (strchr("(\"", before) || strchr(").,:\"_-", after) || scan_literal(at, "(R)") ||
         (before == '.' && isdigit((unsigned char)after)))
         return JOINT_NOTHING;
-    if (scan_literal(at, "(TM)"))
-        return JOINT_UNKNOWN;
-    if (before == ')' || after == '(')
-        return JOINT_SPACE;
+    return (before == ')' || after == '(') && !scan_literal(at, "(TM)") ? JOINT_SPACE
+                                                                        : JOINT_UNKNOWN;
+}
+
+/* What the text on either side of the break at `at` shows, where neither side is white space. The
+ * halves of a known word, a version or a field's number belong together, and a known word is not
+ * part of a longer one. */
+static enum joint judge(const char *text, const char *at)
+{
+    const enum joint marked = judge_marks(at);
+    if (marked || at[1] == '(')
+        return marked;
     const struct span none = {at, at};
     struct span left = none, right = {at + 1, at + 1};
     while (left.start > text && at - left.start < LONGEST_WORD && is_word_character(left.start[-1]))
         left.start--;
     while (right.end - right.start < LONGEST_WORD && is_word_character(*right.end))
         right.end++;
-    const bool in_version = isdigit((unsigned char)before) && isdigit((unsigned char)after) &&
-                            (*right.end == '.' || (left.start > text && left.start[-1] == '.'));
-    if (in_version)
+    const bool in_number =
+        isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1]) &&
+        (*right.end == '.' ||
+         (left.start - text >= 2 && (left.start[-1] == '.' || left.start[-2] == ':')));
+    if (in_number || (left.start < at && right.start < right.end && is_known(left, right)))
         return JOINT_NOTHING;
-    if (left.start < at && right.start < right.end && is_known(left, right))
-        return JOINT_NOTHING;
-    const bool starts_word = isupper((unsigned char)after) || isdigit((unsigned char)after);
+    const bool starts_word = isupper((unsigned char)at[1]) || isdigit((unsigned char)at[1]);
     return is_known(right, none) || (starts_word && is_known(left, none)) ? JOINT_SPACE
                                                                           : JOINT_UNKNOWN;
 }
@@ -67,34 +76,33 @@ static bool is_plain(const char *at)
     return !isspace((unsigned char)at[-1]) && !isspace((unsigned char)at[1]) && at[-1] != '-';
 }
 
-/* What all the breaks of a record show of the one at `doubtful`. A terminal's lines are equally
- * long, but for those that ended in a space which was then trimmed. */
+/* What the lengths of a record's lines show of the break at `doubtful`. A terminal fills every
+ * line, so a shorter one ended at a space. A full one was cut by a terminal if another break
+ * was, or if many lines are all equally long. */
 static enum joint judge_record(const char *text, struct span record, const char *doubtful)
 {
-    enum { QUOTE_WIDTH = 2, WIDEST_LINE = 1024 };
+    enum { QUOTE_WIDTH = 2, WIDEST_LINE = 1024, MANY_LINES = 4 };
     const char *line = record.start;
     while (line > text && line[-1] != '\n' && record.start - line < WIDEST_LINE)
         line--;
-    ptrdiff_t shortest = PTRDIFF_MAX, longest = 0, longest_spaced = 0, own = 0, breaks = 0;
-    bool split_word = false;
+    ptrdiff_t shortest = PTRDIFF_MAX, longest = 0, own = 0, breaks = 0;
+    bool by_terminal = false;
     for (const char *at; (at = memchr(line, '\n', (size_t)(record.end - line))); line = at + 1) {
-        const enum joint joint = is_plain(at) ? judge(text, at) : JOINT_UNKNOWN;
-        split_word = split_word || joint == JOINT_NOTHING;
-        if (joint == JOINT_SPACE)
-            longest_spaced = MAXIMUM(longest_spaced, at - line);
+        /* An editor splits no word, and keeps no space at a break. */
+        const bool keeps_space = at[-1] == ' ' || (at[1] == ' ' && at[2] != ' ');
+        by_terminal =
+            by_terminal || keeps_space || (is_plain(at) && judge(text, at) == JOINT_NOTHING);
         own = at == doubtful ? at - line : own;
         shortest = MINIMUM(shortest, at - line);
         longest = MAXIMUM(longest, at - line);
         breaks++;
     }
-    if (own == longest - 1)
+    /* A full line that has lost Markdown's "> " is shorter by just that. */
+    const ptrdiff_t shortfall = MAXIMUM(longest, record.end - line) - own;
+    if (shortfall && shortfall != QUOTE_WIDTH)
         return JOINT_SPACE;
-    if (split_word || (breaks > 3 && shortest == longest))
-        return JOINT_NOTHING;
-    const ptrdiff_t spread = MAXIMUM(longest, record.end - line) - shortest;
-    if (longest_spaced == longest || spread > (longest_spaced ? 1 : QUOTE_WIDTH))
-        return JOINT_SPACE;
-    return breaks > (longest_spaced ? 3 : 1) ? JOINT_NOTHING : JOINT_UNKNOWN;
+    return by_terminal || (breaks >= MANY_LINES && shortest == longest) ? JOINT_NOTHING
+                                                                        : JOINT_UNKNOWN;
 }
 
 char *unwrap(const char *text, struct span record, struct span value, struct arena *arena)

@@ -1,7 +1,6 @@
 /* The "key = value" lines of vulkaninfo, with or without --summary, whole or through grep. */
 #include "describe/reader.h"
 
-#include "describe/unwrap.h"
 #include "describe/vulkan_names.h"
 #include "report/driver.h"
 
@@ -110,12 +109,8 @@ static char *read_value(struct reader *reader, const char *at, enum key key, str
     /* Qualcomm's has lines of its own. */
     if (key == DRIVER_INFO && scan_literal(value.start, "Driver Build:"))
         return span_copy(value, reader->arena);
-    if (key == DEVICE_NAME || key == DRIVER_NAME || key == DRIVER_INFO) {
-        char *text = unwrap(reader->text, (struct span){at, value.end}, value, reader->arena);
-        if (!text)
-            reader_fail(reader, at, unwrap_doubt);
-        return text;
-    }
+    if (key == DEVICE_NAME || key == DRIVER_NAME || key == DRIVER_INFO)
+        return reader_value(reader, (struct span){at, value.end}, value);
     char *text = span_copy(value, reader->arena), *out = text;
     for (const char *next = text; *(next = skip_spaces(next));)
         *out++ = *next++;
@@ -159,7 +154,8 @@ static struct optional_id packed_version(const char *text, uint32_t driver)
                                 (uint32_t)packed | (driver == DRIVER_QUALCOMM ? 1U << 31 : 0)};
 }
 
-static void add_adapter(struct reader *reader, const char *const *values, struct optional_id index)
+static void add_adapter(struct reader *reader, const char *const *values, struct stated *stated,
+                        struct optional_id index)
 {
     struct identity identity = {
         .api = "vulkan",
@@ -179,8 +175,9 @@ static void add_adapter(struct reader *reader, const char *const *values, struct
                             usable ? packed_version(values[DRIVER_VERSION], driver)
                                    : (struct optional_id){0},
                             reader->arena);
+    stated_add(stated, LIMIT_API_VERSION, packed_version(values[API_VERSION], 0).value);
     if (identity.name || identity.device_id.known)
-        reader_add(reader, &identity, index);
+        reader_add(reader, &identity, stated, index);
 }
 
 void read_vulkaninfo(struct reader *reader, const char *at)
@@ -197,11 +194,14 @@ void read_vulkaninfo(struct reader *reader, const char *at)
         skip_spaces(line_start(reader->text, at)) < at &&
         !(heading_end && *heading_end == ' ' && scan_key(skip_spaces(heading_end), &key));
     const char *values[KEY_COUNT] = {0};
+    struct stated stated = {0};
     uint32_t other_index;
     for (at = heading_end ? heading_end : at;
          *at && !scan_heading(at, &other_index) && !reader->error->code; at++) {
-        const char *start =
-            at > reader->text && is_word_character(at[-1]) ? NULL : scan_key(at, &key);
+        if (at > reader->text && is_word_character(at[-1]))
+            continue;
+        stated_add_line(&stated, at);
+        const char *start = scan_key(at, &key);
         if (!start)
             continue;
         const struct span span = find_value(reader->text, at, start, key, prefixed);
@@ -212,6 +212,6 @@ void read_vulkaninfo(struct reader *reader, const char *at)
         values[key] = value ? value : values[key];
         at = span.end - 1;
     }
-    add_adapter(reader, values, index);
+    add_adapter(reader, values, &stated, index);
     reader->vulkaninfo_end = at;
 }

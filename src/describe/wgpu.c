@@ -6,10 +6,29 @@
 #include <ctype.h>
 #include <string.h>
 
-enum field { NAME, VENDOR, DEVICE, DEVICE_TYPE, DRIVER, DRIVER_INFO, BACKEND, FIELD_COUNT };
+enum field {
+    NAME,
+    VENDOR,
+    DEVICE,
+    DEVICE_TYPE,
+    DRIVER,
+    DRIVER_INFO,
+    BACKEND,
+    SUBGROUP_MIN,
+    SUBGROUP_MAX,
+    FIELD_COUNT
+};
 
 static const char *const keys[FIELD_COUNT] = {
-    "name: ", "vendor: ", "device: ", "device_type: ", "driver: ", "driver_info: ", "backend: ",
+    "name: ",
+    "vendor: ",
+    "device: ",
+    "device_type: ",
+    "driver: ",
+    "driver_info: ",
+    "backend: ",
+    "subgroup_min_size: ",
+    "subgroup_max_size: ",
 };
 
 struct record {
@@ -163,10 +182,14 @@ const char *read_wgpu(struct reader *reader, const char *at)
         .driver_info = string_of(reader, text, whole, record.values[DRIVER_INFO], &doubt),
     };
     interpret(&record, &identity, reader->arena);
+    struct stated stated = {0};
+    const uint32_t subgroup_size = id_of(record.values[SUBGROUP_MIN]).value;
+    if (subgroup_size == id_of(record.values[SUBGROUP_MAX]).value)
+        stated_add(&stated, LIMIT_SUBGROUP_SIZE, subgroup_size);
     if (doubt)
         reader_fail(reader, at, unwrap_doubt);
     /* Source code and prose name the structure too. */
     else if (identity.name || identity.vendor_id.known || (identity.api && identity.type))
-        reader_add(reader, &identity, (struct optional_id){0});
+        reader_add(reader, &identity, &stated, (struct optional_id){0});
     return at + (whole.end - start);
 }

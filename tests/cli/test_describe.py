@@ -70,6 +70,15 @@ def test_pasted_lines(gputraits):
             assert identity(gputraits, text) == labelled_identity(row), text
 
 
+def test_reported_lines(gputraits):
+    for row in json.loads(shared_file("adapters/reported.json").read_text()):
+        if not row["input"]:
+            continue
+        for text in list(variants(row["input"]))[:3]:
+            found = identity(gputraits, text, "--adapter", 0)
+            assert row["expected_identity"].items() <= found.items(), text
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_json_files(gputraits, name):
     keys = ("name", "vendor_id", "device_id", "driver_id", "driver_version", "os")

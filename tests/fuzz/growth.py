@@ -92,6 +92,8 @@ DESCRIPTIONS = {repr(piece): repeated(piece, start) for start, piece in [
     ("", "Vulkan0: A | uma: 1\n"), ("", "Vulkan0"), ("", "Vulkan0: "), ("", "ggml_vulkan: Using "),
     ("Vulkan0: A ", "| uma: 1 "), ("ggml_vulkan: 0 = ", "("), ("", "deviceName = A\n"),
     ("", "deviceName = "), ("", "GPU0:\n"), ("", "apiVersion = 1\n"), ("deviceName = A\n", "\n"),
+    ("", "[0 "), ("", "[0 A] fp16"), ("", "Godot v4.1 - "), ("", "<CPU> Metal backend - A\n"),
+    ("", "vendor: '"), ("", "device: "), ("GPU0:\n", "maxComputeWorkGroupSize: count = 3 "),
     ("deviceName = A", "\nb"), ("", "d "), ("", "> "), (" ", " "), ("", "\033["), ("", "\r")]}
 RULES = {
     "many versions": lambda n: rules(250 * n, lambda i: {

@@ -115,6 +115,54 @@ static const struct example examples[] = {
      "\"deviceType\": "
      "1, \"driverVersion\": 2149539840}}",
      "-|vulkan|A|5143|ffffffff|integrated|8|-|-|512.502.0|android;"},
+    {"load: using device Vulkan1 (Intel(R) Arc (DG2)) (0000:03:00.0) - 8000 MiB free",
+     "1|vulkan|Intel(R) Arc (DG2)|-|-|-|-|-|-|-|-;"},
+    {"ggml_cuda_init: found 1 CUDA devices:\n" GGML, GGML_READ},
+    {"ggml_metal_init: GPU name:   Apple M2\nggml_metal_init: GPU family: x",
+     "-|metal|Apple M2|-|-|-|-|-|-|-|-;"},
+    {"ggml_metal_device_init: GPU name:   MTL0\nload: using device MTL0 (Apple M3) (unknown id)",
+     "0|metal|Apple M3|-|-|-|-|-|-|-|-;"},
+    {"ggml_metal_device_init: GPU name:   MTL0 (Apple M3)\n  MTL0: Apple M3 (9 MiB, 8 MiB free)",
+     "0|metal|Apple M3|-|-|-|-|-|-|-|-;"},
+    {"ggml_webgpu: adapter_info: vendor_id: 0 | vendor: amd | architecture: rdna-3 | device_id: 0 "
+     "| name:  | device_desc: ",
+     "-|webgpu|amd rdna-3|1002|-|-|-|-|-|-|-;"},
+    {"ggml_webgpu: adapter_info: vendor_id: 4318 | vendor: nvidia | architecture: turing | "
+     "device_id: 16 | name: T4 | device_desc: NVIDIA: 1.2",
+     "-|webgpu|T4|10de|10|-|-|-|-|-|-;"},
+    {"Vulkan 1.3.280 - Forward Mobile - Using Device #1: ARM - Mali-G78",
+     "1|vulkan|Mali-G78|13b5|-|-|-|-|-|-|-;"},
+    {"Vulkan API 1.2.0 - Using Vulkan Device #0: Unknown - llvmpipe (LLVM 15.0.6, 256 bits)",
+     "0|vulkan|llvmpipe (LLVM 15.0.6, 256 bits)|-|-|-|-|-|-|-|-;"},
+    {"Metal 3.2 - Forward+ - Using Device #0: Apple - Apple M2 (Apple8)",
+     "0|metal|Apple M2|-|-|-|-|-|-|-|-;"},
+    {"OpenGL API 4.1 Metal - 88.1 - Compatibility - Using Device: Apple - Apple M2",
+     "-|gl|Apple M2|-|-|-|-|-|-|-|-;"},
+    {"Godot v4.4.stable - Windows 11 (build 1) - Multi-window, 2 monitors - Direct3D 12 (Forward+) "
+     "- dedicated Card 9 (Advanced Micro Devices, Inc.; 32.0.1.2) - Chip (8 threads) - 8 GiB "
+     "memory\nD3D12 12_0 - Forward+ - Using Device #0: AMD - Card 9",
+     "0|d3d12|Card 9|1002|-|discrete|-|-|-|-|windows;"},
+    {"Godot v4.2.stable (abc) - Some Linux #1 SMP 10:00:00 - X11 - Vulkan (Mobile) - integrated "
+     "Card (RADV X) () - Chip(R) 5 (4 Threads)",
+     "-|vulkan|Card (RADV X)|-|-|integrated|-|-|-|-|-;"},
+    {"Godot v4.1.stable - macOS 13.1 - Vulkan (Compatibility) - Card (TGL GT2) - Chip (4 Threads)",
+     "-|gl|Card (TGL GT2)|-|-|-|-|-|-|-|macos;"},
+    {"[0 A (TM) 1]  queueC=0[1]  queueT=0[1]\n[0 A (TM) 1]  fp16p=1\n[1 B]  fp16-p/s/a=1/1/1",
+     "0|vulkan|A (TM) 1|-|-|-|-|-|-|-|-;1|vulkan|B|-|-|-|-|-|-|-|-;"},
+    {"<Discrete GPU> D3D12 backend - Card 9\n[WebGPU Status]\n<CPU> Vulkan backend - Soft (Zero) "
+     "(Compatibility Mode)",
+     "-|d3d12|Card 9|-|-|discrete|-|-|-|-|-;-|vulkan|Soft (Zero)|-|-|cpu|-|-|-|-|-;"},
+    {"<Unknown GPU> OpenGLES backend - ANGLE (AMD, Card (radeonsi, x), OpenGL ES 3.2 Mesa 24.0.1)",
+     "-|gl|Card (radeonsi, x)|-|-|-|-|-|Mesa 24.0.1|-|-;"},
+    {"GPUAdapterInfo {vendor: 'nvidia', architecture: 'ampere', device: '', description: ''}",
+     "-|webgpu|nvidia ampere|10de|-|-|-|-|-|-|-;"},
+    {"architecture: \"gen-9\"\ndescription: \"Card 9\"\ndevice: \"0x3e92\"\nvendor: \"intel\"",
+     "-|webgpu|Card 9|8086|3e92|-|-|-|-|-|-;"},
+    {"{\"cpu\": {\"vendor\": \"intel\", \"architecture\": \"x86_64\"},\n\"gpu\": {\"vendor\": "
+     "\"img-tec\",\n\"architecture\": \"\"}}",
+     "-|webgpu|-|1010|-|-|-|-|-|-|-;"},
+    {"{\"log\": \"{\\\"vendor\\\":\\\"arm\\\",\\\"architecture\\\":\\\"valhall\\\"}\"}",
+     "-|webgpu|arm valhall|13b5|-|-|-|-|-|-|-;"},
 };
 
 /* With `before` at the start of each line, and `after` at its end. */
@@ -142,7 +190,7 @@ START_TEST(each_form_is_read_however_it_is_pasted)
     expect(text, expected, &arena);
     expect(arena_format(&arena, "\xef\xbb\xbf%s", decorate(text, "> > ", "\r\n", &arena)), expected,
            &arena);
-    expect(arena_format(&arena, "It hangs {\n```\n%s\n```\nAgain:\n\n%s\nThanks", text, text),
+    expect(arena_format(&arena, "It hangs {\n```\n%s\n```\nAgain:\n\n%s\nThanks!", text, text),
            expected, &arena);
     expect(decorate(text, "\033[1;32m", "\033[0m\n", &arena), expected, &arena);
     const char *lines = *text == '{' ? arena_format(&arena, "{\n%s", text + 1) : text;
@@ -218,7 +266,62 @@ START_TEST(a_cut_leaves_fields_out_but_changes_none)
 }
 END_TEST
 
+/* "VERSION INVOCATIONS SIZES COUNTS SHARED SUBGROUP BUFFER RANGE UNIFIED" */
+static const struct example limits[] = {
+    {GGML, "- 0 0,0,0 0,0,0 65536 64 0 0 0"},
+    {"Vulkan0: A | uma: 1 | fp16: dot2 | warp size: 16", "- 0 0,0,0 0,0,0 0 0 0 0 1"},
+    {"Vulkan0: A | uma: 0 | warp size: 1\n6 | shared memory: 327", "- 0 0,0,0 0,0,0 0 16 0 0 0"},
+    {"Vulkan0: AMD A | uma: 0 | warp size: 32\n", "- 0 0,0,0 0,0,0 0 0 0 0 0"},
+    {"[0 A]  subgroup=32(8~32)  ops=1/1", "- 0 0,0,0 0,0,0 0 32 0 0 0"},
+    {"[0 A]  subgroup=64  basic=0  vote=0", "- 0 0,0,0 0,0,0 0 0 0 0 0"},
+    {"vendor: 'arm', architecture: 'a', subgroupMinSize: 16, subgroupMaxSize: 16}",
+     "- 0 0,0,0 0,0,0 0 16 0 0 0"},
+    {"vendor: 'arm', architecture: 'a', subgroupMinSize: 4, subgroupMaxSize: 16}",
+     "- 0 0,0,0 0,0,0 0 0 0 0 0"},
+    {"AdapterInfo { name: \"A\", backend: Vulkan, subgroup_min_size: 8, subgroup_max_size: 8 }",
+     "- 0 0,0,0 0,0,0 0 8 0 0 0"},
+    {"apiVersion = 1.3.2\ndeviceName = A\nmaxStorageBufferRange = 0x80\n"
+     "maxComputeWorkGroupCount: count = 3\nlog:\t4\nlog:\t5\nlog:\t6\n"
+     "maxComputeWorkGroupSize[1] = 2\nmaxComputeWorkGroupInvocations = 7\nminSubgroupSize = 4\n"
+     "subgroupSize = 8\nmaxMemoryAllocationSize = 0x200000000\nmaxBufferSize = 0x100000000\n"
+     "maxComputeSharedMemorySize = 327",
+     "1.3.2 7 0,2,0 4,5,6 0 8 4294967296 128 0"},
+    {"deviceName = A\nmaxComputeWorkGroupSize: count = 3\nsubgroupSize = 8\nsubgroupSize = 4\n"
+     "maxComputeSharedMemorySize = 327\n68\n",
+     "- 0 0,0,0 0,0,0 0 0 0 0 0"},
+    {"{\"properties\": {\"deviceName\": \"A\", \"apiVersion\": 4198402, \"limits\": "
+     "{\"maxComputeWorkGroupSize\": [1, 2, 3], \"maxComputeSharedMemorySize\": 9}}, \"more\": "
+     "[{\"name\": \"maxMemoryAllocationSize\", \"value\": \"64\"}]}",
+     "1.1.2 0 1,2,3 0,0,0 9 0 64 0 0"},
+};
+
+START_TEST(stated_limits_are_kept_and_doubtful_ones_left_out)
+{
+    struct arena arena = {0};
+    struct description found;
+    struct error error;
+    const char *text = limits[_i].text;
+    ck_assert_msg(describe_parse(text, strlen(text), &found, &arena, &error), "%s", error.message);
+    const struct advertised *it = &found.adapters->advertised;
+    const char *read = arena_format(
+        &arena, "%s %u %u,%u,%u %u,%u,%u %u %u %llu %u %d", or_dash(it->api_version),
+        it->max_invocations, it->max_local_size[0], it->max_local_size[1], it->max_local_size[2],
+        it->max_workgroups[0], it->max_workgroups[1], it->max_workgroups[2], it->max_shared_bytes,
+        it->subgroup_size, (unsigned long long)it->max_buffer_bytes, it->max_storage_range_bytes,
+        it->unified_memory == TRISTATE_YES);
+    ck_assert_str_eq(read, limits[_i].expected);
+    arena_finish(&arena);
+}
+END_TEST
+
 static const struct example refusals[] = {
+    {"D3D12 12_0 - Forward+ - Using Device #0: NVIDIA - RTX 4060\nTi\n", "may go on in the next"},
+    {"ggml_vulkan: 0 = A (RADV NAV", "cut short"},
+    {"  Device 0: A, compute capability 8.6, VMM: yes", "only under CUDA"},
+    {"ggml_cuda_init: found 1 ROCm devices:\n  Device 0: A, gfx1 (0x1), VMM: no", "under ROCm"},
+    {"GPUAdapterInfo { vendor: \"\", architecture: \"\", device: \"\", description: \"\" }",
+     "the browser hides"},
+    {"Graphics Feature Status\nGPU0 : VENDOR= 0x10de, DEVICE=0x1", "Dawn Info"},
     {"pub struct AdapterInfo { name: String, vendor: u32 }", "describes no adapter"},
     {"deviceName = RTX\xa0"
      "3090\n",
@@ -260,5 +363,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_trimmed_wrap_is_joined_rightly_or_refused);
     tcase_add_loop_test(tests, a_cut_leaves_fields_out_but_changes_none, 0, WRAPPABLE);
     tcase_add_loop_test(tests, doubt_is_named, 0, ARRAY_LENGTH(refusals));
+    tcase_add_loop_test(tests, stated_limits_are_kept_and_doubtful_ones_left_out, 0,
+                        ARRAY_LENGTH(limits));
     tcase_add_test(tests, limits_are_kept);
 }
