@@ -21,6 +21,9 @@ struct trait_declaration {
     enum better better;
     bool varies;   /* a timing or a rate: repeats differ, where a count or a size would not */
     bool headline; /* worth a line on the one-screen summary even when all is well */
+    /* The family's version from which it finds violations that earlier ones could miss; optional.
+     */
+    uint32_t stricter_since;
     const char *meaning;
     const char *title; /* a few words to head its chart or its headline figure; optional */
 };

@@ -1,3 +1,4 @@
+#include "cli/check_cores.h"
 #include "cli/check_input.h"
 #include "cli/check_retry.h"
 #include "cli/check_verdict.h"
@@ -15,6 +16,7 @@ struct check {
     struct report baseline, report;
     struct expectations expectations;
     struct name_list notes; /* in the report's arena */
+    const char *obstacle;   /* why nothing was probed, where that is no error */
     bool probed;
 };
 
@@ -25,6 +27,7 @@ static struct comparison_params comparing(const struct check *check)
         .before = check->baseline.adapter_count ? &check->baseline : &check->report,
         .after = &check->report,
         .expectations = &check->expectations,
+        .allow_device_loss = check->arguments->options[OPTION_ALLOW_DEVICE_LOSS].given,
     };
 }
 
@@ -94,6 +97,9 @@ static void probe(struct check *check, struct supervisor *supervisor, struct pro
         check->report.adapter_count = 0;
         return;
     }
+    check->obstacle = check_lacks_cores(&check->baseline, &check->report, &check->expectations);
+    if (check->obstacle) /* With nothing to compare, the outputs give the cause alone. */
+        check->baseline.adapter_count = check->report.adapter_count = 0;
     check->probed = check->report.adapter_count > 0;
     if (check->probed) {
         struct probe_run run = {.arguments = arguments,
@@ -142,7 +148,7 @@ static struct gate_result judge(const struct check *check, struct comparison *co
     if (!error->code && comparison->totals[CHANGE_ERROR])
         error_set(error, ERROR_ADAPTER_FAILED, "a probe failed");
     const struct gate_result result =
-        check_verdict(comparison, updating, error->code ? error->message : NULL);
+        check_verdict(comparison, updating, error->code ? error->message : check->obstacle);
     if (updating && result.passed &&
         !write_report(options[OPTION_BASELINE].text, &check->report, error))
         return check_verdict(comparison, updating, error->message);

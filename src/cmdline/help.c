@@ -72,10 +72,10 @@ void help_overview(const struct program *program, FILE *stream, const char *grou
     enum { EXAMPLE_COUNT = 4 };
     const struct terminal terminal = terminal_for(stream);
     struct arena arena = {0};
-    terminal_paragraph(
-        &terminal, STYLE_PLAIN, 0,
-        arena_format(&arena, "Usage: %s\n\n%s '%s COMMAND --help' describes a command.",
-                     help_usage(program, NULL, &arena), program->purpose, program->name));
+    terminal_lines(&terminal, STYLE_PLAIN, 0,
+                   arena_format(&arena, "Usage: %s\n\n%s '%s COMMAND --help' describes a command.",
+                                help_usage(program, NULL, &arena), program->purpose,
+                                program->name));
     arena_finish(&arena);
     terminal_heading(&terminal, "Commands");
     const struct command *command;

@@ -1,7 +1,7 @@
 #include "compare/comparison.h"
 
-#include "advice/advice.h"
 #include "compare/pairing.h"
+#include "compare/upgrade.h"
 #include "report/names.h"
 
 #include <stdlib.h>
@@ -36,11 +36,51 @@ static void note_surroundings(struct adapter_comparison *pair, struct arena *are
     note_text(notes, "The driver's version", first->driver_version, second->driver_version, arena);
     note_settings(notes, &before->altered_by, &after->altered_by, "earlier", arena);
     note_settings(notes, &after->altered_by, &before->altered_by, "later", arena);
+}
+
+static void compare_advice(struct adapter_comparison *pair, struct arena *arena)
+{
     const struct advice *advice;
-    for (size_t i = 0; (advice = advice_at(i)); i++)
-        note_text(notes, arena_format(arena, "The advice %s", advice->name),
-                  answer_names[advice_derive(advice, before).answer],
-                  answer_names[advice_derive(advice, after).answer], arena);
+    for (size_t i = 0; (advice = advice_at(i)); i++) {
+        const struct advice_change change = {pair, advice,
+                                             advice_derive(advice, pair->before).answer,
+                                             advice_derive(advice, pair->after)};
+        if (change.before == change.after.answer)
+            continue;
+        pair->advice = arena_grow(arena, pair->advice, pair->advice_count, sizeof change);
+        pair->advice[pair->advice_count++] = change;
+    }
+}
+
+static void gather_advice(struct comparison *comparison)
+{
+    static const struct {
+        enum answer before, after;
+    } gravest_first[] = {
+        {ANSWER_YES, ANSWER_NO},     {ANSWER_YES, ANSWER_UNKNOWN}, {ANSWER_UNKNOWN, ANSWER_NO},
+        {ANSWER_NO, ANSWER_UNKNOWN}, {ANSWER_NO, ANSWER_YES},      {ANSWER_UNKNOWN, ANSWER_YES},
+    };
+    for (size_t rank = 0; rank < ARRAY_LENGTH(gravest_first); rank++) {
+        for (size_t i = 0; i < comparison->adapter_count; i++) {
+            for (size_t j = 0; j < comparison->adapters[i].advice_count; j++) {
+                const struct advice_change *change = &comparison->adapters[i].advice[j];
+                if (change->before != gravest_first[rank].before ||
+                    change->after.answer != gravest_first[rank].after)
+                    continue;
+                comparison->advice = arena_grow(&comparison->arena, comparison->advice,
+                                                comparison->advice_count, sizeof *change);
+                comparison->advice[comparison->advice_count++] = *change;
+            }
+        }
+    }
+}
+
+bool advice_change_needs(const struct advice_change *change, const char *trait)
+{
+    for (const char *const *need = change->advice->needs; *need; need++)
+        if (strcmp(*need, trait) == 0)
+            return true;
+    return false;
 }
 
 struct entry {
@@ -84,17 +124,21 @@ static void compare_adapter(struct comparison *comparison, struct adapter_compar
         if (found)
             seen[found - index] = true;
         const struct expectation expectation = expectation_for(expectations, key.name);
-        struct difference *difference = &pair->differences[pair->count++];
-        *difference = difference_of(earlier, found ? found->trait : NULL, on_cpu, &expectation);
-        comparison->totals[difference->change]++;
+        pair->differences[pair->count++] =
+            difference_of(earlier, found ? found->trait : NULL, on_cpu, &expectation);
     }
+    compare_advice(pair, arena);
+    upgrade_excuse(comparison, pair, arena);
+    for (size_t i = 0; i < pair->count; i++)
+        comparison->totals[pair->differences[i].change]++;
     note_surroundings(pair, arena);
 }
 
 void comparison_init(struct comparison *comparison, const struct comparison_params *params)
 {
     const struct report *before = params->before, *after = params->after;
-    *comparison = (struct comparison){.before = before, .after = after};
+    *comparison = (struct comparison){
+        .before = before, .after = after, .allow_device_loss = params->allow_device_loss};
     struct arena *arena = &comparison->arena;
     const struct report_adapter **partners = pair_adapters(before, after, arena);
     if (params->pair_lone_adapters && before->adapter_count == 1 && after->adapter_count == 1)
@@ -117,6 +161,7 @@ void comparison_init(struct comparison *comparison, const struct comparison_para
     for (size_t i = 0; i < after->adapter_count; i++)
         if (!paired[i])
             comparison->adapters[comparison->adapter_count++].after = &after->adapters[i];
+    gather_advice(comparison);
 
     note_text(&comparison->notes, "The level", level_names[before->level],
               level_names[after->level], arena);

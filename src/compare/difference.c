@@ -37,7 +37,13 @@ bool trait_is_decided(const struct trait *trait)
            trait->status != TRAIT_ERROR;
 }
 
-static bool same_text(const char *one, const char *other)
+bool difference_is_fix(const struct difference *difference)
+{
+    return has_status(difference->before, TRAIT_VIOLATED) &&
+           has_status(difference->after, TRAIT_HOLDS);
+}
+
+bool same_text(const char *one, const char *other)
 {
     return strcmp(one ? one : "", other ? other : "") == 0;
 }
@@ -95,7 +101,7 @@ static struct rule rule_for(const struct trait *trait, bool on_cpu,
     return rule;
 }
 
-static void excuse(struct difference *difference, const char *why)
+void difference_excuse(struct difference *difference, const char *why)
 {
     difference->change = CHANGE_EXCUSED;
     difference->excuse = why;
@@ -113,7 +119,7 @@ static void weigh(struct difference *difference, enum better better, double tole
     else if (directed && (rise > 0) == (better == BETTER_HIGHER))
         difference->change = CHANGE_BETTER;
     else if (fabs(rise) <= difference->tolerance * size)
-        excuse(difference, "the difference is within the measured spread");
+        difference_excuse(difference, "the difference is within the measured spread");
     else
         difference->change = directed ? CHANGE_WORSE : CHANGE_CHANGED;
 }
@@ -186,17 +192,17 @@ struct difference difference_of(const struct trait *before, const struct trait *
     else if (trait_is_decided(before))
         difference.change = CHANGE_UNRESOLVED;
     else if (after->status != TRAIT_SKIPPED || (before && before->status != TRAIT_SKIPPED))
-        excuse(&difference, "neither run has a result");
+        difference_excuse(&difference, "neither run has a result");
 
     if (expectation->skip && change_fails(difference.change)) {
-        excuse(&difference, "the expectations skip it");
+        difference_excuse(&difference, "the expectations skip it");
         difference.reason = expectation->reason;
     } else if (rule.excuse && difference.change >= CHANGE_BETTER &&
                could_be_noise(before, after, on_cpu)) {
-        excuse(&difference, rule.excuse);
+        difference_excuse(&difference, rule.excuse);
     } else if (difference.change == CHANGE_UNRESOLVED && rule.better != BETTER_HOLDS &&
                before->status == TRAIT_UNSUPPORTED && after->status == TRAIT_INCONCLUSIVE) {
-        excuse(&difference, "neither run has a figure");
+        difference_excuse(&difference, "neither run has a figure");
     }
     return difference;
 }

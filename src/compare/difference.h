@@ -38,6 +38,14 @@ struct difference {
 struct difference difference_of(const struct trait *before, const struct trait *after, bool on_cpu,
                                 const struct expectation *expectation);
 
+void difference_excuse(struct difference *difference, const char *why);
+
+/* Whether a violation has become a pass. */
+bool difference_is_fix(const struct difference *difference);
+
+/* Null is the same as empty. */
+bool same_text(const char *one, const char *other);
+
 /* Whether a trait has a result: it is not null, inconclusive, skipped or an error. */
 bool trait_is_decided(const struct trait *trait);
 

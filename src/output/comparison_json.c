@@ -42,6 +42,25 @@ static void write_pair(struct json_writer *writer, const struct adapter_comparis
     arena_finish(&arena);
 }
 
+static void write_advice(struct json_writer *writer, const struct comparison *comparison)
+{
+    struct arena arena = {0};
+    json_begin_array(writer, "advice");
+    for (size_t i = 0; i < comparison->advice_count; i++) {
+        const struct advice_change *change = &comparison->advice[i];
+        json_begin_object(writer, NULL);
+        json_write_string(writer, "name", change->advice->name);
+        json_write_integer(writer, "adapter", (size_t)(change->pair - comparison->adapters));
+        json_write_string(writer, "before", answer_names[change->before]);
+        json_write_string(writer, "after", answer_names[change->after.answer]);
+        json_write_strings(writer, "because", change->after.because, change->after.because_count);
+        json_write_string(writer, "repeat", words_advice_repeat(comparison, change, &arena));
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    arena_finish(&arena);
+}
+
 void output_comparison_json(FILE *stream, const struct comparison *comparison,
                             const struct gate_result *result)
 {
@@ -51,6 +70,7 @@ void output_comparison_json(FILE *stream, const struct comparison *comparison,
         json_write_boolean(&writer, "passed", result->passed);
         json_write_string(&writer, "trouble", result->trouble);
     }
+    write_advice(&writer, comparison);
     json_write_string(&writer, "before", comparison->before->id);
     json_write_string(&writer, "after", comparison->after->id);
     json_begin_object(&writer, "totals");

@@ -64,6 +64,25 @@ static struct test_case case_of(const struct difference *difference, bool passed
     return test;
 }
 
+static struct test_case case_of_advice(const struct comparison *comparison,
+                                       const struct advice_change *change, bool passed,
+                                       struct arena *arena)
+{
+    const struct adapter_comparison *pair = change->pair;
+    struct test_case test = {
+        .name = arena_format(arena, "%s on %s", change->advice->name,
+                             words_pair(comparison, pair, arena)),
+        .message =
+            arena_format(arena, "%s Repeat: %s", words_advice_change(comparison, change, arena),
+                         words_advice_repeat(comparison, change, arena)),
+    };
+    for (size_t i = 0; i < pair->count && !passed; i++)
+        if (change_fails(pair->differences[i].change) &&
+            advice_change_needs(change, pair->differences[i].name))
+            test.ending = ENDING_FAILURE;
+    return test;
+}
+
 static void write_pair(FILE *stream, const struct comparison *comparison,
                        const struct adapter_comparison *pair, bool passed)
 {
@@ -84,10 +103,14 @@ void output_comparison_junit(FILE *stream, const struct comparison *comparison,
 {
     struct arena arena = {0};
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gputraits\">\n", stream);
-    const struct test_case run = {.name = "check",
-                                  .ending = result->trouble ? ENDING_ERROR : ENDING_PASSED,
-                                  .message = result->trouble};
-    write_suite(stream, "gputraits", &run, 1, comparison->notes, &arena);
+    const size_t changes = comparison->advice_count;
+    struct test_case *tests = arena_alloc(&arena, changes + 1, sizeof *tests);
+    for (size_t i = 0; i < changes; i++)
+        tests[i] = case_of_advice(comparison, &comparison->advice[i], result->passed, &arena);
+    tests[changes] = (struct test_case){.name = "check",
+                                        .ending = result->trouble ? ENDING_ERROR : ENDING_PASSED,
+                                        .message = result->trouble};
+    write_suite(stream, "gputraits", tests, changes + 1, comparison->notes, &arena);
     for (size_t i = 0; i < comparison->adapter_count; i++)
         write_pair(stream, comparison, &comparison->adapters[i], result->passed);
     fputs("</testsuites>\n", stream);

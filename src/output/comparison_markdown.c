@@ -20,6 +20,18 @@ static void write_row(FILE *stream, const struct difference *difference, struct 
             escape_markdown(words_detail(difference, arena), arena));
 }
 
+static void write_advice(FILE *stream, const struct comparison *comparison, struct arena *arena)
+{
+    if (comparison->advice_count)
+        fputs("\n### Changed advice\n", stream);
+    for (size_t i = 0; i < comparison->advice_count; i++) {
+        const struct advice_change *change = &comparison->advice[i];
+        fprintf(stream, "\n%s\n\n```sh\n%s\n```\n",
+                escape_markdown(words_advice_change(comparison, change, arena), arena),
+                words_advice_repeat(comparison, change, arena));
+    }
+}
+
 static void write_pair(FILE *stream, const struct comparison *comparison,
                        const struct adapter_comparison *pair)
 {
@@ -31,15 +43,13 @@ static void write_pair(FILE *stream, const struct comparison *comparison,
     if (words_unpaired(pair))
         fprintf(stream, "\n**%s**\n", words_unpaired(pair));
     size_t rows = 0;
-    for (enum change change = CHANGE_COUNT - 1; change > CHANGE_SAME; change--) {
-        for (size_t i = 0; i < pair->count && change != CHANGE_EXCUSED; i++) {
-            if (pair->differences[i].change != change)
-                continue;
-            if (!rows++)
-                fputs("\n| Change | Trait | Baseline | Now | Detail |\n|---|---|---|---|---|\n",
-                      stream);
-            write_row(stream, &pair->differences[i], &arena);
-        }
+    for (const struct difference **row = rows_of(pair, &arena); *row; row++) {
+        if ((*row)->change == CHANGE_EXCUSED)
+            continue;
+        if (!rows++)
+            fputs("\n| Change | Trait | Baseline | Now | Detail |\n|---|---|---|---|---|\n",
+                  stream);
+        write_row(stream, *row, &arena);
     }
     write_sentences(stream, pair->notes, &arena);
     write_sentences(stream, words_excuses(pair, &arena), &arena);
@@ -52,6 +62,7 @@ void output_comparison_markdown(FILE *stream, const struct comparison *compariso
     struct arena arena = {0};
     fprintf(stream, "## gputraits check\n\n**%s**\n", escape_markdown(result->summary, &arena));
     write_sentences(stream, comparison->notes, &arena);
+    write_advice(stream, comparison, &arena);
     for (size_t i = 0; i < comparison->adapter_count; i++)
         write_pair(stream, comparison, &comparison->adapters[i]);
     arena_finish(&arena);

@@ -18,7 +18,8 @@ void output_comparison_text(FILE *stream, const struct comparison *comparison,
 void output_comparison_json(FILE *stream, const struct comparison *comparison,
                             const struct gate_result *result);
 
-/* A test suite for each adapter, with a test case for each trait. */
+/* A test suite for the changed advice and the run itself, then one for each adapter, with a test
+ * case for each trait. */
 void output_comparison_junit(FILE *stream, const struct comparison *comparison,
                              const struct gate_result *result);
 

@@ -10,9 +10,9 @@ enum { INDENT = 2, CHANGE_WIDTH = 12, NAME_WIDTH = 36 };
 /* A check sums up what it excused. A plain comparison gives each a row, if there is a result. */
 static bool has_row(const struct difference *difference, bool judged)
 {
-    if (difference->change != CHANGE_EXCUSED)
-        return difference->change > CHANGE_SAME;
-    return !judged && trait_is_decided(difference->before);
+    return difference->change != CHANGE_EXCUSED ||
+           (!judged &&
+            (trait_is_decided(difference->before) || trait_is_decided(difference->after)));
 }
 
 static void print_row(const struct terminal *terminal, const struct difference *difference,
@@ -39,6 +39,22 @@ static void print_sentences(const struct terminal *terminal, int indent, struct 
         terminal_paragraph(terminal, STYLE_PLAIN, indent, sentences.names[i]);
 }
 
+static void print_advice(const struct terminal *terminal, const struct comparison *comparison,
+                         struct arena *arena)
+{
+    if (comparison->advice_count)
+        terminal_heading(terminal, "Changed advice");
+    for (size_t i = 0; i < comparison->advice_count; i++) {
+        const struct advice_change *change = &comparison->advice[i];
+        terminal_paragraph(terminal, style_of_answer(change->after.answer), INDENT,
+                           words_advice_change(comparison, change, arena));
+        /* Never wrapped, so that it can be pasted. */
+        terminal_print(terminal, STYLE_DIM, "%*sRepeat: %s", 2 * INDENT, "",
+                       words_advice_repeat(comparison, change, arena));
+        terminal_end_line(terminal);
+    }
+}
+
 static void print_pair(const struct terminal *terminal, const struct comparison *comparison,
                        const struct adapter_comparison *pair, bool judged)
 {
@@ -47,10 +63,9 @@ static void print_pair(const struct terminal *terminal, const struct comparison 
     if (words_unpaired(pair))
         terminal_paragraph(terminal, pair->after ? STYLE_DOUBT : STYLE_BAD, INDENT,
                            words_unpaired(pair));
-    for (enum change change = CHANGE_COUNT - 1; change > CHANGE_SAME; change--)
-        for (size_t i = 0; i < pair->count; i++)
-            if (pair->differences[i].change == change && has_row(&pair->differences[i], judged))
-                print_row(terminal, &pair->differences[i], &arena);
+    for (const struct difference **row = rows_of(pair, &arena); *row; row++)
+        if (has_row(*row, judged))
+            print_row(terminal, *row, &arena);
     print_sentences(terminal, INDENT, pair->notes);
     if (judged)
         print_sentences(terminal, INDENT, words_excuses(pair, &arena));
@@ -69,6 +84,7 @@ void output_comparison_text(FILE *stream, const struct comparison *comparison,
         terminal_print(&terminal, STYLE_DIM, "From run %.8s of %s to run %.8s of %s", before->id,
                        before->started_at, after->id, after->started_at);
     terminal_end_line(&terminal);
+    print_advice(&terminal, comparison, &arena);
     for (size_t i = 0; i < comparison->adapter_count; i++)
         print_pair(&terminal, comparison, &comparison->adapters[i], result != NULL);
     terminal_end_line(&terminal);

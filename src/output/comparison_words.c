@@ -2,6 +2,7 @@
 
 #include "output/words.h"
 #include "report/names.h"
+#include "report/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -119,6 +120,59 @@ const char *words_pair(const struct comparison *comparison, const struct adapter
                         address ? address : "");
 }
 
+const char *words_advice_change(const struct comparison *comparison,
+                                const struct advice_change *change, struct arena *arena)
+{
+    const char *text =
+        arena_format(arena, "%s was %s, and is now %s, on %s", change->advice->name,
+                     answer_names[change->before], answer_names[change->after.answer],
+                     words_pair(comparison, change->pair, arena));
+    if (change->after.answer != ANSWER_YES)
+        append(&text, ": ", words_shortfall(&change->after, change->pair->after, arena), arena);
+    return arena_format(arena, "%s.", text);
+}
+
+static const char *adapter_option(const struct adapter *adapter, struct arena *arena)
+{
+    const char *address = adapter->local.pci_address;
+    const struct identity *identity = &adapter->identity;
+    if (address && *address && !address[text_shape_length(address, "ffff:ff:ff.f")])
+        return arena_format(arena, " --adapter %s", address);
+    if (identity->vendor_id.known && identity->device_id.known)
+        return arena_format(arena, " --adapter %04x:%04x", identity->vendor_id.value,
+                            identity->device_id.value);
+    return "";
+}
+
+const char *words_advice_repeat(const struct comparison *comparison,
+                                const struct advice_change *change, struct arena *arena)
+{
+    return arena_format(arena, "%s%s%s",
+                        words_repeat(comparison->after, change->advice->name, arena),
+                        adapter_option(&change->pair->after->adapter, arena),
+                        comparison->allow_device_loss ? " --allow-device-loss" : "");
+}
+
+/* Odd for the fixes, which puts them just under the mildest change that fails. */
+static int gravity(const struct difference *difference)
+{
+    return difference->change == CHANGE_CHANGED && difference_is_fix(difference)
+               ? 2 * CHANGE_UNRESOLVED - 1
+               : 2 * (int)difference->change;
+}
+
+const struct difference **rows_of(const struct adapter_comparison *pair, struct arena *arena)
+{
+    const struct difference **rows =
+        arena_alloc(arena, pair->count + 1, sizeof(struct difference *));
+    size_t count = 0;
+    for (int wanted = 2 * CHANGE_COUNT; wanted > 2 * CHANGE_SAME; wanted--)
+        for (size_t i = 0; i < pair->count; i++)
+            if (gravity(&pair->differences[i]) == wanted)
+                rows[count++] = &pair->differences[i];
+    return rows;
+}
+
 const char *words_unpaired(const struct adapter_comparison *pair)
 {
     return !pair->after    ? "This adapter is missing from the later run."
@@ -140,7 +194,9 @@ const char *words_totals(const struct comparison *comparison, struct arena *aren
 static const char *excused_name(const struct difference *difference, struct arena *arena)
 {
     const char *more = difference->reason;
-    if (!more && trait_is_decided(difference->before))
+    if (!more && difference->after && difference->after->status == TRAIT_VIOLATED)
+        more = words_after(difference, arena);
+    else if (!more && trait_is_decided(difference->before))
         more = trait_is_decided(difference->after) ? movement(difference, arena)
                                                    : words_after(difference, arena);
     return more ? arena_format(arena, "%s (%s)", difference->name, more) : difference->name;

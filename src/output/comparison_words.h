@@ -17,6 +17,19 @@ const char *words_difference(const struct difference *difference, struct arena *
 const char *words_pair(const struct comparison *comparison, const struct adapter_comparison *pair,
                        struct arena *arena);
 
+/* "subgroup_operations was yes, and is now no, on NAME: subgroup.operations is violated." */
+const char *words_advice_change(const struct comparison *comparison,
+                                const struct advice_change *change, struct arena *arena);
+
+/* The command that probes the advice again. It holds no text from a driver or a file, so it is safe
+ * in a shell and needs no escaping. */
+const char *words_advice_repeat(const struct comparison *comparison,
+                                const struct advice_change *change, struct arena *arena);
+
+/* The pair's differences other than `same` and `untested`, up to a null: the gravest first, and
+ * violations that have gone after all else that fails. */
+const struct difference **rows_of(const struct adapter_comparison *pair, struct arena *arena);
+
 /* A sentence for an adapter that only one run has; otherwise null. */
 const char *words_unpaired(const struct adapter_comparison *pair);
 

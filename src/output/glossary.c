@@ -36,9 +36,9 @@ static void print_advice(const struct terminal *terminal, const struct advice *a
     terminal_print(terminal, STYLE_BOLD, "%s", advice->name);
     terminal_print(terminal, STYLE_PLAIN, ": %s", advice->question);
     terminal_end_line(terminal);
-    terminal_paragraph(terminal, STYLE_PLAIN, MEANING_INDENT,
-                       arena_format(arena, "Covers %s.\nA yes needs %s.", advice->covers,
-                                    words_list(advice->needs, need_count(advice), arena)));
+    terminal_lines(terminal, STYLE_PLAIN, MEANING_INDENT,
+                   arena_format(arena, "Covers %s.\nA yes needs %s.", advice->covers,
+                                words_list(advice->needs, need_count(advice), arena)));
 }
 
 static void print_trait(const struct terminal *terminal, const struct trait_declaration *trait)

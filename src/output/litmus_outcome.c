@@ -143,7 +143,7 @@ static void print_models(const struct terminal *terminal, const struct totals *t
             continue;
         char text[LITMUS_TEXT_SIZE];
         litmus_render(&smallest->test.program, "\n", text);
-        terminal_paragraph(terminal, STYLE_DIM, LABEL_WIDTH, text);
+        terminal_lines(terminal, STYLE_DIM, LABEL_WIDTH, text);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "output/terminal.h"
 
-#include "report/text.h"
+#include "output/escape.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -47,9 +47,8 @@ static int put_safely(FILE *stream, const char *text, size_t length)
     int columns = 0;
     size_t printed = 0;
     for (size_t i = 0; i < length;) {
-        uint32_t code_point;
-        const size_t size = text_character(text + i, length - i, &code_point);
-        if (size && !text_is_command(code_point)) {
+        const size_t size = escape_plain_length(text, i, length);
+        if (size) {
             columns++;
             i += size;
             continue;
@@ -102,9 +101,9 @@ void terminal_cell(const struct terminal *terminal, enum style style, int width,
 static size_t fitting_length(const char *text, int room)
 {
     size_t length = 0;
-    while (text[length] && text[length] != '\n') {
+    while (text[length]) {
         size_t word = strspn(text + length, " ");
-        word += strcspn(text + length + word, " \n");
+        word += strcspn(text + length + word, " ");
         room -= put_safely(NULL, text + length, word);
         if (room < 0 && length)
             break;
@@ -120,7 +119,7 @@ void terminal_wrap(const struct terminal *terminal, enum style style, int indent
         put_styled(terminal, style, text, length);
         terminal_end_line(terminal);
         text += length;
-        text += *text == '\n' ? 1 : strspn(text, " ");
+        text += strspn(text, " ");
         if (!*text)
             return;
         fprintf(terminal->stream, "%*s", indent, "");
@@ -132,6 +131,18 @@ void terminal_paragraph(const struct terminal *terminal, enum style style, int i
 {
     fprintf(terminal->stream, "%*s", indent, "");
     terminal_wrap(terminal, style, indent, text);
+}
+
+void terminal_lines(const struct terminal *terminal, enum style style, int indent, const char *text)
+{
+    struct arena arena = {0};
+    while (*text) {
+        const size_t length = strcspn(text, "\n");
+        terminal_paragraph(terminal, style, indent,
+                           arena_format(&arena, "%.*s", (int)length, text));
+        text += length + (text[length] == '\n');
+    }
+    arena_finish(&arena);
 }
 
 void terminal_heading(const struct terminal *terminal, const char *text)

@@ -19,7 +19,8 @@ struct terminal terminal_for(FILE *stream);
 enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_BAD, STYLE_DOUBT };
 
 /* Prints within one line, and returns the columns used. Control characters, newlines among them,
- * and bad UTF-8 are spelt out, so text from a driver or a file is safe here. */
+ * bad UTF-8 and commands to a CI service are spelt out, so text from a driver or a file is safe
+ * here. */
 PRINTF_LIKE(3, 4)
 int terminal_print(const struct terminal *terminal, enum style style, const char *format, ...);
 
@@ -27,12 +28,17 @@ int terminal_print(const struct terminal *terminal, enum style style, const char
 void terminal_cell(const struct terminal *terminal, enum style style, int width, const char *text);
 
 /* Prints `text` as safely from column `indent`, where the caller has left the cursor, breaking
- * lines at newlines and between words, and ends the line. */
+ * lines between words, and ends the line. */
 void terminal_wrap(const struct terminal *terminal, enum style style, int indent, const char *text);
 
 /* The same, from the start of a line. */
 void terminal_paragraph(const struct terminal *terminal, enum style style, int indent,
                         const char *text);
+
+/* A paragraph for each line of `text`. It is for text of several lines that gputraits wrote, and
+ * never for a driver's. */
+void terminal_lines(const struct terminal *terminal, enum style style, int indent,
+                    const char *text);
 
 /* A blank line, then a bold one. */
 void terminal_heading(const struct terminal *terminal, const char *text);

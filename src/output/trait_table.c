@@ -87,13 +87,11 @@ static void print_evidence(const struct terminal *terminal, const struct report 
                            const struct trait *trait, struct arena *arena)
 {
     if (trait->witness)
-        terminal_paragraph(terminal, STYLE_PLAIN, DETAIL_INDENT, trait->witness);
+        terminal_lines(terminal, STYLE_PLAIN, DETAIL_INDENT, trait->witness);
+    const char *family = arena_format(arena, "%.*s", (int)strcspn(trait->name, "."), trait->name);
     if (trait->status == TRAIT_VIOLATED)
         terminal_paragraph(terminal, STYLE_DIM, DETAIL_INDENT,
-                           arena_format(arena,
-                                        "Repeat: gputraits probe --only %.*s --level %s --seed %u",
-                                        (int)strcspn(trait->name, "."), trait->name,
-                                        level_names[report->level], report->seed));
+                           arena_format(arena, "Repeat: %s", words_repeat(report, family, arena)));
     if (trait->series.count)
         print_series(terminal, trait, arena);
 }

@@ -87,6 +87,12 @@ const char *words_shortfall(const struct verdict *verdict, const struct report_a
                : why;
 }
 
+const char *words_repeat(const struct report *report, const char *only, struct arena *arena)
+{
+    return arena_format(arena, "gputraits probe --only %s --level %s --seed %u", only,
+                        level_names[report->level], report->seed);
+}
+
 enum style style_of_answer(enum answer answer)
 {
     return answer == ANSWER_YES ? STYLE_GOOD : answer == ANSWER_NO ? STYLE_BAD : STYLE_DOUBT;

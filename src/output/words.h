@@ -22,4 +22,7 @@ const char *words_identity(const struct identity *identity, struct arena *arena)
 const char *words_shortfall(const struct verdict *verdict, const struct report_adapter *adapter,
                             struct arena *arena);
 
+/* The command that probes a family or an advice again, as the run did. */
+const char *words_repeat(const struct report *report, const char *only, struct arena *arena);
+
 enum style style_of_answer(enum answer answer);

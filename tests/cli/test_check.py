@@ -69,7 +69,7 @@ def test_the_exit_code_and_every_output_agree(gputraits, tmp_path, adapters, opt
     junit, summary = tmp_path / "junit.xml", tmp_path / "summary.md"
     text = check(gputraits, adapters, "--junit", junit, "--markdown", summary, *options,
                  status=status, **members).stdout
-    assert endings(junit) == cases
+    assert {name: ending for name, ending in endings(junit).items() if " on " not in name} == cases
     for output in (text, summary.read_text()):
         assert ("Failed" if status else "Passed") in output
         assert all(name in output for name in cases if "." in name)

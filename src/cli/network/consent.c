@@ -49,10 +49,10 @@ void consent_explain(const struct parcel_list *list, const char *repository)
             terminal_paragraph(&terminal, STYLE_PLAIN, 2, list->parcels[i].id);
         else
             show_report(&terminal, list->parcels[i].payload);
-    terminal_paragraph(&terminal, STYLE_PLAIN, 0,
-                       retracting ? "A retracted report cannot be submitted again, and copies that "
-                                    "others have synced last until their next sync."
-                                  : fields);
+    terminal_lines(&terminal, STYLE_PLAIN, 0,
+                   retracting ? "A retracted report cannot be submitted again, and copies that "
+                                "others have synced last until their next sync."
+                              : fields);
 }
 
 bool consent_ask(const struct arguments *arguments, struct error *error)
