@@ -44,16 +44,19 @@ static const struct trait_declaration traits[] = {
      .meaning =
          "That scan also works with flag and sum in one atomic word and no fence, as WGSL needs."},
     {.name = "progress.lookback_by_id",
+     .stricter_since = 2,
      .meaning =
          "The scan is right and does not crawl when a workgroup's ID is its tile, whether fenced, "
          "packed or without a barrier()."},
     {.name = "progress.lookback_by_id_ns",
+     .stricter_since = 2,
      .title = "Scan by ID",
      .unit = "ns",
      .better = BETTER_LOWER,
      .varies = true,
      .meaning = "The median time of the scan by ID, with the same series."},
     {.name = "progress.obe_across_barrier",
+     .stricter_since = 2,
      .meaning = "A started workgroup also keeps running through its own barrier() while others, "
                 "undiscovered, spin before their first."},
     {.name = "progress.subgroups_independent",
