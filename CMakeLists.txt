@@ -44,9 +44,9 @@ if(GPUTRAITS_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
-pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
-pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson>=1.7.13)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   pkg_check_modules(server_libraries QUIET libmicrohttpd>=0.9.71 libpq>=14 libzstd)

@@ -1,8 +1,58 @@
+#define _GNU_SOURCE /* NOLINT: for sched_getaffinity() */
 #include "base/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+unsigned process_cores(void)
+{
+#if UV_VERSION_HEX >= 0x012c00
+    return uv_available_parallelism();
+#elif defined(__linux__)
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+#else
+#error "libuv 1.44 is needed on systems other than Linux"
+#endif
+}
+
+double process_cpu_ns(void)
+{
+    uv_rusage_t usage = {0};
+    uv_getrusage(&usage);
+    return 1e9 * (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+static bool is_runnable(const char *thread)
+{
+    char path[300], status[128] = "";
+    snprintf(path, sizeof path, "/proc/self/task/%s/stat", thread);
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return false;
+    status[fread(status, 1, sizeof status - 1, file)] = '\0';
+    fclose(file);
+    const char *end_of_name = strrchr(status, ')');
+    return end_of_name && strncmp(end_of_name, ") R", 3) == 0;
+}
+
+bool process_wants_a_core(void)
+{
+    uv_fs_t request;
+    uv_dirent_t entry;
+    int runnable = 0; /* The caller is one. */
+    const bool listed = uv_fs_scandir(NULL, &request, "/proc/self/task", 0, NULL) >= 0;
+    while (listed && runnable < 2 && uv_fs_scandir_next(&request, &entry) == 0)
+        runnable += is_runnable(entry.name);
+    uv_fs_req_cleanup(&request);
+    return runnable == 2;
+}
 
 #ifdef _WIN32
 

@@ -1,8 +1,7 @@
 #include "cli/check_cores.h"
 
+#include "base/process.h"
 #include "compare/pairing.h"
-
-#include <uv.h>
 
 static bool ran_workgroups_together(const struct report_adapter *adapter,
                                     const struct expectations *expectations)
@@ -16,7 +15,7 @@ static bool ran_workgroups_together(const struct report_adapter *adapter,
 const char *check_lacks_cores(const struct report *baseline, struct report *report,
                               const struct expectations *expectations)
 {
-    if (uv_available_parallelism() > 1)
+    if (process_cores() > 1)
         return NULL;
     const struct report_adapter **partners = pair_adapters(baseline, report, &report->arena);
     for (size_t i = 0; i < baseline->adapter_count; i++)

@@ -30,7 +30,7 @@ const struct option_spec option_table[] = {
                        "The database, in place of $GPUTRAITS_DB or the one in your data folder."},
     [OPTION_DEADLINE] =
         {"deadline", .value = "SECONDS", .minimum = 1, .maximum = 86400,
-         .help = "Take a driver for hung after this long with no answer; 15 to 60 by default."},
+         .help = "Give a driver up after this long with no answer; 15 to 60 by default."},
     [OPTION_DESCRIBE] = {"describe", .value = "FILE",
                          .help = "Take the adapter from a log of wgpu, llama.cpp, Godot or ncnn, "
                                  "a browser's GPU information, vulkaninfo or vulkan.gpuinfo.org."},

@@ -2,6 +2,45 @@
 #include "cli/names.h"
 #include "cli/query_identity.h"
 #include "output/query_output.h"
+#include "output/words.h"
+#include "store/evidence.h"
+
+enum { MOST_CAUSES_NAMED = 8 };
+
+/* What the saved runs of the device that is asked about were altered by. */
+struct alterations {
+    const struct key *asked;
+    struct name_list causes;
+    bool has_unaltered_run;
+    struct arena *arena;
+};
+
+static void take_alteration(void *context, const struct identity *identity,
+                            const struct name_list *altered_by)
+{
+    struct alterations *found = context;
+    const struct key key = key_of(identity, found->arena);
+    if (!key_could_mean(found->asked, &key))
+        return;
+    found->has_unaltered_run |= !altered_by->count;
+    for (size_t i = 0; i < altered_by->count && found->causes.count < MOST_CAUSES_NAMED; i++)
+        name_list_add(&found->causes, altered_by->names[i], found->arena);
+}
+
+/* Otherwise someone who has just probed would be told only to probe. */
+static void note_altered_runs(struct store *store, const struct key *asked, struct reply *replies,
+                              size_t count, struct arena *arena)
+{
+    struct alterations found = {.asked = asked, .arena = arena};
+    evidence_each_alteration(store, take_alteration, &found);
+    for (size_t i = 0; found.causes.count && !found.has_unaltered_run && i < count; i++)
+        if (replies[i].to_settle)
+            replies[i].to_settle = arena_format(
+                arena,
+                "The saved runs of this device do not count, because all were altered by a layer "
+                "or a driver setting: %s. %s",
+                words_list(found.causes.names, found.causes.count, arena), replies[i].to_settle);
+}
 
 static int answer(const struct arguments *arguments, const struct identity *identity,
                   struct arena *arena, struct error *error)
@@ -18,6 +57,7 @@ static int answer(const struct arguments *arguments, const struct identity *iden
     struct reply *replies = arena_alloc(arena, knowledge->question_count, sizeof *replies);
     for (size_t i = 0; i < knowledge->question_count; i++)
         replies[i] = reply_to(knowledge, &inquiry, &knowledge->questions[i], &supplier, arena);
+    note_altered_runs(gathering.store, &inquiry.key, replies, knowledge->question_count, arena);
     int status = subject && !replies->figure ? exit_codes[replies->finding.answer] : 0;
     if (!gather_end(&gathering, error))
         status = (int)error->code;

@@ -97,6 +97,3 @@ bool queue_finds_device_lost(struct gpu *gpu);
 void span_open(struct gpu *gpu);
 void span_close(struct gpu *gpu);
 void span_measure(struct gpu *gpu, struct gpu_time *time);
-
-/* host.c */
-double host_cpu_ns(void);

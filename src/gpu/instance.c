@@ -14,7 +14,7 @@ static bool loader_has_portability(struct arena *arena)
         return false;
     VkExtensionProperties *extensions = arena_alloc(arena, count, sizeof *extensions);
     return vkEnumerateInstanceExtensionProperties(NULL, &count, extensions) >= VK_SUCCESS &&
-           has_extension(extensions, count, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+           has_extension(extensions, count, PORTABILITY_ENUMERATION);
 }
 
 static bool open_loader(struct gpu_instance *instance, uint32_t *version, struct error *error)
@@ -30,12 +30,12 @@ static bool open_loader(struct gpu_instance *instance, uint32_t *version, struct
     const bool portability = loader_has_portability(&instance->arena);
     const VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-        .flags = portability ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+        .flags = portability ? ENUMERATE_PORTABILITY_BIT : 0,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .pApplicationName = "gputraits",
                                                  .apiVersion = *version},
         .enabledExtensionCount = portability,
-        .ppEnabledExtensionNames = (const char *[]){VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME},
+        .ppEnabledExtensionNames = (const char *[]){PORTABILITY_ENUMERATION},
     };
     VkInstance handle;
     const VkResult result = vkCreateInstance(&info, NULL, &handle);

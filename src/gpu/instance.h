@@ -24,6 +24,8 @@ struct gpu_params {
     /* Optional. Called, on the thread that waited, whenever the driver finishes a submission or
      * a kernel: thousands of times a second, and with healthy gaps of up to a few seconds. */
     void (*on_progress)(void *context);
+    /* Optional. Called before a wait for the driver's compiler, which `on_progress` ends. */
+    void (*on_compiling)(void *context);
     void *context;
 };
 

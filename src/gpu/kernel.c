@@ -103,6 +103,12 @@ static void compile(void *argument)
     uv_sem_post(&gpu->compilers);
 }
 
+static void report_compiling(const struct gpu *gpu)
+{
+    if (gpu->params.on_compiling)
+        gpu->params.on_compiling(gpu->params.context);
+}
+
 static void assert_within_limits(const struct gpu *gpu, const struct gpu_kernel *kernel)
 {
     const uint32_t *local_size = kernel->constants, width = kernel->subgroup_size;
@@ -148,6 +154,7 @@ struct gpu_kernel *gpu_kernel(struct gpu *gpu, const struct gpu_kernel_params *p
     kernel->compiling = uv_thread_create(&kernel->thread, compile, kernel) == 0;
     /* A container's limit on threads must not pass for a driver that refuses the kernel. */
     if (!kernel->compiling) {
+        report_compiling(gpu);
         compile(kernel);
         device_report_progress(gpu);
     }
@@ -165,6 +172,7 @@ bool gpu_kernel_accepted(struct gpu *gpu, struct gpu_kernel *kernel)
     if (gpu->rehearsing)
         return true;
     if (kernel->compiling) {
+        report_compiling(gpu);
         uv_thread_join(&kernel->thread);
         kernel->compiling = false;
         device_report_progress(gpu);

@@ -114,8 +114,7 @@ static void describe_identity(struct physical *physical, const struct properties
 
     /* Every driver on macOS translates to Metal, whether or not it is a portability subset. */
 #ifndef __APPLE__
-    if (!physical_has(physical, PORTABILITY_SUBSET) &&
-        found->driver.driverID != VK_DRIVER_ID_MESA_DOZEN)
+    if (!physical_has(physical, PORTABILITY_SUBSET) && found->driver.driverID != DRIVER_ID_DOZEN)
         return;
 #endif
     identity->os_version = platform_version(arena);

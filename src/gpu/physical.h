@@ -9,6 +9,11 @@
 /* The headers name this extension only in their beta part. */
 #define PORTABILITY_SUBSET "VK_KHR_portability_subset"
 
+/* Ubuntu 22.04's headers are older than these. */
+#define PORTABILITY_ENUMERATION "VK_KHR_portability_enumeration"
+#define ENUMERATE_PORTABILITY_BIT 1u
+#define DRIVER_ID_DOZEN 23
+
 struct physical {
     VkPhysicalDevice handle;
     uint32_t api_version; /* the lower of the instance's and its own */

@@ -1,4 +1,5 @@
 /* Ordering commands, submitting them and waiting. */
+#include "base/process.h"
 #include "gpu/device.h"
 
 #include <string.h>
@@ -139,9 +140,9 @@ bool gpu_submit(struct gpu *gpu, struct gpu_time *time)
     span_close(gpu);
     if (!gpu->failure) {
         staging_flush(gpu);
-        const double cpu_before_ns = host_cpu_ns();
+        const double cpu_before_ns = process_cpu_ns();
         measured.host_ns = run_recorded(gpu);
-        measured.cpu_ns = host_cpu_ns() - cpu_before_ns;
+        measured.cpu_ns = process_cpu_ns() - cpu_before_ns;
         gpu->longest_submission_ns = MAXIMUM(gpu->longest_submission_ns, measured.host_ns);
         staging_invalidate(gpu);
         device_report_progress(gpu);

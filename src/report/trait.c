@@ -8,6 +8,11 @@ bool trait_name_is_valid(const char *name)
     return !name[length] && length <= TRAIT_MAX_NAME && name[0] != '.' && strchr(name, '.');
 }
 
+bool trait_was_left_out(const struct trait *trait)
+{
+    return trait->reason && strncmp(trait->reason, TRAIT_WENT_DOWN, strlen(TRAIT_WENT_DOWN)) == 0;
+}
+
 struct trait trait_copy(const struct trait *trait, struct arena *arena)
 {
     struct trait copy = *trait;

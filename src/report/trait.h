@@ -61,6 +61,12 @@ struct trait {
     struct series series;
 };
 
+/* How the reason begins where a family was skipped because the journal has a mark for it. */
+#define TRAIT_WENT_DOWN "the machine went down when "
+
+/* Whether the trait was left out for that, which says nothing of the adapter. */
+bool trait_was_left_out(const struct trait *trait);
+
 /* FAMILY.WHAT, in a-z, 0-9 and _. */
 bool trait_name_is_valid(const char *name);
 

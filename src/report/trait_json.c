@@ -123,6 +123,12 @@ void trait_read(const struct json *member, struct trait *trait, struct arena *ar
     trait->probe_version = json_uint32(member, "probe_version");
     trait->reason = json_string(member, "reason", arena);
     trait->witness = json_string(member, "witness", arena);
+    /* Reports of 0.2.0 and earlier call this a hang. */
+    if (trait->status == TRAIT_ERROR && trait->failure == FAILURE_HANG &&
+        trait_was_left_out(trait)) {
+        trait->status = TRAIT_SKIPPED;
+        trait->failure = FAILURE_NONE;
+    }
 
     const struct json series = json_member(member, "series", JSON_ARRAY);
     if (series.node)

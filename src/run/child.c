@@ -25,6 +25,7 @@ static void expect(struct child *child, double silence_seconds, double patience)
     child->state = CHILD_BUSY;
     child->failure = FAILURE_NONE;
     child->reason = NULL;
+    child->hang_seconds = silence_seconds;
     allow(child, chosen > 0 ? chosen : silence_seconds, patience);
 }
 
@@ -75,10 +76,13 @@ static void bury(struct child *child)
     close_handle(&child->lifeline);
     close_handle(&child->requests);
     close_handle(&child->messages);
+    close_handle(&child->output);
 }
 
 static const char *exit_reason(int64_t status, int signal_number, struct arena *arena)
 {
+    if (signal_number == SIGKILL)
+        return "the worker was killed, as the system does when memory runs out";
     if (signal_number)
         return arena_format(arena, "the worker crashed with signal %d", signal_number);
     /* Windows ends a process that crashes with the code of its exception. */
@@ -92,7 +96,7 @@ static void on_process_exit(uv_process_t *process, int64_t status, int signal_nu
     struct child *child = process->data;
     child->exited = true;
     end(child, FAILURE_CRASH, exit_reason(status, signal_number, &child->supervisor->arena));
-    if (child->drained)
+    if (!child->open_streams)
         bury(child);
 }
 
@@ -141,6 +145,10 @@ static void read_message(struct child *child, const struct json *message)
 
 static void read_line(struct child *child, const char *line, size_t length)
 {
+    if (!length) {
+        deadline_vouch(&child->deadline);
+        return;
+    }
     struct error error;
     cJSON *document = json_parse(line, length, &error);
     if (document) {
@@ -164,14 +172,19 @@ static void on_allocate(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
     *buffer = uv_buf_init(child->input + child->input_length, (unsigned)wanted);
 }
 
+static void end_stream(uv_stream_t *stream)
+{
+    struct child *child = stream->data;
+    uv_read_stop(stream);
+    if (!--child->open_streams && child->exited)
+        bury(child);
+}
+
 static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
 {
     struct child *child = stream->data;
     if (length < 0 || child->input_length > JSON_MAX_BYTES) {
-        uv_read_stop(stream);
-        child->drained = true;
-        if (child->exited)
-            bury(child);
+        end_stream(stream);
         return;
     }
     char *line = child->input, *scan = buffer->base, *const limit = scan + length;
@@ -179,6 +192,36 @@ static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
         read_line(child, line, (size_t)(scan - line));
     child->input_length = (size_t)(limit - line);
     memmove(child->input, line, child->input_length);
+}
+
+static void on_allocate_output(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
+{
+    (void)handle, (void)wanted;
+    static char bytes[1 << 16];
+    *buffer = uv_buf_init(bytes, sizeof bytes);
+}
+
+static void on_output(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
+{
+    const struct child *child = stream->data;
+    if (length < 0)
+        end_stream(stream);
+    else
+        supervisor_relay(child->supervisor, buffer->base, (size_t)length);
+}
+
+/* Gives the end that the worker is to print to, or libuv's error. It is a true pipe, since a driver
+ * that is told to log to /dev/stderr could not open one of libuv's sockets. */
+static uv_file open_output(struct child *child)
+{
+    uv_pipe_init(&child->supervisor->loop, &child->output, 0);
+    child->output.data = child;
+    child->open_handles++;
+    uv_file ends[2];
+    int result = uv_pipe(ends, UV_NONBLOCK_PIPE, 0);
+    if (result == 0)
+        result = uv_pipe_open(&child->output, ends[0]);
+    return result == 0 ? ends[1] : result;
 }
 
 static char **environment(const char *manifest, const char *entry, struct arena *arena)
@@ -221,13 +264,14 @@ struct child *child_start(struct supervisor *supervisor, const char *manifest)
                             .process.data = child,
                             .open_handles = 1};
     supervisor->children = child;
-    expect(child, CHILD_START_SECONDS, 1);
+    expect(child, CHILD_START_SECONDS, 2);
 
     struct arena arena = {0};
+    const uv_file output = open_output(child);
     uv_stdio_container_t files[] = {
         [WORKER_LIFELINE] = piped(child, &child->lifeline, UV_READABLE_PIPE),
-        [1] = {UV_INHERIT_FD, {.fd = 2}},
-        [2] = {UV_INHERIT_FD, {.fd = 2}},
+        [1] = {UV_INHERIT_FD, {.fd = output}},
+        [2] = {UV_INHERIT_FD, {.fd = output}},
         [WORKER_REQUESTS] = piped(child, &child->requests, UV_READABLE_PIPE),
         [WORKER_MESSAGES] = piped(child, &child->messages, UV_WRITABLE_PIPE),
     };
@@ -243,9 +287,12 @@ struct child *child_start(struct supervisor *supervisor, const char *manifest)
         .stdio = files,
     };
     const int result = uv_spawn(&supervisor->loop, &child->process, &options);
+    uv_fs_close(NULL, &(uv_fs_t){0}, output, NULL);
     arena_finish(&arena);
     if (result == 0) {
+        child->open_streams = 2;
         uv_read_start((uv_stream_t *)&child->messages, on_allocate, on_read);
+        uv_read_start((uv_stream_t *)&child->output, on_allocate_output, on_output);
         return child;
     }
     child->exited = true;
@@ -297,6 +344,13 @@ void children_tick(struct supervisor *supervisor, double charge)
         const enum deadline_state state = deadline_advance(&child->deadline, charge);
         if (state != DEADLINE_AHEAD && child->ending) {
             bury(child);
+        } else if (state == DEADLINE_SILENT && deadline->silence_limit < child->hang_seconds) {
+            child->overdue = true;
+            end(child, FAILURE_DRIVER,
+                arena_format(&supervisor->arena,
+                             "the driver gave no answer within the --deadline of %g s; it takes "
+                             "%g s to tell a hang from a slow adapter",
+                             deadline->silence_limit, child->hang_seconds));
         } else if (state == DEADLINE_SILENT) {
             end(child, FAILURE_HANG,
                 arena_format(&supervisor->arena, "the driver hung, with no answer for %g s",

@@ -21,7 +21,7 @@ struct child {
     /* How the last step ended. Enumeration that finds nothing has a reason but no failure. */
     enum failure failure;
     const char *reason;
-    bool overdue;                 /* it still answered, and was killed for taking too long in all */
+    bool overdue;                 /* it was killed for taking too long, but was not shown to hang */
     struct adapter_list adapters; /* in the supervisor's arena */
     struct journal_entry entry;
     const struct job *job; /* takes the results */
@@ -30,10 +30,12 @@ struct child {
     struct supervisor *supervisor;
     struct child *next;
     uv_process_t process;
-    uv_pipe_t lifeline, requests, messages;
+    uv_pipe_t lifeline, requests, messages, output;
     int open_handles;
-    bool exited, drained, ending, dismissed;
+    int open_streams; /* of `messages` and `output`, those that have not ended */
+    bool exited, ending, dismissed;
     struct deadline deadline;
+    double hang_seconds; /* the least silence that shows a hang */
     char *input;
     size_t input_length, input_capacity;
 };

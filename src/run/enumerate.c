@@ -1,6 +1,6 @@
 /* Finding the adapters, with all drivers at once or else with one at a time. */
 #include "run/child.h"
-#include "run/drivers.h"
+#include "run/loader/manifests.h"
 #include "run/selection.h"
 
 static void await(struct child *child)

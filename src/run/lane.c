@@ -1,6 +1,6 @@
 /* One state machine for each adapter, which takes its job's tasks through workers. */
 #include "run/child.h"
-#include "run/drivers.h"
+#include "run/loader/manifests.h"
 #include "run/lock.h"
 #include "run/protocol.h"
 
@@ -114,6 +114,15 @@ static bool is_marked(const struct lane *lane, const char *task)
            journal_marked(&lane->supervisor->journal, &lane->adapter->identity, task);
 }
 
+/* A power cut leaves the same mark as a probe that froze the machine, so it is no failure of the
+ * adapter's. The run still fails, since it did not do what was asked. */
+static void leave_out(struct lane *lane, const char *occasion)
+{
+    lane->supervisor->failed |= !is_rehearsal(lane);
+    end_task(lane, FAILURE_NONE,
+             FORMAT(lane, TRAIT_WENT_DOWN "%s, so it is left out until --retry-crashed", occasion));
+}
+
 /* Journals the start of a step. Where it may not go ahead, ends the task and gives false. */
 static bool journal_step(struct lane *lane, const char *name)
 {
@@ -167,20 +176,14 @@ static void choose_task(struct lane *lane)
         lock_close(&lane->lock);
         lane->phase = PHASE_DONE;
     } else if (is_marked(lane, lane->task)) {
-        end_task(lane, FAILURE_HANG,
-                 FORMAT(lane,
-                        "the machine went down when %s last ran on this adapter, so it is "
-                        "left out until --retry-crashed",
-                        lane->task));
+        leave_out(lane, FORMAT(lane, "%s last ran on this adapter", lane->task));
     } else if (lane->known->abandoned || supervisor->stop_reason) {
         end_task(lane, FAILURE_NONE,
                  lane->known->abandoned ? lane->known->abandoned : supervisor->stop_reason);
     } else if (lane->child) {
         send_task(lane);
     } else if (is_marked(lane, OPENING)) {
-        lane->known->abandoned = "the machine went down when this adapter was last opened, so it "
-                                 "is left out until --retry-crashed";
-        end_task(lane, FAILURE_HANG, lane->known->abandoned);
+        leave_out(lane, "this adapter was last opened");
     } else {
         lane->child =
             supervisor->spare ? supervisor->spare : child_start(supervisor, lane->manifest);

@@ -4,10 +4,12 @@
 #include "report/report_json.h"
 
 struct probe_job {
+    struct supervisor *supervisor;
     const struct probe_job_params *params;
     struct name_list families;
     size_t adapter, step;
     const struct family *family; /* null while rehearsing */
+    unsigned pauses;             /* before that family began */
 };
 
 /* Once `loop` has run, the kernels of all other families can be compiled at once. A CPU driver has
@@ -28,6 +30,7 @@ static const char *next_family(void *context)
         job->family = NULL;
         return JOB_REHEARSAL;
     }
+    job->pauses = supervisor_pauses(job->supervisor);
     job->family = catalogue_family(job->families.names[job->step++]);
     job->params->on_family(job->params->context, job->adapter, job->family, job->families.count);
     return job->family->name;
@@ -57,8 +60,14 @@ static void write_input(void *context, struct json_writer *writer)
 static void add_trait(void *context, const struct trait *trait)
 {
     const struct probe_job *job = context;
-    report_add_trait(job->params->report, job->adapter, trait);
-    job->params->on_trait(job->params->context, job->adapter, trait);
+    struct trait kept = *trait;
+    if (kept.failure == FAILURE_DEVICE_LOST && supervisor_pauses(job->supervisor) != job->pauses) {
+        kept.failure = FAILURE_DRIVER;
+        kept.reason = "the device was lost after the run stood still, which suspending the machine "
+                      "can cause; probe again";
+    }
+    report_add_trait(job->params->report, job->adapter, &kept);
+    job->params->on_trait(job->params->context, job->adapter, &kept);
 }
 
 static void take_result(void *context, const struct json *result)
@@ -95,7 +104,8 @@ void probe_job_run(struct supervisor *supervisor, const struct probe_job_params 
     for (size_t i = 0; !report->families.count && i < catalogue_count(); i++)
         name_list_add(&families, catalogue_at(i)->name, &arena);
     for (size_t i = 0; i < report->adapter_count; i++) {
-        states[i] = (struct probe_job){.params = params, .families = families, .adapter = i};
+        states[i] = (struct probe_job){
+            .supervisor = supervisor, .params = params, .families = families, .adapter = i};
         jobs[i] = (struct job){.adapter_index = report->adapters[i].adapter.local.index,
                                .kind = "probe",
                                .level = report->level,

@@ -6,7 +6,10 @@
  *   "adapters": [...]                   what it found when it started
  *   "result": {...}                     from a task
  *   "trouble": {"failure", "reason"}    no failure is named where it merely found no adapter
- *   "done": true                        it has started, or has finished the request */
+ *   "done": true                        it has started, or has finished the request
+ *
+ * An empty line is a pulse, which is no sign of life. It says that the driver has had another
+ * WORKER_PULSE_MS in which nothing on the host kept it from answering. */
 #pragma once
 
 #include "report/trait.h"
@@ -17,13 +20,15 @@ static inline bool is_unsafe(enum failure failure)
     return failure == FAILURE_HANG || failure == FAILURE_DEVICE_LOST;
 }
 
+enum { WORKER_PULSE_MS = 100 };
+
 #define WORKER_COMMAND "worker"
 
 /* Names the journal's entry, which a worker removes if it finds the supervisor killed. */
 #define WORKER_ENTRY_VARIABLE "GPUTRAITS_JOURNAL_ENTRY"
 #define WORKER_NO_ENTRY "-"
 
-/* Descriptors in the worker. Drivers print on 1 and 2, so those are the user's standard error. */
+/* Descriptors in the worker. Drivers print on 1 and 2, which the supervisor passes on. */
 enum {
     WORKER_LIFELINE = 0, /* carries nothing, and closes when the supervisor dies */
     WORKER_REQUESTS = 3, /* closes when there is no more to do */

@@ -3,6 +3,8 @@
 
 #include "run/supervisor.h"
 
+#include <time.h>
+
 struct known_adapter {
     struct report_adapter found;
     const char *manifest;  /* of its driver; null if all drivers load together */
@@ -18,6 +20,9 @@ struct supervisor {
     uv_timer_t ticker;
     uv_signal_t signals[3];
     uint64_t started_ms, ticked_ms;
+    double relaying_seconds; /* since the last tick */
+    time_t awake_at;
+    unsigned pauses;
 
     struct journal journal;
     const char *journal_warning;
@@ -34,3 +39,6 @@ struct supervisor {
 };
 
 PRINTF_LIKE(2, 3) void supervisor_notice(struct supervisor *supervisor, const char *format, ...);
+
+/* Passes on what a worker printed. The time that the reader takes counts against no deadline. */
+void supervisor_relay(struct supervisor *supervisor, const char *bytes, size_t length);

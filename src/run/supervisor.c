@@ -2,6 +2,7 @@
 #include "run/supervisor.h"
 
 #include "base/alloc.h"
+#include "base/process.h"
 #include "run/child.h"
 
 #include <signal.h>
@@ -17,6 +18,30 @@ void supervisor_notice(struct supervisor *supervisor, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     supervisor->params.notice(supervisor->params.context, message);
+}
+
+void supervisor_relay(struct supervisor *supervisor, const char *bytes, size_t length)
+{
+    const uint64_t began_ns = uv_hrtime();
+#ifdef SIGPIPE
+    void (*const on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
+#endif
+    fwrite(bytes, 1, length, stderr);
+    fflush(stderr);
+#ifdef SIGPIPE
+    signal(SIGPIPE, on_broken_pipe);
+#endif
+    supervisor->relaying_seconds += (double)(uv_hrtime() - began_ns) / 1e9;
+}
+
+/* By the calendar, since the monotonic clock may stop with the machine. */
+unsigned supervisor_pauses(struct supervisor *supervisor)
+{
+    enum { PAUSE_SECONDS = 3 };
+    const time_t now = time(NULL);
+    supervisor->pauses += supervisor->awake_at && now - supervisor->awake_at > PAUSE_SECONDS;
+    supervisor->awake_at = now;
+    return supervisor->pauses;
 }
 
 static void stop(struct supervisor *supervisor, const char *reason)
@@ -37,6 +62,7 @@ static void on_signal(uv_signal_t *handle, int number)
 static void on_tick(uv_timer_t *handle)
 {
     struct supervisor *supervisor = handle->loop->data;
+    uv_update_time(handle->loop);
     const uint64_t now_ms = uv_now(handle->loop);
     const double timeout = supervisor->params.timeout_seconds;
     if (timeout > 0 && (double)(now_ms - supervisor->started_ms) > timeout * 1e3)
@@ -44,8 +70,11 @@ static void on_tick(uv_timer_t *handle)
 
     double load[3];
     uv_loadavg(load);
-    children_tick(supervisor, deadline_charge((double)(now_ms - supervisor->ticked_ms) / 1e3,
-                                              load[0] / uv_available_parallelism()));
+    const double elapsed = (double)(now_ms - supervisor->ticked_ms) / 1e3;
+    const double relaying = MINIMUM(supervisor->relaying_seconds, elapsed);
+    children_tick(supervisor, deadline_charge(elapsed - relaying, load[0] / process_cores()));
+    supervisor->relaying_seconds -= relaying;
+    supervisor_pauses(supervisor);
     supervisor->ticked_ms = now_ms;
 }
 

@@ -59,6 +59,9 @@ void supervisor_run(struct supervisor *supervisor, const struct job *jobs, size_
 /* Whether a signal or the time-out cut the work short. */
 bool supervisor_stopped(const struct supervisor *supervisor);
 
+/* How often the run has stood still for some seconds, as when the machine is suspended. */
+unsigned supervisor_pauses(struct supervisor *supervisor);
+
 /* 128 plus the signal's number; ERROR_STORAGE if a GPU was left alone for want of a journal;
  * ERROR_ADAPTER_FAILED after a failed driver or task, or the time-out; or 0. */
 int supervisor_exit_code(const struct supervisor *supervisor);

@@ -238,6 +238,29 @@ const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
     return database_ok(store) ? &report->adapters[position] : NULL;
 }
 
+void evidence_each_alteration(struct store *store, alteration_visitor *visit, void *context)
+{
+    enum { IDENTITY, ALTERED_BY };
+    sqlite3_stmt *row = database_query(store, "alterations", NULL);
+    while (database_next_row(store, row)) {
+        struct arena arena = {0};
+        struct identity identity = {0};
+        struct name_list altered_by = {0};
+        read_identity(store, database_text(row, IDENTITY), &identity, &arena);
+        const char *names = database_text(row, ALTERED_BY);
+        struct error ignored;
+        const cJSON *document =
+            names ? json_parse_in(&arena, names, strlen(names), &ignored) : NULL;
+        if (document) {
+            const struct json root = json_root(document, JSON_ARRAY, &ignored);
+            name_list_read(&root, &altered_by, &arena);
+        }
+        if (database_ok(store))
+            visit(context, &identity, &altered_by);
+        arena_finish(&arena);
+    }
+}
+
 void evidence_each_pooled(struct store *store, const struct evidence_search *search,
                           pooled_visitor *visit)
 {

@@ -47,6 +47,14 @@ const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
                                                const char *const *traits, size_t trait_count,
                                                struct report *report, const char **first_run_at);
 
+/* Both arguments last only for the visit. */
+typedef void alteration_visitor(void *context, const struct identity *identity,
+                                const struct name_list *altered_by);
+
+/* Visits the runs that count for nothing: once for each identity and list of what altered them.
+ * Each identity of the same name that has an unaltered run is visited too, with an empty list. */
+void evidence_each_alteration(struct store *store, alteration_visitor *visit, void *context);
+
 /* An entry of a synced snapshot, as snapshots_add_entry() took it. It lasts only for the visit. */
 struct pooled_evidence {
     int64_t id;

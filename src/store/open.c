@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "store/frozen.h"
 #include "store/location.h"
+#include "store/outcome.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +16,12 @@ static const unsigned char runs_migration[] = {
 #include "001_runs.sql.inc"
 };
 
+static const unsigned char left_out_migration[] = {
+#include "002_left_out.sql.inc"
+};
+
 /* A database's `user_version` is how many of these it has had. A released one never changes. */
-static const unsigned char *const migrations[] = {runs_migration};
+static const unsigned char *const migrations[] = {runs_migration, left_out_migration};
 
 enum { LATEST_VERSION = ARRAY_LENGTH(migrations) };
 
@@ -107,8 +112,17 @@ static int inspect(struct store *store)
     return version;
 }
 
+static void hash_verdicts(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    const char *verdicts = (const char *)sqlite3_value_text(arguments[0]);
+    sqlite3_result_int64(call, (int64_t)(outcome_hash(verdicts ? verdicts : "") >> 1));
+}
+
 static void migrate(struct store *store)
 {
+    database_check(store, sqlite3_create_function(store->connection, "outcome_hash", 1, SQLITE_UTF8,
+                                                  NULL, hash_verdicts, NULL, NULL));
     database_begin(store, STORE_WRITE);
     /* Another process may have got here first. */
     for (int version = inspect(store); database_ok(store) && version < LATEST_VERSION; version++) {

@@ -154,6 +154,14 @@ WHERE name COLLATE NOCASE BETWEEN ?1 AND ?2;
 SELECT outcome, family, imported, runs, 'quick', 0
 FROM family_evidence WHERE vendor_id = ? ORDER BY family, outcome;
 
+-- name: alterations
+WITH altered AS (SELECT DISTINCT identity, altered_by FROM adapters WHERE altered_by IS NOT NULL)
+SELECT json, altered_by FROM altered CROSS JOIN identities ON identities.id = identity
+UNION ALL
+SELECT json, NULL FROM identities
+WHERE name COLLATE NOCASE IN (SELECT name FROM altered CROSS JOIN identities ON id = identity)
+AND EXISTS (SELECT 1 FROM evidence WHERE identity = identities.id);
+
 -- name: verdicts
 SELECT char(10) || verdicts FROM outcomes WHERE id = ?;
 

@@ -35,8 +35,8 @@ def broken(name):
     ("crash at=compile", "crash"),
     ("crash at=device", "crash"),
     ("exit", "crash"),
-    ("hang", "hang"),
-    ("hang at=device", "hang"),
+    ("hang", "driver"),
+    ("hang at=device", "driver"),
     pytest.param("lose", "device_lost", marks=pytest.mark.sanitize),
     ("lose at=submit", "device_lost"),
     ("lose at=device", "driver"),
@@ -46,7 +46,7 @@ def broken(name):
 ])
 def test_a_fault_is_an_error_on_its_own_adapter_alone(gputraits, fault, failure):
     report = gputraits.probe(*BOTH, only="timing", faults=f"{fault} adapter=llvmpipe", status=5,
-                             options=SOON if failure == "hang" else ())
+                             options=SOON if "hang" in fault else ())
     traits = by_driver(report)
     loop = traits["lavapipe"]["loop.uncapped"]
     assert (loop["status"], loop["failure"]) == ("error", failure)
@@ -78,7 +78,7 @@ def test_a_new_worker_goes_on_with_the_earlier_traits(gputraits, faults):
     assert traits["local_size.advertised_works"]["status"] == "holds"
 
 
-@pytest.mark.parametrize("fault, word", [("hang", "hung"), ("lose", "lost")])
+@pytest.mark.parametrize("fault, word", [("hang", "ran out of time"), ("lose", "lost")])
 def test_a_gpu_is_left_alone_after_a_hang_or_a_loss(gputraits, tmp_path, fault, word):
     opened = tmp_path / "opened"
     faults = f"{AS_GPU}; {fault} kernel=timing_; delay at=device ms=0 mark={opened}"

@@ -15,6 +15,7 @@ from processes import entries, hung_in_timing, living, probing, wait_for
 
 BOOT = pathlib.Path("/proc/sys/kernel/random/boot_id")
 AS_GPU = "rename type=discrete"
+RAN = ("holds", "violated", "inconclusive")
 PTRACE_SEIZE = 0x4206
 LOOP = ("probe", "--json", "--level", "quick", "--only", "loop", "--no-save")
 
@@ -49,15 +50,15 @@ def unwritable(gputraits, *variables):
 def test_a_probe_that_took_the_machine_down_is_left_out_until_retried(gputraits):
     die_in_timing(gputraits, reboot=True)
     gputraits.traits("swiftshader", only="loop", options=["--retry-crashed"])
-    assert timestamps(gputraits, "lavapipe")["status"] != "error"
+    assert timestamps(gputraits, "lavapipe")["status"] in RAN
     # A retry whose prerequisite fails has not tried it.
     assert timestamps(gputraits, faults="drop", options=["--retry-crashed"],
                       status=5)["status"] == "skipped"
     for _ in range(2):
         trait = timestamps(gputraits, faults="crash kernel=timing_", status=5)
-        assert (trait["status"], trait["failure"]) == ("error", "hang")
+        assert trait["status"] == "skipped" and "failure" not in trait
         assert "--retry-crashed" in trait["reason"]
-    assert timestamps(gputraits, options=["--retry-crashed"])["status"] != "error"
+    assert timestamps(gputraits, options=["--retry-crashed"])["status"] in RAN
     assert not entries(gputraits)
 
 
@@ -65,12 +66,12 @@ def test_a_mark_is_seen_while_another_run_reads_it(gputraits):
     die_in_timing(gputraits, reboot=True)
     with entries(gputraits)[0].open() as entry:
         fcntl.flock(entry, fcntl.LOCK_SH)
-        assert timestamps(gputraits, status=5)["failure"] == "hang"
+        assert "went down" in timestamps(gputraits, status=5)["reason"]
 
 
 def test_a_run_killed_whole_is_not_a_reboot(gputraits):
     die_in_timing(gputraits, reboot=False)
-    assert timestamps(gputraits)["status"] != "error"
+    assert timestamps(gputraits)["status"] in RAN
     assert not entries(gputraits)
 
 
@@ -78,14 +79,14 @@ def test_another_machines_journal_is_not_ours(gputraits):
     die_in_timing(gputraits, reboot=True)
     folder = entries(gputraits)[0].parent
     folder.rename(folder.with_name("journal-another-machine"))
-    assert timestamps(gputraits)["status"] != "error"
+    assert timestamps(gputraits)["status"] in RAN
     assert entries(gputraits)
 
 
 def test_a_live_run_is_not_a_reboot_and_keeps_its_entry(gputraits):
     with hung_in_timing(gputraits):
         before = entries(gputraits)
-        assert timestamps(gputraits)["status"] != "error"
+        assert timestamps(gputraits)["status"] in RAN
         assert entries(gputraits) == before
 
 
@@ -98,7 +99,7 @@ def test_a_worker_that_outlasts_its_kill_keeps_its_entry_until_it_ends(gputraits
         process.terminate()
         process.wait()
     (entry,) = entries(gputraits)
-    assert timestamps(gputraits)["status"] != "error"
+    assert timestamps(gputraits)["status"] in RAN
     assert entries(gputraits) == [entry]
 
     os.waitpid(worker, 0)
@@ -115,9 +116,9 @@ def test_an_adapter_that_took_the_machine_down_as_it_opened_is_not_opened_again(
     traits = gputraits.traits("swiftshader", only="timing", status=5,
                               faults=f"delay at=device ms=0 mark={opened}")
     assert not opened.exists()
-    assert [trait["status"] for trait in traits.values()] == ["error", "skipped", "skipped"]
+    assert [trait["status"] for trait in traits.values()] == ["skipped"] * 3
     assert all("--retry-crashed" in trait["reason"] for trait in traits.values())
-    assert timestamps(gputraits, options=["--retry-crashed"])["status"] != "error"
+    assert timestamps(gputraits, options=["--retry-crashed"])["status"] in RAN
     assert not entries(gputraits)
 
 
@@ -155,7 +156,7 @@ def test_without_a_home_the_journal_is_among_the_temporary_files(gputraits):
     assert "outlasts a restart" in result.stderr
     die_in_timing(gputraits, reboot=True, env=homeless)
     assert entries(gputraits)[0].parents[1] == gputraits.home / f"gputraits-{os.geteuid()}"
-    assert timestamps(gputraits, status=5)["failure"] == "hang"
+    assert "went down" in timestamps(gputraits, status=5)["reason"]
 
 
 def test_a_temporary_folder_that_is_a_link_is_not_used(gputraits):

@@ -95,13 +95,13 @@ def test_the_smallest_adapter_is_probed_as_a_gpu(gputraits):
     assert not [name for name, trait in traits.items() if trait["status"] == "error"]
 
 
-@pytest.mark.parametrize("fault", ["crash", "hang"])
-def test_a_compiler_that_fails_ahead_of_time_costs_only_its_family(gputraits, fault):
+@pytest.mark.parametrize("fault, failure", [("crash", "crash"), ("hang", "driver")])
+def test_a_compiler_that_fails_ahead_of_time_costs_only_its_family(gputraits, fault, failure):
     traits = gputraits.traits("swiftshader", only="timing,fence", status=5,
-                              options=["--deadline", "2"],
+                              options=["--deadline", "1"],
                               faults=f"rename type=discrete; {fault} at=compile kernel=fence_")
     assert traits["timing.valid_bits"]["status"] == "measured"
-    assert traits["fence.in_branch"]["failure"] == fault
+    assert traits["fence.in_branch"]["failure"] == failure
 
 
 @pytest.mark.parametrize("fault, status", [

@@ -18,6 +18,7 @@ static const struct {
 } faults[] = {
     {"crash", " at "},
     {"hang", " at "},
+    {"spin", " at "},
     {"lose", " at "},
     {"exit", " at "},
     {"print", " at text "},
@@ -214,6 +215,9 @@ bool interrupt(const struct event *event)
         crash();
     if (next_rule(NULL, "hang", event))
         hang();
+    if (next_rule(NULL, "spin", event))
+        for (;;)
+            continue;
     if (next_rule(NULL, "exit", event))
         _exit(0);
     return next_rule(NULL, "lose", event) != NULL;

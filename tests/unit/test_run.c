@@ -59,6 +59,20 @@ START_TEST(families_come_in_order_with_their_prerequisites)
 }
 END_TEST
 
+START_TEST(silence_counts_only_as_far_as_pulses_vouch_for_it)
+{
+    struct deadline deadline = {.silence_limit = 1, .overall_limit = 100};
+    for (int piled_up = 0; piled_up < 1000; piled_up++)
+        deadline_vouch(&deadline);
+    ck_assert_int_eq(deadline_advance(&deadline, 50), DEADLINE_AHEAD);
+    for (int pulse = 0; pulse < 10; pulse++) {
+        deadline_vouch(&deadline);
+        deadline_advance(&deadline, 0.1);
+    }
+    ck_assert_int_eq(deadline_advance(&deadline, 0), DEADLINE_SILENT);
+}
+END_TEST
+
 START_TEST(signs_of_life_do_not_put_off_the_overall_deadline)
 {
     struct deadline deadline = {.silence_limit = 2, .overall_limit = 5};
@@ -84,6 +98,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_adapter_is_selected_as_people_write_it);
     tcase_add_test(tests, a_near_miss_selects_nothing);
     tcase_add_test(tests, families_come_in_order_with_their_prerequisites);
+    tcase_add_test(tests, silence_counts_only_as_far_as_pulses_vouch_for_it);
     tcase_add_test(tests, signs_of_life_do_not_put_off_the_overall_deadline);
     tcase_add_test(tests, a_pause_or_a_busy_host_counts_for_little);
 }

@@ -154,7 +154,7 @@ def test_a_hung_worker_is_ended(windows):
         worker = hung_worker(windows)
         traits = checked_report(process.communicate()[0])["adapters"][0]["traits"]
     assert process.returncode == 5
-    assert traits["timing.timestamps"]["failure"] == "hang"
+    assert traits["timing.timestamps"]["failure"] == "driver"
     assert traits["loop.uncapped"]["status"] == "violated"
     wait_for(lambda: not is_running(worker), "the worker to end")
     assert not journal(windows)

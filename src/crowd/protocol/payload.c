@@ -92,10 +92,15 @@ static struct identity public_identity(struct identity identity, struct arena *a
     return identity;
 }
 
+static bool is_sent(const struct trait *trait)
+{
+    return catalogue_trait(trait->name) && !trait_was_left_out(trait);
+}
+
 bool payload_takes(const struct report_adapter *adapter)
 {
     for (size_t i = 0; !adapter->altered_by.count && i < adapter->trait_count; i++)
-        if (catalogue_trait(adapter->traits[i].name))
+        if (is_sent(&adapter->traits[i]))
             return true;
     return false;
 }
@@ -111,7 +116,7 @@ static void write_adapter(struct json_writer *writer, const struct report_adapte
     json_begin_object(writer, "traits");
     for (size_t i = 0; i < source->trait_count; i++) {
         const struct trait *trait = &source->traits[i];
-        if (!catalogue_trait(trait->name))
+        if (!is_sent(trait))
             continue;
         const struct trait sent = {.name = trait->name,
                                    .status = trait->status,

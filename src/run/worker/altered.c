@@ -1,16 +1,12 @@
 #include "run/worker/altered.h"
 
+#include "run/loader/layers.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
 /* In these patterns, a final star stands for any text. */
-
-static const char *const harmless_layers[] = {
-    "VK_LAYER_KHRONOS_validation", "VK_LAYER_MESA_device_select",
-    "VK_LAYER_MESA_anti_lag",      "VK_LAYER_NV_optimus",
-    "VK_LAYER_NV_present",         "VK_LAYER_AMD_switchable_graphics*",
-};
 
 #define MESA "NIR_*", "MESA_VK_VERSION_OVERRIDE", "MESA_SPIRV_READ_PATH"
 
@@ -57,7 +53,7 @@ struct name_list altering_names(const struct identity *identity, const char *con
 {
     struct name_list names = {0};
     for (; *layers; layers++)
-        if (!matches(*layers, harmless_layers, ARRAY_LENGTH(harmless_layers)))
+        if (!layer_is_harmless(*layers))
             name_list_add(&names, *layers, arena);
 
     uv_env_item_t *items = NULL;

@@ -5,8 +5,10 @@
 #include "gpu/instance.h"
 #include "report/names.h"
 #include "report/report_json.h"
+#include "run/loader/layers.h"
 #include "run/protocol.h"
 #include "run/worker/altered.h"
+#include "run/worker/pulse.h"
 #include "run/worker/task.h"
 
 #include <assert.h>
@@ -29,6 +31,7 @@ static const struct {
 #define SIGN_OF_LIFE_NS 20e6
 
 static FILE *messages;
+static uv_mutex_t sending;
 static struct gpu_instance *instance;
 static struct gpu *gpu;
 static char entry[4096];
@@ -59,9 +62,19 @@ static struct json_writer begin_message(void)
 static void send_message(struct json_writer *message)
 {
     json_end_object(message);
+    uv_mutex_lock(&sending);
     json_writer_print(message, messages);
     if (fflush(messages) != 0)
         leave();
+    uv_mutex_unlock(&sending);
+}
+
+static void send_pulse(void)
+{
+    uv_mutex_lock(&sending);
+    fputc('\n', messages);
+    fflush(messages);
+    uv_mutex_unlock(&sending);
 }
 
 struct json_writer task_begin_result(void)
@@ -97,9 +110,16 @@ static void send_done(enum failure failure, const char *reason)
     send_message(&message);
 }
 
+static void on_compiling(void *context)
+{
+    (void)context;
+    pulse_note_compiling();
+}
+
 static void on_progress(void *context)
 {
     (void)context;
+    pulse_note_progress();
     static double last_ns;
     if (gpu_host_clock_ns() - last_ns < SIGN_OF_LIFE_NS)
         return;
@@ -143,8 +163,9 @@ static void check_health(void)
 static void open_adapter(size_t index)
 {
     struct error error;
-    gpu = gpu_create(
-        instance, &(struct gpu_params){.adapter_index = index, .on_progress = on_progress}, &error);
+    const struct gpu_params params = {
+        .adapter_index = index, .on_progress = on_progress, .on_compiling = on_compiling};
+    gpu = gpu_create(instance, &params, &error);
     if (!gpu) {
         send_done(FAILURE_DRIVER, error.message);
         return;
@@ -225,9 +246,11 @@ void worker_main(struct error *error)
 #ifndef _WIN32
     signal(SIGHUP, SIG_IGN);
 #endif
+    layers_turn_off_overlays(); /* It sets variables, so no other thread may run yet. */
     uv_thread_t watcher;
-    if (uv_thread_create(&watcher, watch_supervisor, NULL) != 0)
+    if (uv_mutex_init(&sending) != 0 || uv_thread_create(&watcher, watch_supervisor, NULL) != 0)
         abort();
+    pulse_start(send_pulse);
 
     instance = gpu_instance_create(error);
     if (instance)

@@ -1,5 +1,6 @@
 #include "server/api/service.h"
 
+#include "base/process.h"
 #include "output/terminal.h"
 
 #include <sodium.h>
@@ -20,7 +21,7 @@ bool service_init(struct service *service, const char *address, bool *created, s
     pthread_mutex_init(&service->whole_lock, NULL);
     pthread_mutex_init(&service->archive_lock, NULL);
     shelf_init(&service->shelf);
-    uv_sem_init(&service->parsers, uv_available_parallelism());
+    uv_sem_init(&service->parsers, process_cores());
     if (!service->archive || !ledger_start_serving(service->archive, error))
         return false;
     service->secrets = *ledger_secrets(service->archive);

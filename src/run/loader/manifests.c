@@ -1,4 +1,4 @@
-#include "run/drivers.h"
+#include "run/loader/manifests.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,11 +50,8 @@ static const char *variable(const char *name, const char *otherwise)
     return value && *value ? value : otherwise;
 }
 
-struct name_list driver_manifests(struct arena *arena)
+static void add_usual_folders(struct name_list *manifests, const char *suffix, struct arena *arena)
 {
-    struct name_list manifests = {0};
-    const char *chosen = variable("VK_DRIVER_FILES", variable("VK_ICD_FILENAMES", NULL));
-    add_places(&manifests, chosen ? chosen : variable("VK_ADD_DRIVER_FILES", ""), "", arena);
     const char *home = variable("HOME", "");
     const char *const roots[] = {
         variable("XDG_CONFIG_HOME", arena_format(arena, "%s/.config", home)),
@@ -64,7 +61,47 @@ struct name_list driver_manifests(struct arena *arena)
         variable("XDG_DATA_HOME", arena_format(arena, "%s/.local/share", home)),
         variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share"),
     };
-    for (size_t i = 0; SEARCHES_FOLDERS && !chosen && i < ARRAY_LENGTH(roots); i++)
-        add_places(&manifests, roots[i], "/vulkan/icd.d", arena);
+    for (size_t i = 0; SEARCHES_FOLDERS && i < ARRAY_LENGTH(roots); i++)
+        add_places(manifests, roots[i], suffix, arena);
+}
+
+struct name_list driver_manifests(struct arena *arena)
+{
+    struct name_list manifests = {0};
+    const char *chosen = variable("VK_DRIVER_FILES", variable("VK_ICD_FILENAMES", NULL));
+    add_places(&manifests, chosen ? chosen : variable("VK_ADD_DRIVER_FILES", ""), "", arena);
+    if (!chosen)
+        add_usual_folders(&manifests, "/vulkan/icd.d", arena);
+    return manifests;
+}
+
+#ifdef _WIN32
+/* The name of each value is the path of a manifest. */
+static void add_registered_layers(struct name_list *manifests, HKEY root, struct arena *arena)
+{
+    HKEY key;
+    if (RegOpenKeyExA(root, "SOFTWARE\\Khronos\\Vulkan\\ImplicitLayers", 0, KEY_QUERY_VALUE,
+                      &key) != ERROR_SUCCESS)
+        return;
+    char path[4096];
+    for (DWORD i = 0; RegEnumValueA(key, i, path, &(DWORD){sizeof path}, NULL, NULL, NULL, NULL) ==
+                      ERROR_SUCCESS;
+         i++)
+        name_list_add(manifests, path, arena);
+    RegCloseKey(key);
+}
+#endif
+
+/* VK_IMPLICIT_LAYER_PATH replaces the usual places only for a recent loader, so all are read. */
+struct name_list implicit_layer_manifests(struct arena *arena)
+{
+    struct name_list manifests = {0};
+    add_places(&manifests, variable("VK_IMPLICIT_LAYER_PATH", ""), "", arena);
+    add_places(&manifests, variable("VK_ADD_IMPLICIT_LAYER_PATH", ""), "", arena);
+    add_usual_folders(&manifests, "/vulkan/implicit_layer.d", arena);
+#ifdef _WIN32
+    add_registered_layers(&manifests, HKEY_LOCAL_MACHINE, arena);
+    add_registered_layers(&manifests, HKEY_CURRENT_USER, arena);
+#endif
     return manifests;
 }

@@ -1,0 +1,114 @@
+/* The manifest of an implicit layer must name a variable that turns it off, and every loader obeys
+ * that. VK_LOADER_LAYERS_DISABLE came only with 1.3.234, and exceptions to it later still. */
+#include "run/loader/layers.h"
+
+#include "base/text_file.h"
+#include "run/loader/manifests.h"
+
+#include <cJSON.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <uv.h>
+
+enum { MANIFEST_MAX_BYTES = 1 << 20 };
+
+/* As the loader's filters match: in any letter case, with a star at either end for any text. */
+static bool matches(const char *name, const char *pattern, size_t length)
+{
+    const bool any_start = length && pattern[0] == '*';
+    pattern += any_start;
+    length -= any_start;
+    const bool any_end = length && pattern[length - 1] == '*';
+    length -= any_end;
+    do {
+        if (strncasecmp(name, pattern, length) == 0 && (any_end || !name[length]))
+            return true;
+    } while (any_start && *name++);
+    return false;
+}
+
+static bool is_listed(const char *name, const char *list)
+{
+    while (list && *list) {
+        const size_t length = strcspn(list, ",:;");
+        if (matches(name, list, length))
+            return true;
+        list += length + (list[length] != '\0');
+    }
+    return false;
+}
+
+bool layer_is_harmless(const char *name)
+{
+    return is_listed(name, "VK_LAYER_KHRONOS_validation,VK_LAYER_MESA_device_select,"
+                           "VK_LAYER_MESA_anti_lag,VK_LAYER_NV_optimus,VK_LAYER_NV_present,"
+                           "VK_LAYER_AMD_switchable_graphics*");
+}
+
+/* A layer's own switch, such as MANGOHUD=1, is no request: launchers and profiles set those for
+ * every program. The override layer holds what the user chose in Vulkan Configurator. */
+static bool is_asked_for(const char *name)
+{
+    return is_listed(name, getenv("VK_INSTANCE_LAYERS")) ||
+           is_listed(name, getenv("VK_LOADER_LAYERS_ENABLE")) ||
+           is_listed(name, getenv("VK_LOADER_LAYERS_ALLOW")) ||
+           strcmp(name, "VK_LAYER_LUNARG_override") == 0;
+}
+
+/* The variables that turn layers off. */
+struct switches {
+    struct name_list of_overlays, of_others;
+    struct arena arena;
+};
+
+static void read_layer(const cJSON *layer, struct switches *switches)
+{
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(layer, "name"));
+    const cJSON *variable =
+        cJSON_GetArrayItem(cJSON_GetObjectItem(layer, "disable_environment"), 0);
+    if (!name || !variable || !variable->string)
+        return;
+    const bool stays = layer_is_harmless(name) || is_asked_for(name);
+    name_list_add(stays ? &switches->of_others : &switches->of_overlays, variable->string,
+                  &switches->arena);
+}
+
+/* With cJSON itself, which the loader uses too: our strict reader would refuse files that it takes,
+ * such as an old one with several members named "layer". */
+static void read_manifest(const char *path, struct switches *switches)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return;
+    struct error ignored;
+    char *text = text_file_read_all(file, MANIFEST_MAX_BYTES, &ignored);
+    fclose(file);
+    cJSON *manifest = cJSON_Parse(text);
+    for (const cJSON *member = manifest ? manifest->child : NULL; member; member = member->next) {
+        read_layer(member, switches);
+        for (const cJSON *item = cJSON_IsArray(member) ? member->child : NULL; item;
+             item = item->next)
+            read_layer(item, switches);
+    }
+    cJSON_Delete(manifest);
+    free(text);
+}
+
+void layers_turn_off_overlays(void)
+{
+    struct switches switches = {0};
+    const struct name_list manifests = implicit_layer_manifests(&switches.arena);
+    for (size_t i = 0; i < manifests.count; i++)
+        read_manifest(manifests.names[i], &switches);
+    for (size_t i = 0; i < switches.of_overlays.count; i++) {
+        const char *variable = switches.of_overlays.names[i];
+        /* The 32-bit and 64-bit builds of a layer have two names and one variable. */
+        bool shared = false;
+        for (size_t other = 0; other < switches.of_others.count; other++)
+            shared |= strcmp(variable, switches.of_others.names[other]) == 0;
+        if (!shared && !getenv(variable))
+            uv_os_setenv(variable, "1");
+    }
+    arena_finish(&switches.arena);
+}
