@@ -60,6 +60,20 @@ static void unquote(char *text)
     *out = '\0';
 }
 
+/* A word processor turns the hyphens between Godot's fields into dashes, and curls the single
+ * quotes of a browser's console. */
+static void straighten(char *text)
+{
+    char *out = text;
+    for (const char *at = text; *at; at++) {
+        const bool replaced =
+            strncmp(at, "\xe2\x80", 2) == 0 && at[2] && strchr("\x93\x94\x98\x99", at[2]);
+        at += replaced ? 2 : 0;
+        *out++ = (char)(!replaced ? *at : strchr("\x93\x94", *at) ? '-' : '\'');
+    }
+    *out = '\0';
+}
+
 static const char *read_any(struct reader *reader, const char *at)
 {
     const bool in_word = at > reader->text && is_word_character(at[-1]);
@@ -125,6 +139,7 @@ bool describe_parse(const char *text, size_t length, struct description *descrip
     char *copy = memcpy(alloc_zeroed(length + 1, 1), text, length);
     paste_tidy(copy);
     unquote(copy);
+    straighten(copy);
     error->code = ERROR_NONE;
     struct reader reader = {.text = copy,
                             .description = description,

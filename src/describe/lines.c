@@ -26,9 +26,11 @@ struct form {
 
 /* The first that matches counts. */
 static const struct form forms[] = {
-    {"ggml_vulkan: %i = %n | ", "vulkan", SUFFIX_DRIVER},
+    {"ggml_vulkan: %i = %n | uma", "vulkan", SUFFIX_DRIVER},
+    {"ggml_vulkan: %i = %n | fp16", "vulkan", SUFFIX_DRIVER},
     {"ggml_vulkan: %i = %n$", "vulkan", SUFFIX_DRIVER_OR_CUT},
-    {"ggml_vulkan: Using %n | ", "vulkan", SUFFIX_NONE},
+    {"ggml_vulkan: Using %n | uma", "vulkan", SUFFIX_NONE},
+    {"ggml_vulkan: Using %n | fp16", "vulkan", SUFFIX_NONE},
     {"Vulkan%i: %n | uma", "vulkan", SUFFIX_DRIVER_OR_NONE},
     {"Vulkan%i: %n | fp16", "vulkan", SUFFIX_DRIVER_OR_NONE},
     {"Vulkan%i: %n (%# MiB,", "vulkan", SUFFIX_NONE},

@@ -59,7 +59,7 @@ static const char *match_fixed(const char **pattern, const char *at, struct matc
             const bool spaced = isspace((unsigned char)*at) || isspace((unsigned char)at[-1]);
             at = spaced ? skip_spaces(at) : NULL;
         } else if (mark == '$') {
-            at = strchr("\n`", *at) ? at : NULL;
+            at = strchr("\n`|", *at) ? at : NULL;
         } else if (mark != '%') {
             at += *at == '\n';
             at = *at == mark ? at + 1 : NULL;
@@ -76,8 +76,10 @@ static const char *match_fixed(const char **pattern, const char *at, struct matc
     return at;
 }
 
-/* Matches a slot of text, and what is fixed after it. */
-static const char *match_text(const char **pattern, const char *start, struct match *match)
+/* Matches a slot of text, and what is fixed after it. Text of no interest never takes in
+ * `opening`, the pattern's first words, which would join two lines' fields. */
+static const char *match_text(struct span opening, const char **pattern, const char *start,
+                              struct match *match)
 {
     const enum slot slot = slot_of(*pattern);
     /* No name holds these, and nearly every other line of a log does. */
@@ -94,6 +96,9 @@ static const char *match_text(const char **pattern, const char *start, struct ma
         }
         if (strchr(stops, *at) || (at[0] == '\n' && at[1] == '\n'))
             break;
+        if (slot == SLOT_OTHER_TEXT &&
+            strncmp(at, opening.start, (size_t)(opening.end - opening.start)) == 0)
+            break;
         depth += (*at == '(') - (*at == ')');
     }
     return NULL;
@@ -102,8 +107,9 @@ static const char *match_text(const char **pattern, const char *start, struct ma
 const char *pattern_match(const char *pattern, const char *at, struct match *match)
 {
     *match = (struct match){0};
+    const struct span opening = {pattern, pattern + strcspn(pattern, "%")};
     at = match_fixed(&pattern, at, match);
     while (at && *pattern)
-        at = match_text(&pattern, at, match);
+        at = match_text(opening, &pattern, at, match);
     return at;
 }

@@ -1,5 +1,6 @@
 /* Matches a line that a program prints, even where it was wrapped. In a pattern, a space stands
- * for white space, $ for the end of the line, and % with a letter for a slot of `enum slot`. */
+ * for white space, $ for the end of the line or of a table's cell, and % with a letter for a slot
+ * of `enum slot`. */
 #pragma once
 
 #include "describe/scan.h"

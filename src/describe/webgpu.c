@@ -3,6 +3,7 @@
 
 #include "base/paste.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -58,11 +59,11 @@ static struct span scan_string(const char *at)
 /* A console shortens a long string with U+2026. */
 static const char *string_of(struct reader *reader, struct span record, struct span value)
 {
-    const char *text = reader_value(reader, record, value);
+    const char *text = reader_value(reader, record, span_trimmed(value));
     return text && !strstr(text, "\xe2\x80\xa6") ? text : NULL;
 }
 
-/* Logs describe processors with the same two keys. */
+/* Other programs describe processors with the same two keys. */
 static bool is_processors(struct span architecture)
 {
     static const char *const names[] = {"x86", "x64", "amd64", "arm", "aarch", "i386", "i686"};
@@ -121,7 +122,8 @@ void read_webgpu(struct reader *reader, const char *at)
         at = record.end - 1;
     }
     reader->webgpu_end = at;
-    if (strings[VENDOR].start && strings[ARCHITECTURE].start &&
-        !is_processors(strings[ARCHITECTURE]))
+    /* Browsers write the vendor in lower case. */
+    if (strings[VENDOR].start && !isupper((unsigned char)*strings[VENDOR].start) &&
+        strings[ARCHITECTURE].start && !is_processors(strings[ARCHITECTURE]))
         add_adapter(reader, record, strings, numbers);
 }

@@ -222,31 +222,29 @@ const char *json_source_take(struct json_source *source, size_t *length)
                : NULL;
 }
 
-/* As a person may start an object by mistake. A log's structures start so too. */
-static bool starts_loose_member(const char *text)
+/* In a file that a person typed, a key with the wrong quotes or none must not pass for prose. */
+static bool starts_key(const char *text, enum json_origin origin)
 {
     const char *end = text;
     while (isalpha((unsigned char)*end) || *end == '_')
         end++;
-    return *text == '\'' || (end > text && *end == ':');
+    return paste_quote_length(text) ||
+           (origin == JSON_TYPED && (*text == '\'' || (end > text && *end == ':')));
 }
 
-/* Logs and prose hold brackets too: "[1/14]", "args: []". */
+/* A bracket opens JSON if it ends its line, or a key or an object follows it. Logs and prose hold
+ * other brackets: "[1/14]", "args: []". At the start of a line, any JSON may follow it. */
 static bool opens_value(const char *text, bool starts_line, enum json_origin origin)
 {
     if (*text != '{' && *text != '[')
         return false;
     const char *next = paste_skip_blanks(text + 1);
-    if (ends_line(*next) || (*next == '/' && starts_comment(next)))
+    if (ends_line(*next) || (starts_comment(next) && (*next == '/' || starts_line)))
         return true;
-    if (*text == '{' ? paste_quote_length(next) != 0 : *next == '{')
-        return true;
-    if (origin == JSON_TYPED && *text == '{' && starts_loose_member(next))
-        return true;
-    if (!starts_line)
-        return false;
-    return starts_comment(next) || strchr(*text == '{' ? "}'" : "]\"", *next) ||
-           ends_line(next[strspn(next, "0123456789, ]")]);
+    if (*text == '{')
+        return starts_key(next, origin) || (starts_line && strchr("}'", *next));
+    return *next == '{' || (starts_line && (strchr("]\"", *next) ||
+                                            ends_line(next[strspn(next, "0123456789, ]")])));
 }
 
 /* Passes over other text. What stands before the value on its line may be a log's prefix. */

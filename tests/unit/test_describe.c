@@ -147,6 +147,10 @@ static const struct example examples[] = {
      "-|vulkan|Card (RADV X)|-|-|integrated|-|-|-|-|-;"},
     {"Godot v4.1.stable - macOS 13.1 - Vulkan (Compatibility) - Card (TGL GT2) - Chip (4 Threads)",
      "-|gl|Card (TGL GT2)|-|-|-|-|-|-|-|macos;"},
+    {"Godot v4.2 - Windows 10 - Vulkan (Mobile) - A - C (4 Threads)\nGodot v4.2 - Linux - GLES3 "
+     "(Compatibility) \xe2\x80\x93 B - C (4 Threads)",
+     "-|vulkan|A|-|-|-|-|-|-|-|windows;-|gl|B|-|-|-|-|-|-|-|-;"},
+    {"ggml_vulkan: 0 = A (radv)\nMy results\n| model | size |", "0|vulkan|A|-|-|-|-|radv|-|-|-;"},
     {"[0 A (TM) 1]  queueC=0[1]  queueT=0[1]\n[0 A (TM) 1]  fp16p=1\n[1 B]  fp16-p/s/a=1/1/1",
      "0|vulkan|A (TM) 1|-|-|-|-|-|-|-|-;1|vulkan|B|-|-|-|-|-|-|-|-;"},
     {"<Discrete GPU> D3D12 backend - Card 9\n[WebGPU Status]\n<CPU> Vulkan backend - Soft (Zero) "
@@ -316,6 +320,7 @@ END_TEST
 
 static const struct example refusals[] = {
     {"D3D12 12_0 - Forward+ - Using Device #0: NVIDIA - RTX 4060\nTi\n", "may go on in the next"},
+    {"{\"vendor\": \"NVIDIA\", \"architecture\": \"Ada\"}", "describes no adapter"},
     {"ggml_vulkan: 0 = A (RADV NAV", "cut short"},
     {"  Device 0: A, compute capability 8.6, VMM: yes", "only under CUDA"},
     {"ggml_cuda_init: found 1 ROCm devices:\n  Device 0: A, gfx1 (0x1), VMM: no", "under ROCm"},
