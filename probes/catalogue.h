@@ -26,7 +26,12 @@ struct trait_declaration {
     uint32_t stricter_since;
     const char *meaning;
     const char *title; /* a few words to head its chart or its headline figure; optional */
+    /* Traits that must pass for this one to hold: those that it sums up, and those whose promises
+     * it makes too. Both are optional; use TRAIT_NAMES(). */
+    const char *const *parts, *const *weaker;
 };
+
+#define TRAIT_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum { FAMILY_MAX_PREREQUISITES = 4 };
 

@@ -13,6 +13,8 @@ static const struct trait_declaration traits[] = {
     {.name = "memory.message_passing_model_rmw",
      .meaning = "Message passing with the memory model, by read-modify-writes."},
     {.name = "memory.message_passing",
+     .parts = TRAIT_NAMES("memory.message_passing_fences", "memory.message_passing_model",
+                          "memory.message_passing_fences_rmw", "memory.message_passing_model_rmw"),
      .headline = true,
      .meaning = "Data is seen after its flag in each of those idioms that the adapter offers, all "
                 "of which our GLSL header can use."},

@@ -9,10 +9,14 @@ static const struct trait_declaration traits[] = {
      .headline = true,
      .meaning = "The unfinished workgroup with the lowest ID keeps running, so it is safe to wait "
                 "for a lower ID."},
-    {.name = "progress.hsa_obe", .meaning = "Both of those, in one program."},
+    {.name = "progress.hsa_obe",
+     .weaker = TRAIT_NAMES("progress.obe", "progress.hsa"),
+     .meaning = "Both of those, in one program."},
     {.name = "progress.lobe",
+     .weaker = TRAIT_NAMES("progress.hsa_obe", "progress.obe", "progress.hsa"),
      .meaning = "Every workgroup up to the highest ID that has started keeps running."},
     {.name = "progress.fair",
+     .weaker = TRAIT_NAMES("progress.lobe", "progress.hsa_obe", "progress.obe", "progress.hsa"),
      .meaning = "Every workgroup gets to run while others wait, however many there are; no known "
                 "adapter offers this."},
     {.name = "progress.mutex",

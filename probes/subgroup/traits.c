@@ -34,6 +34,10 @@ static const struct trait_declaration traits[] = {
      .meaning = "Reductions over clusters of 2 to 16 lanes are right."},
     {.name = "subgroup.quad", .meaning = "Quad broadcasts and swaps are right."},
     {.name = "subgroup.operations",
+     .parts = TRAIT_NAMES("subgroup.basic", "subgroup.barriers", "subgroup.vote",
+                          "subgroup.integer_arithmetic", "subgroup.float_arithmetic",
+                          "subgroup.other_scans", "subgroup.ballot", "subgroup.shuffle",
+                          "subgroup.shuffle_relative", "subgroup.clustered", "subgroup.quad"),
      .headline = true,
      .meaning = "Every advertised class of operation compiles, and agrees with the CPU over the "
                 "active lanes."},

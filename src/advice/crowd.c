@@ -38,9 +38,10 @@ const char *crowd_summarise(const struct pooled *pooled, struct arena *arena)
     return summary;
 }
 
-static bool is_retired(const char *name, unsigned long version)
+static bool is_retired(const char *name, enum trait_status status, unsigned long version)
 {
-    return advice_is_retired(&(struct trait){.name = name, .probe_version = (uint32_t)version});
+    return advice_is_retired(
+        &(struct trait){.name = name, .status = status, .probe_version = (uint32_t)version});
 }
 
 /* What follows the trait's name on its line, or null. */
@@ -66,12 +67,13 @@ struct weights crowd_weigh(const struct knowledge *knowledge, const char *summar
         const unsigned long pass_version = strtoul(marks + MARK_COUNT, &rest, 10);
         if (marks[ERROR_MARK] != '-')
             weights.doubted |= bit;
-        if (marks[VIOLATION_MARK] != '-' && !is_retired(name, strtoul(rest, NULL, 10))) {
+        if (marks[VIOLATION_MARK] != '-' &&
+            !is_retired(name, TRAIT_VIOLATED, strtoul(rest, NULL, 10))) {
             if (marks[VIOLATION_MARK] == standing_marks[STANDING_DISPUTED])
                 weights.disputed |= bit;
             else
                 weights.violated |= bit;
-        } else if (!is_retired(name, pass_version)) {
+        } else if (!is_retired(name, TRAIT_HOLDS, pass_version)) {
             if (marks[PASS_MARK] == standing_marks[STANDING_TRUSTED])
                 weights.holds |= bit;
             if (marks[PASS_MARK] == standing_marks[STANDING_HINT])
@@ -100,7 +102,7 @@ struct particulars *crowd_particulars(struct knowledge *knowledge, const struct 
     for (size_t i = 0; i < knowledge->trait_count; i++) {
         const struct pooled_figure *figure = pooled_find_figure(pooled, knowledge->traits[i]);
         const struct trait_declaration *declared = figure ? catalogue_trait(figure->name) : NULL;
-        if (declared && !is_retired(figure->name, figure->probe_version))
+        if (declared && !is_retired(figure->name, TRAIT_MEASURED, figure->probe_version))
             traits[particulars->trait_count++] = (struct trait){.name = figure->name,
                                                                 .status = TRAIT_MEASURED,
                                                                 .has_value = true,

@@ -96,7 +96,8 @@ struct weights knowledge_weigh(const struct knowledge *knowledge,
             weights.holds |= bit;
         else if (answer == ANSWER_NO)
             weights.violated |= bit;
-        else if (trait->status == TRAIT_ERROR || trait->status == TRAIT_UNSUPPORTED)
+        else if (trait->status == TRAIT_ERROR || trait->status == TRAIT_UNSUPPORTED ||
+                 trait->status == TRAIT_VIOLATED)
             weights.doubted |= bit;
         else if (trait->status == TRAIT_SKIPPED)
             weights.skipped |= bit;

@@ -32,7 +32,7 @@ static bool write_element(void *context, const struct stored_run *run)
 
 static bool write_all_json(struct store *store, FILE *stream, struct error *error)
 {
-    const struct store_selection selection = {.detail = STORE_FOR_JSON, .render = render_json};
+    const struct store_selection selection = {.render = render_json};
     struct listing listing = {.stream = stream};
     if (!store_each(store, &selection, write_element, &listing, error))
         return false;

@@ -1,6 +1,7 @@
 #include "cli/source.h"
 
 #include "cli/files.h"
+#include "report/plausible.h"
 #include "report/report_json.h"
 #include "store/store.h"
 
@@ -14,7 +15,9 @@ bool source_load_file(const char *path, struct report *report, struct error *err
     if (!text)
         return false;
     const bool ok = report_parse(text, length, report, error);
-    if (!ok)
+    if (ok)
+        report_discount(report);
+    else
         error_prefix(error, "%s", input_name(path));
     free(text);
     return ok;

@@ -194,12 +194,6 @@ void json_write_boolean(struct json_writer *writer, const char *key, bool value)
     APPEND(writer, value ? "true" : "false", value ? 4 : 5);
 }
 
-void json_write_verbatim(struct json_writer *writer, const char *key, const char *json)
-{
-    begin_item(writer, key);
-    APPEND(writer, json, strlen(json));
-}
-
 void json_write_null(struct json_writer *writer, const char *key)
 {
     begin_item(writer, key);

@@ -37,9 +37,6 @@ void json_write_null(struct json_writer *writer, const char *key);
 void json_write_strings(struct json_writer *writer, const char *key, const char *const *values,
                         size_t count);
 
-/* A value that a writer has made before. */
-void json_write_verbatim(struct json_writer *writer, const char *key, const char *json);
-
 /* A string that may name a path, a UUID or a user, without them. */
 void json_write_redacted(struct json_writer *writer, const char *key, const char *value);
 

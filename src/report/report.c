@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "report/text.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>
@@ -23,9 +25,8 @@ void report_init(struct report *report)
     assert(status == 0);
     report->id =
         arena_format(&report->arena, "%08" PRIx32 "%08" PRIx32 "%08" PRIx32, id[0], id[1], id[2]);
-    const time_t now = time(NULL);
-    char stamp[32];
-    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    char stamp[REPORT_TIME_SIZE];
+    report_format_time(time(NULL), stamp);
     report->started_at = arena_string(&report->arena, stamp);
 }
 
@@ -36,22 +37,21 @@ bool report_id_is_valid(const char *text)
     return length > 0 && length <= 64 && !text[length];
 }
 
-bool report_check_probed(const struct report *report, struct error *error)
+bool report_time_is_valid(const char *text)
 {
-    for (size_t i = 0; i < report->adapter_count; i++) {
-        const struct report_adapter *adapter = &report->adapters[i];
-        const struct identity *identity = &adapter->adapter.identity;
-        if (strcmp(identity->api, "vulkan") == 0 && identity->vendor_id.known &&
-            identity->device_id.known)
-            continue;
-        for (size_t j = 0; j < adapter->trait_count; j++)
-            if (adapter->traits[j].status == TRAIT_HOLDS)
-                return FAIL(error, ERROR_INPUT,
-                            "adapters[%zu].identity: a trait holds only on a probed adapter, which "
-                            "has the api \"vulkan\", a vendor_id and a device_id",
-                            i);
-    }
-    return true;
+    const size_t length = text_shape_length(text, "9999-99-99T99:99:99Z");
+    return length && !text[length];
+}
+
+void report_format_time(time_t time, char text[REPORT_TIME_SIZE])
+{
+    struct tm parts;
+#ifdef _WIN32
+    gmtime_s(&parts, &time);
+#else
+    gmtime_r(&time, &parts);
+#endif
+    strftime(text, REPORT_TIME_SIZE, "%Y-%m-%dT%H:%M:%SZ", &parts);
 }
 
 void report_finish(struct report *report)

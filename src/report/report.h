@@ -6,6 +6,8 @@
 #include "report/level.h"
 #include "report/trait.h"
 
+#include <time.h>
+
 /* What a reader accepts. */
 enum {
     REPORT_MAX_ADAPTERS = 256,
@@ -27,7 +29,6 @@ struct report_adapter {
     struct name_list altered_by; /* the layers and settings that can change results, by name */
     struct trait *traits;
     size_t trait_count;
-    const char *traits_json; /* if not null, report_write() gives this in place of `traits` */
 };
 
 /* Everything that it points to is in its arena, or static. */
@@ -51,9 +52,11 @@ void report_init(struct report *report);
 /* 1 to 64 letters, digits, hyphens and underscores. */
 bool report_id_is_valid(const char *text);
 
-/* Fails with ERROR_INPUT where a trait holds on an adapter that no probe could have run on. Call it
- * before taking a report as evidence, since a vague identity would pass for many. */
-MUST_CHECK bool report_check_probed(const struct report *report, struct error *error);
+/* A time has one spelling, so that times sort as text. This checks the spelling alone. */
+bool report_time_is_valid(const char *text);
+
+enum { REPORT_TIME_SIZE = 32 };
+void report_format_time(time_t time, char text[REPORT_TIME_SIZE]);
 
 /* Accepts a zeroed report, and leaves one. */
 void report_finish(struct report *report);

@@ -41,10 +41,7 @@ static void write_adapter(struct json_writer *writer, const struct report *repor
             json_write_redacted(writer, NULL, adapter->altered_by.names[i]);
         json_end_array(writer);
     }
-    if (adapter->traits_json)
-        json_write_verbatim(writer, "traits", adapter->traits_json);
-    else
-        traits_write(writer, "traits", adapter->traits, adapter->trait_count, report);
+    traits_write(writer, "traits", adapter->traits, adapter->trait_count, report);
     if (annotate)
         annotate(writer, adapter);
     json_end_object(writer);
@@ -156,13 +153,6 @@ static void check_format(const struct json *object)
         json_fail(&field, NULL, "versions start at 1");
 }
 
-/* One spelling only, so that times sort as text. */
-static bool is_time(const char *text)
-{
-    const size_t length = text_shape_length(text, "9999-99-99T99:99:99Z");
-    return length && !text[length];
-}
-
 static const char *required_string(const struct json *object, const char *key, struct arena *arena)
 {
     const struct json member = json_required(object, key, JSON_STRING);
@@ -179,7 +169,7 @@ bool report_read(const struct json *object, struct report *report)
     report->tool_version = required_string(object, "tool_version", &report->arena);
     check_short(object, "tool_version", report->tool_version);
     report->started_at = required_string(object, "started_at", &report->arena);
-    if (report->started_at && !is_time(report->started_at))
+    if (report->started_at && !report_time_is_valid(report->started_at))
         json_fail(object, "started_at", "expected a UTC time such as 2027-01-02T07:00:00Z");
     const struct json level = json_required(object, "level", JSON_STRING);
     report->level = (enum level)json_choice(&level, NULL, level_names, LEVEL_COUNT, LEVEL_QUICK);

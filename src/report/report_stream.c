@@ -1,4 +1,5 @@
 #include "report/report_stream.h"
+#include "report/plausible.h"
 
 #include "report/json_source.h"
 #include "report/report_json.h"

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "store/frozen.h"
+#include "store/functions.h"
 #include "store/location.h"
 #include "store/outcome.h"
 
@@ -241,6 +242,8 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
         else
             open_to_read(store, mode == STORE_READ && location_is_named(path));
     }
+    if (database_ok(store))
+        functions_register(store);
     if (!database_ok(store)) {
         *error = store->failure;
         store_close(store);

@@ -130,23 +130,44 @@ INSERT INTO results (adapter, traits) VALUES (?, ?);
 SELECT id FROM runs ORDER BY started_at, id;
 
 -- name: runs_newest_first
-SELECT id FROM runs ORDER BY started_at DESC, id DESC;
+-- A run that claims to be from the future comes last, or it would hide every new one.
+WITH present (time) AS (SELECT strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '+10 minutes'))
+SELECT id FROM (SELECT id FROM runs WHERE started_at <= (SELECT time FROM present)
+                ORDER BY started_at DESC, id DESC LIMIT -1)
+UNION ALL
+SELECT id FROM (SELECT id FROM runs WHERE started_at > (SELECT time FROM present)
+                ORDER BY started_at DESC, id DESC LIMIT -1);
 
 -- name: runs_by_prefix
 SELECT id, report_id = ?1 FROM runs WHERE report_id >= ?1 AND report_id < ?1 || '~'
 ORDER BY report_id LIMIT 2;
 
+-- In the next three, an outcome's ID is negated where only misdated imports show it. The statement
+-- "verdicts" then leaves out its passes.
+
 -- name: all_evidence
-SELECT outcome, json, imported, runs, level, evidence.id
+SELECT CASE WHEN NOT imported OR EXISTS (
+           SELECT 1 FROM sightings AS s WHERE is_credible(started_at)
+           AND (s.identity, s.outcome, s.level, s.imported)
+             = (evidence.identity, evidence.outcome, evidence.level, evidence.imported))
+       THEN outcome ELSE -outcome END, json, imported, runs, level, evidence.id
 FROM identities CROSS JOIN evidence ON identities.id = identity;
 
 -- name: evidence_by_ids
-SELECT outcome, json, imported, runs, level, evidence.id
+SELECT CASE WHEN NOT imported OR EXISTS (
+           SELECT 1 FROM sightings AS s WHERE is_credible(started_at)
+           AND (s.identity, s.outcome, s.level, s.imported)
+             = (evidence.identity, evidence.outcome, evidence.level, evidence.imported))
+       THEN outcome ELSE -outcome END, json, imported, runs, level, evidence.id
 FROM identities CROSS JOIN evidence ON identities.id = identity
 WHERE vendor_id = ? AND coalesce(device_id, 0) = ?;
 
 -- name: evidence_by_name
-SELECT outcome, json, imported, runs, level, evidence.id
+SELECT CASE WHEN NOT imported OR EXISTS (
+           SELECT 1 FROM sightings AS s WHERE is_credible(started_at)
+           AND (s.identity, s.outcome, s.level, s.imported)
+             = (evidence.identity, evidence.outcome, evidence.level, evidence.imported))
+       THEN outcome ELSE -outcome END, json, imported, runs, level, evidence.id
 FROM identities CROSS JOIN evidence ON identities.id = identity
 WHERE name COLLATE NOCASE BETWEEN ?1 AND ?2;
 
@@ -163,7 +184,7 @@ WHERE name COLLATE NOCASE IN (SELECT name FROM altered CROSS JOIN identities ON 
 AND EXISTS (SELECT 1 FROM evidence WHERE identity = identities.id);
 
 -- name: verdicts
-SELECT char(10) || verdicts FROM outcomes WHERE id = ?;
+SELECT char(10) || discounted(verdicts, ?1 < 0) FROM outcomes WHERE id = abs(?1);
 
 -- name: span_of_evidence
 WITH spans AS (

@@ -53,7 +53,6 @@ enum store_detail {
     STORE_WHOLE,
     STORE_NO_SWEEPS,
     STORE_VERDICTS, /* no measured traits, and of the rest the name, status, failure and version */
-    STORE_FOR_JSON, /* the verdicts at least, and whatever makes report_write() give the whole */
 };
 
 struct store_selection {

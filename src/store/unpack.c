@@ -3,6 +3,7 @@
 #include "store/rows.h"
 
 #include "report/names.h"
+#include "report/plausible.h"
 #include "report/report_json.h"
 #include "report/text.h"
 #include "store/outcome.h"
@@ -106,18 +107,6 @@ static const char *without_sweeps(const char *traits, struct arena *arena)
     return kept;
 }
 
-/* Whether the text is what a report's JSON would have. A violation that was stored without its
- * "repeat" is not, and nor is text that damage has cut short. Text that was redacted may not be:
- * a path can be stored just after the mark. */
-static bool is_as_in_report(const char *traits)
-{
-    const char *violation = strstr(traits, "{\"status\":\"violated\"");
-    const size_t length = strlen(traits);
-    return (!violation || strstr(violation, ",\"repeat\":{")) && length > 2 &&
-           strncmp(traits, "{\"", 2) == 0 && strcmp(traits + length - 2, "}}") == 0 &&
-           !strstr(traits, TEXT_REDACTED);
-}
-
 static bool unpack_adapter(const struct adapter_rows *rows, enum store_detail detail,
                            struct report *report, struct error *error)
 {
@@ -126,9 +115,7 @@ static bool unpack_adapter(const struct adapter_rows *rows, enum store_detail de
         read_field(rows->fields[ADAPTER_DESCRIPTION], JSON_OBJECT, read_description, report,
                    error) &&
         read_field(rows->fields[ADAPTER_ALTERED_BY], JSON_ARRAY, read_altered_by, report, error);
-    if (detail == STORE_FOR_JSON && rows->result_count == 1 && is_as_in_report(*rows->results))
-        adapter->traits_json = arena_string(&report->arena, *rows->results);
-    if (detail == STORE_VERDICTS || adapter->traits_json)
+    if (detail == STORE_VERDICTS)
         return ok && (outcome_parse(rows->fields[ADAPTER_VERDICTS], adapter, &report->arena) ||
                       FAIL(error, ERROR_STORAGE, "a verdict is malformed"));
     for (size_t i = 0; ok && i < rows->result_count; i++) {
@@ -156,5 +143,7 @@ bool rows_unpack(const struct run_rows *rows, enum store_detail detail, struct r
     bool ok = read_field(fields[RUN_FAMILIES], JSON_ARRAY, read_families, report, error);
     for (size_t i = 0; ok && i < rows->adapter_count; i++)
         ok = unpack_adapter(&rows->adapters[i], detail, report, error);
+    if (ok)
+        report_discount(report);
     return ok;
 }

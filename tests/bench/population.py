@@ -35,8 +35,10 @@ class Population:
         self.traits = list(self.adapter["traits"].items())
         self.variants = [[compact({name: self.measured_again(trait)})[1:-1]
                           for _ in range(VARIANTS)] for name, trait in self.traits]
-        self.holding = [index for index, (_, trait) in enumerate(self.traits)
-                        if trait["status"] == "holds"]
+        # The parts of a summary cannot fail while it holds.
+        parts = ("subgroup.", "memory.message_passing_")
+        self.holding = [index for index, (name, trait) in enumerate(self.traits)
+                        if trait["status"] == "holds" and not name.startswith(parts)]
 
     def measured_again(self, part):
         if isinstance(part, dict):

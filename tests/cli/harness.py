@@ -48,6 +48,19 @@ def validator(name):
     return jsonschema.validators.validator_for(schema)(schema)
 
 
+@functools.cache
+def probe_versions():
+    listing = subprocess.check_output([BUILD / "gputraits", "traits", "--json"])
+    return {trait["family"]: trait["probe_version"]
+            for trait in json.loads(listing)["traits"].values()}
+
+
+def current(traits):
+    """Each trait that names no probe version gets today's, since only a known one counts."""
+    return {name: {"probe_version": probe_versions().get(name.partition(".")[0], 1), **trait}
+            for name, trait in traits.items() if trait}
+
+
 def checked_report(text):
     report = json.loads(text)
     validator("report").validate(report)

@@ -3,6 +3,8 @@
 import itertools
 import json
 
+from harness import current
+
 NEEDS = ["loop.uncapped", "progress.obe", "progress.hsa", "progress.mutex", "progress.work_queue",
          "progress.lookback_by_id", "progress.lookback_by_ticket", "progress.lookback_packed",
          "progress.lanes_independent", "barrier.grid", "memory.message_passing", "memory.coherence",
@@ -13,8 +15,7 @@ IDENTITY = {"api": "vulkan", "name": "Model A", "vendor_id": 0x1234, "device_id"
             "type": "discrete", "driver_name": "acme", "driver_info": "2.0",
             "driver_version": "2.0", "os": "linux"}
 
-# No later version of a probe will retire these results.
-HOLDS = {"status": "holds", "trials": 40, "probe_version": 1000}
+HOLDS = {"status": "holds", "trials": 40}
 VIOLATED = {**HOLDS, "status": "violated", "reason": "it stalled", "witness": "workgroup 3"}
 
 serial_numbers = itertools.count()
@@ -27,7 +28,7 @@ def report(traits=None, identity=None, adapter=None, **head):
             "tool_version": "0.1.0", "started_at": "2027-01-02T07:00:00Z", "level": "standard",
             "seed": 1, "complete": True, **head,
             "adapters": [{"identity": {**IDENTITY, **(identity or {})}, **(adapter or {}),
-                          "traits": {name: trait for name, trait in results.items() if trait}}]}
+                          "traits": current(results)}]}
 
 
 def store(gputraits, *reports):

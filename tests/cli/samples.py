@@ -3,6 +3,8 @@
 import itertools
 import json
 
+from harness import current
+
 HOLDS = {"status": "holds", "trials": 9}
 VIOLATED = {"status": "violated", "reason": "it starved"}
 INCONCLUSIVE = {"status": "inconclusive", "reason": "is the machine busy?"}
@@ -32,14 +34,14 @@ def adapter(traits=(), pci=None, **identity):
     return {"identity": {"api": "vulkan", "name": "Sample GPU", "type": "discrete", "vendor_id": 1,
                          "device_id": 2, "driver_id": 4, "driver_version": "1.0", **identity},
             **({"local": {"label": "rack", "pci_address": pci}} if pci else {}),
-            "traits": {name: trait for name, trait in traits.items() if trait}}
+            "traits": current(traits)}
 
 
 def report(*adapters, label=None, day=2, **members):
     if label:
         adapters = [{**one, "local": {**one.get("local", {}), "label": label}} for one in adapters]
     return {"format": "gputraits-report", "format_version": 1, "id": f"run{next(serial)}",
-            "tool_version": "0.1.0", "started_at": f"2027-01-{day:02}T07:00:00Z", "level": "quick",
+            "tool_version": "0.1.0", "started_at": f"2026-01-{day:02}T07:00:00Z", "level": "quick",
             "seed": 7, "adapters": list(adapters), **members}
 
 

@@ -38,7 +38,7 @@ def test_a_row_for_each_adapter_and_trait(gputraits):
         "vendor_id": "0x0001", "device_id": "0x0002", "type": "discrete", "driver_name": "",
         "driver_version": "1.0", "os": "", "altered": "false", "trait": "future.drift",
         "status": "measured", "failure": "", "value": "-1.25e-07", "unit": "ns", "spread": "0.5",
-        "noisy": "false", "trials": "0", "probe_version": "0", "reason": ""}
+        "noisy": "false", "trials": "0", "probe_version": "1", "reason": ""}
     assert (rows[1]["status"], rows[1]["value"], rows[1]["reason"]) == (
         "violated", "", "it starved")
     assert (rows[-1]["name"], rows[-1]["altered"]) == ("Other, \"GPU\" é", "true")

@@ -99,7 +99,7 @@ def test_the_table_says_what_changed_and_names_stay_text(gputraits):
     before = adapter({TIME: figure(9, 0.01, {1: 9, 2: 10}, unit="ns", probe_version=1),
                       "subgroup.operations": HOLDS})
     after = adapter({TIME: figure(9, 0.01, {1: 9, 2: 15}, unit="ns", probe_version=2),
-                     "subgroup.operations": {**VIOLATED, "probe_version": 99}},
+                     "subgroup.operations": VIOLATED},
                     name="\033[2J", vendor_id=7)
     text = diff(gputraits, [before], [{**after, "altered_by": ["RADV_DEBUG"]}])
     for part in ("10 ns -> 15 ns", "at size 2: +50.0%, with 16.0% allowed", "from version 1 to 2",

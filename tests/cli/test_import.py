@@ -9,13 +9,13 @@ import subprocess
 
 import pytest
 
-from harness import validator
+from harness import current, validator
 
 pytestmark = pytest.mark.sanitize
 
 
 def make_report(run="run1"):
-    holds = {"status": "holds", "trials": 9, "probe_version": 1000}
+    holds = {"status": "holds", "trials": 9}
     return {
         "format": "gputraits-report", "format_version": 1, "id": run, "tool_version": "0.1.0",
         "started_at": "2027-01-02T07:00:00Z", "level": "standard", "seed": 7, "complete": True,
@@ -24,12 +24,12 @@ def make_report(run="run1"):
                          "device_id": 0, "driver_id": 3, "driver_version": "1.2",
                          "driver_name": "test", "os": "linux"},
             "advertised": {"max_invocations": 256, "unified_memory": True},
-            "traits": {
+            "traits": current({
                 "subgroup.operations": holds,
                 "future.verdict": {**holds, "reason": "é\n"},
                 "future.figure": {"status": "measured", "value": 0.1 + 0.2, "spread": 0.5,
                                   "series": [{"y": 1, "x": 2.5, "value": -1e-300}]},
-            },
+            }),
         }],
     }
 
@@ -235,7 +235,7 @@ def test_forget_removes_all_of_the_runs_or_none(gputraits):
 
 def test_a_forgotten_run_no_longer_answers(gputraits):
     passed, failed = make_report("passed"), make_report("failed")
-    traits(failed)["subgroup.operations"] = {"status": "violated", "probe_version": 1000}
+    traits(failed)["subgroup.operations"]["status"] = "violated"
     take(gputraits, [passed, failed])
     query = ("query", "subgroup_operations", "--vendor", 0xfffffff0, "--os", "linux",
              "--name", passed["adapters"][0]["identity"]["name"], "--driver-info", "1.2",

@@ -6,6 +6,7 @@ import sqlite3
 
 import pytest
 
+from harness import current
 from made_reports import HOLDS, VIOLATED, report, store
 
 pytestmark = pytest.mark.sanitize
@@ -91,13 +92,13 @@ def test_runs_that_differ_in_other_traits_are_one_group(gputraits):
 
 
 def test_a_later_run_without_a_figure_does_not_hide_it(gputraits):
-    figure = {"status": "measured", "value": 64, "probe_version": 1000}
+    figure = {"status": "measured", "value": 64}
     store(gputraits, on_day(1, {"subgroup.width": figure}), on_day(2, {"progress.obe": None}))
     assert ask(gputraits, "subgroup.width")["value"] == 64
 
 
 @pytest.mark.parametrize("last", [False, True])
 def test_a_cited_trait_is_whole(gputraits, last):
-    wanted = {"subgroup.width": {**SWEPT, "probe_version": 1000}}
+    wanted = current({"subgroup.width": SWEPT})
     store(gputraits, report({**TRAITS, **wanted} if last else {**wanted, **TRAITS}))
     assert ask(gputraits, "subgroup.width")["evidence"][0]["traits"] == wanted

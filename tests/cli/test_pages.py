@@ -16,8 +16,6 @@ PERSISTENT_NEEDS = ["progress.obe", "progress.obe_across_barrier", "progress.que
 def gpu(traits=(), altered_by=(), **identity):
     """An adapter that allows persistent threads, unless `traits` changes that."""
     made = adapter({**dict.fromkeys(PERSISTENT_NEEDS, HOLDS), **dict(traits)}, **identity)
-    for name, trait in made["traits"].items():
-        made["traits"][name] = {**trait, "probe_version": 999}
     return {**made, "altered_by": altered_by}
 
 

@@ -95,7 +95,7 @@ def test_evidence_is_counted_and_forgetting_undoes_a_no(gputraits):
     (group,) = ask(gputraits, *MODEL_A)["evidence"]
     assert (group["runs"], group["first_run_at"][:10], group["last_run_at"][:10],
             group["last_run_id"]) == (3, "2027-01-03", "2027-01-05", passes[0]["id"])
-    assert group["traits"]["progress.obe"] == HOLDS
+    assert group["traits"]["progress.obe"].items() >= HOLDS.items()
     assert brief(ask(gputraits, *sibling)) == "yes family imported"
     assert brief(ask(gputraits, *sibling[:-2])) == "unknown none none"
     assert brief(ask(gputraits, *sibling, "--type", "integrated")) == "unknown none none"
@@ -122,7 +122,7 @@ def test_a_probe_answers_for_this_machine(gputraits):
 
 
 def test_a_figure_from_elsewhere_is_a_hint(gputraits):
-    figure = {"status": "measured", "value": 48, "unit": "workgroups", "probe_version": 1000}
+    figure = {"status": "measured", "value": 48, "unit": "workgroups"}
     about = "occupancy.workgroups"
     assert ask(gputraits, *MODEL_A, about=about)["answer"] == "unknown"
     store(gputraits, report({about: figure}))

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import checked_report
+from harness import checked_report, current
 
 pytestmark = pytest.mark.sanitize
 
@@ -16,17 +16,17 @@ NEEDS = ["loop.uncapped", "progress.obe", "progress.obe_across_barrier", "progre
 
 
 def report(traits=(), name="Sample GPU", **members):
-    holding = {need: {"status": "holds", "trials": 9, "probe_version": 999} for need in NEEDS}
+    holding = {need: {"status": "holds", "trials": 9} for need in NEEDS}
     return json.dumps({
         "format": "gputraits-report", "format_version": 1, "id": "abc", "tool_version": "0.1.0",
         "started_at": "2027-01-02T07:00:00Z", "level": "quick", "seed": 7,
         "adapters": [{"identity": {"api": "vulkan", "name": name, "device_id": 4294967295},
-                      "traits": {**holding, **dict(traits)},
+                      "traits": current({**holding, **dict(traits)}),
                       "advice": {"lane_spin_lock": {"answer": "yes", "because": []}}}],
         **members}, indent=1)
 
 
-VIOLATED = {"progress.obe": {"status": "violated", "probe_version": 999, "reason": "It starved.",
+VIOLATED = {"progress.obe": {"status": "violated", "reason": "It starved.",
                              "witness": "first line\nsecond line"}}
 SWEPT = {"future.rate": {"status": "measured", "value": 33350.5, "unit": "GB/s", "spread": 0.01,
                          "series": [{"width": 16, "value": 12345.25}]}}
@@ -38,7 +38,7 @@ def test_advice_is_derived_and_unknown_traits_are_kept(gputraits):
     assert adapter["advice"]["persistent_threads"]["answer"] == "yes"
     assert adapter["advice"]["persistent_threads"]["because"] == NEEDS
     assert adapter["advice"]["lane_spin_lock"]["answer"] == "unknown"
-    assert adapter["traits"]["future.rate"] == SWEPT["future.rate"]
+    assert adapter["traits"]["future.rate"] == current(SWEPT)["future.rate"]
     assert gputraits.run("show", "--json", "-", stdin=text).stdout == text
 
 

@@ -9,7 +9,7 @@ import time
 import pytest
 
 import kills
-from harness import validator
+from harness import probe_versions, validator
 from mock_repository import Signer, verified
 from servers import (BEHIND_PROXY, HOLDS, LEASE_SECONDS, VIOLATED, Server, operate, payload,
                      retraction, signed, wait_until)
@@ -147,7 +147,8 @@ def test_figures_search_and_downloads(server):
     assert names == [f"Model B'{number}%" for number in range(100, 107)]
     (found,) = server.get("/v1/devices", q="1234:0010").json["devices"]
     (entry,) = server.get(f"/v1/devices/{found['id']}").json["entries"]
-    assert entry["figures"] == {"occupancy.workgroups": [120, 100, 1e300, 3, 1000]}
+    probed_as = probe_versions()["occupancy"]
+    assert entry["figures"] == {"occupancy.workgroups": [120, 100, 1e300, 3, probed_as]}
     assert entry in snapshot_of(server)["entries"] and entry["last_run_at"] < "9999"
 
     for path in ("/v1/snapshot", "/v1/tables/json", "/v1/tables/c", "/v1/tables/rust"):

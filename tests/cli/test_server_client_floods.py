@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from harness import current
 from made_reports import IDENTITY
 from mock_repository import Signer
 from servers import ASKED, BEHIND_PROXY, HOLDS, VIOLATED, Server, at, operate, payload, signed
@@ -14,7 +15,8 @@ FLOODER = "192.0.2.1"
 
 
 def many(identities, traits):
-    adapters = [{"identity": {**IDENTITY, **each}, "traits": traits} for each in identities]
+    adapters = [{"identity": {**IDENTITY, **each}, "traits": current(traits)}
+                for each in identities]
     return {**payload(), "adapters": adapters}
 
 
@@ -53,7 +55,7 @@ def test_a_spent_quota_still_lets_a_yes_be_contradicted(tmp_path):
     def bring(traits, *identities):
         return server.post(signed(Signer(), "submit", many(identities, traits))).status
 
-    crashes = {"progress.obe": {"status": "error", "failure": "crash", "probe_version": 1000}}
+    crashes = {"progress.obe": {"status": "error", "failure": "crash"}}
     with Server(tmp_path / "repository.db", "--device-quota", "3") as server:
         farm = server.submit(trusted=True).signer
         for device in (0x11, 0x12, 0x13):

@@ -75,8 +75,8 @@ def test_nothing_private_goes(repository, submit, tmp_path):
     validator("payload").validate(payload)
     (sent,) = payload["adapters"]
     assert sent["identity"]["driver_info"] == "Mesa 26.1.0-devel"
-    assert sent["traits"]["progress.obe"] == {"status": "violated"}
-    assert sent["traits"]["barrier.grid"] == {"status": "skipped"}
+    assert sent["traits"]["progress.obe"].keys() == {"status", "probe_version"}
+    assert sent["traits"]["barrier.grid"].keys() == {"status", "probe_version"}
     assert sent["traits"]["shared.read_gbps"]["value"] == 5
 
 

@@ -9,6 +9,7 @@
 #include "output/csv.h"
 #include "output/report_output.h"
 #include "report/containment.h"
+#include "report/plausible.h"
 #include "report/report_json.h"
 
 #include <string.h>

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "report/json_source.h"
+#include "report/plausible.h"
 #include "report/report_json.h"
 #include "report/report_stream.h"
 

@@ -2,6 +2,7 @@
 
 #include "advice/advice.h"
 #include "advice/pooled_json.h"
+#include "probes/catalogue.h"
 
 #include <string.h>
 
@@ -26,8 +27,10 @@ static size_t all_holding(const struct advice *advice, struct trait *traits)
 {
     size_t count = 0;
     for (; advice->needs[count]; count++)
-        traits[count] = (struct trait){
-            .name = advice->needs[count], .status = TRAIT_HOLDS, .probe_version = UINT32_MAX};
+        traits[count] =
+            (struct trait){.name = advice->needs[count],
+                           .status = TRAIT_HOLDS,
+                           .probe_version = catalogue_family_of(advice->needs[count])->version};
     return count;
 }
 
@@ -58,7 +61,7 @@ END_TEST
 START_TEST(a_violation_outweighs_what_is_missing)
 {
     struct trait cap = {
-        .name = "loop.uncapped", .status = TRAIT_VIOLATED, .probe_version = UINT32_MAX};
+        .name = "loop.uncapped", .status = TRAIT_VIOLATED, .probe_version = loop_family.version};
     ck_assert_int_eq(derive(advice_at(0), &cap, 1).answer, ANSWER_NO);
 }
 END_TEST

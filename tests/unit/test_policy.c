@@ -92,8 +92,9 @@ static void add_run(struct knowledge *knowledge, const char *words)
     for (size_t i = 0; i < ARRAY_LENGTH(needs); i++) {
         struct trait trait = by_letter[(unsigned char)words[i]];
         trait.name = needs[i];
-        trait.probe_version =
-            i == 0 && strstr(words, " retired") ? loop_family.oldest_trusted - 1 : UINT32_MAX;
+        trait.probe_version = i == 0 && strstr(words, " retired")
+                                  ? loop_family.oldest_trusted - 1
+                                  : catalogue_family_of(needs[i])->version;
         if (words[i] != '-')
             report_add_trait(&report, 0, &trait);
     }

@@ -16,6 +16,7 @@ enum { MOST_BALLOTS = 40 };
 /* In place of the catalogue's, none of whose probes has a retired version yet. */
 const struct family loop_family = {
     .name = "loop",
+    .version = 2,
     .oldest_trusted = 2,
     .traits = &(const struct trait_declaration){.name = VERDICT},
     .trait_count = 1,
@@ -70,10 +71,11 @@ static struct ballot vote(char key, uint64_t network, char result)
 
 static struct ballot measure(char key, uint64_t network, double value)
 {
-    return cast(
-        key, network,
-        (struct trait){
-            .name = FIGURE, .status = TRAIT_MEASURED, .value = value, .probe_version = UINT32_MAX});
+    return cast(key, network,
+                (struct trait){.name = FIGURE,
+                               .status = TRAIT_MEASURED,
+                               .value = value,
+                               .probe_version = catalogue_family_of(FIGURE)->version});
 }
 
 static enum standing standing_of(const struct ballot *ballots, size_t count)

@@ -5,6 +5,7 @@
 #include "probes/catalogue.h"
 #include "report/driver.h"
 #include "report/names.h"
+#include "report/plausible.h"
 #include "report/report_json.h"
 #include "report/text.h"
 

@@ -2,6 +2,7 @@
 
 #include "advice/advice.h"
 #include "base/alloc.h"
+#include "report/plausible.h"
 #include "server/pool/figure.h"
 
 #include <stdlib.h>
@@ -55,7 +56,7 @@ struct mark *pool_marks(const struct report_adapter *results, struct arena *aren
     for (size_t place = 0; (declared = pool_trait_at(place)); place++) {
         const struct trait *trait =
             trait_find(results->traits, results->trait_count, declared->name);
-        if (trait)
+        if (trait && !trait_is_implausible(trait, results))
             marks[place] = (struct mark){
                 .stance = (uint8_t)stance_of(trait, declared),
                 .figure = trait->status == TRAIT_MEASURED ? (uint16_t)trait->value : 0,

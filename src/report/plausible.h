@@ -1,0 +1,20 @@
+/* What no probe could have given. A report that comes in is refused for it. One that is already
+ * stored, or is only being shown, has those results discounted: they read as inconclusive. */
+#pragma once
+
+#include "report/report.h"
+
+/* Fails with ERROR_INPUT, naming the field. Call it before taking a report as evidence. */
+MUST_CHECK bool report_check_probed(const struct report *report, struct error *error);
+
+/* Whether a time exists, and is not so far ahead that only a wrong clock could have given it. */
+bool report_time_is_credible(const char *time);
+
+/* Whether the trait, which is one of the adapter's, is to be discounted. */
+bool trait_is_implausible(const struct trait *trait, const struct report_adapter *adapter);
+
+/* `every_pass` is for a run that is in doubt as a whole. Returns whether anything changed. */
+bool adapter_discount(struct report_adapter *adapter, bool every_pass);
+
+/* A run with an impossible time loses its passes, and is dated at the start of 1970. */
+void report_discount(struct report *report);

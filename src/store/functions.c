@@ -1,0 +1,35 @@
+#include "store/functions.h"
+
+#include "report/plausible.h"
+#include "store/outcome.h"
+
+/* discounted(VERDICTS, EVERY_PASS), as adapter_discount() leaves them. Malformed verdicts are
+ * passed on, for their reader to report. */
+static void discounted(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    struct arena arena = {0};
+    struct report_adapter adapter = {0};
+    const char *verdicts = (const char *)sqlite3_value_text(arguments[0]);
+    if (verdicts && outcome_parse(verdicts, &adapter, &arena) &&
+        adapter_discount(&adapter, sqlite3_value_int(arguments[1])))
+        verdicts = outcome_format(&adapter, &arena);
+    sqlite3_result_text(call, verdicts, -1, SQLITE_TRANSIENT);
+    arena_finish(&arena);
+}
+
+/* is_credible(TIME) */
+static void is_credible(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    const char *time = (const char *)sqlite3_value_text(arguments[0]);
+    sqlite3_result_int(call, time && report_time_is_credible(time));
+}
+
+void functions_register(struct store *store)
+{
+    database_check(store, sqlite3_create_function(store->connection, "discounted", 2, SQLITE_UTF8,
+                                                  NULL, discounted, NULL, NULL));
+    database_check(store, sqlite3_create_function(store->connection, "is_credible", 1, SQLITE_UTF8,
+                                                  NULL, is_credible, NULL, NULL));
+}
