@@ -20,7 +20,7 @@ static bool load_latest_two(const struct arguments *arguments, struct report *be
                             struct report *after, struct error *error)
 {
     struct latest_runs latest = {0};
-    const struct store_selection selection = {.newest_first = true, .detail = STORE_VERDICTS};
+    const struct store_selection selection = {.newest_first = true};
     struct store *store = store_open(arguments->options[OPTION_DB].text, STORE_READ, error);
     const bool ok = store && store_each(store, &selection, remember, &latest, error) &&
                     (latest.count == 2 ||

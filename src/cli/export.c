@@ -1,59 +1,95 @@
 #include "advice/advice.h"
+#include "cli/damage.h"
 #include "cli/files.h"
 #include "cli/source.h"
 #include "html/fleet_page.h"
 #include "html/report_page.h"
 #include "output/csv.h"
 #include "output/report_output.h"
+#include "output/terminal.h"
 #include "report/report_json.h"
 #include "store/store.h"
 
 #include <string.h>
 
+/* An export of every run. */
 struct listing {
+    struct store *store;
     FILE *stream;
-    size_t count;
+    struct fleet fleet;
+    void (*add)(struct listing *listing, const struct stored_run *run);
+    size_t count, damaged;
 };
+
+static bool visit(void *context, const struct stored_run *run)
+{
+    struct listing *listing = context;
+    if (damage_note(run, &listing->damaged))
+        return true;
+    listing->add(listing, run);
+    listing->count++;
+    return !ferror(listing->stream);
+}
+
+static bool list_runs(struct listing *listing, struct store_selection selection,
+                      struct error *error)
+{
+    selection.with_damaged = true;
+    return store_each(listing->store, &selection, visit, listing, error);
+}
+
+static bool is_within_limits(const struct json_writer *json)
+{
+    /* A shorter text has too few values, and too few bytes, to reach either limit. */
+    if (json->length < JSON_MAX_VALUES)
+        return true;
+    struct arena nodes = {0};
+    const bool parsed = json_parse_in(&nodes, json->text, json->length, &(struct error){0});
+    arena_finish(&nodes);
+    return parsed;
+}
 
 static char *render_json(const struct report *report)
 {
     struct json_writer writer = {0};
     report_write(&writer, report, advice_write);
+    /* Advice can be derived again, and must not make a run too large to import. */
+    if (!is_within_limits(&writer)) {
+        json_writer_finish(&writer);
+        report_write(&writer, report, NULL);
+    }
     return writer.text;
 }
 
 /* A line for each report, so that the array can be read back without holding all of it. */
-static bool write_element(void *context, const struct stored_run *run)
+static void write_element(struct listing *listing, const struct stored_run *run)
 {
-    struct listing *listing = context;
-    fputs(listing->count++ ? ",\n" : "[\n", listing->stream);
-    return fputs(run->rendered, listing->stream) != EOF;
+    fputs(listing->count ? ",\n" : "[\n", listing->stream);
+    fputs(run->rendered, listing->stream);
 }
 
-static bool write_all_json(struct store *store, FILE *stream, struct error *error)
+static bool write_all_json(struct listing *listing, struct error *error)
 {
-    const struct store_selection selection = {.render = render_json};
-    struct listing listing = {.stream = stream};
-    if (!store_each(store, &selection, write_element, &listing, error))
+    listing->add = write_element;
+    if (!list_runs(listing, (struct store_selection){.render = render_json}, error))
         return false;
-    fputs(listing.count ? "\n]\n" : "[]\n", stream);
+    fputs(listing->count ? "\n]\n" : "[]\n", listing->stream);
     return true;
 }
 
-static bool write_rows(void *stream, const struct stored_run *run)
+static void write_rows(struct listing *listing, const struct stored_run *run)
 {
     if (run->rendered)
-        fputs(run->rendered, stream);
+        fputs(run->rendered, listing->stream);
     else
-        csv_write_rows(stream, &run->report);
-    return !ferror((FILE *)stream);
+        csv_write_rows(listing->stream, &run->report);
 }
 
-static bool write_all_csv(struct store *store, FILE *stream, struct error *error)
+static bool write_all_csv(struct listing *listing, struct error *error)
 {
-    const struct store_selection selection = {.detail = STORE_NO_SWEEPS, .render = csv_rows};
-    fputs(csv_header, stream);
-    return store_each(store, &selection, write_rows, stream, error);
+    listing->add = write_rows;
+    fputs(csv_header, listing->stream);
+    return list_runs(listing, (struct store_selection){.render = csv_rows}, error);
 }
 
 static void write_one_csv(FILE *stream, const struct report *report)
@@ -62,25 +98,23 @@ static void write_one_csv(FILE *stream, const struct report *report)
     csv_write_rows(stream, report);
 }
 
-static bool add_to_fleet(void *fleet, const struct stored_run *run)
+static void add_to_fleet(struct listing *listing, const struct stored_run *run)
 {
-    fleet_add(fleet, &run->report, run->origin != NULL);
-    return true;
+    fleet_add(&listing->fleet, &run->report, run->origin != NULL);
 }
 
-static bool write_all_html(struct store *store, FILE *stream, struct error *error)
+static bool write_all_html(struct listing *listing, struct error *error)
 {
-    struct fleet fleet;
-    fleet_init(&fleet);
-    const struct store_selection selection = {.newest_first = true, .detail = STORE_NO_SWEEPS};
-    const bool ok = store_each(store, &selection, add_to_fleet, &fleet, error);
+    fleet_init(&listing->fleet);
+    listing->add = add_to_fleet;
+    const bool ok = list_runs(listing, (struct store_selection){.newest_first = true}, error);
     if (ok) {
-        struct html html = {.stream = stream};
-        fleet_close(&fleet);
-        html_fleet_page(&html, &fleet);
+        struct html html = {.stream = listing->stream};
+        fleet_close(&listing->fleet);
+        html_fleet_page(&html, &listing->fleet);
         html_finish(&html);
     }
-    fleet_finish(&fleet);
+    fleet_finish(&listing->fleet);
     return ok;
 }
 
@@ -97,26 +131,53 @@ static const char *const format_names[FORMAT_COUNT] = {"json", "csv", "html"};
 
 static const struct writer {
     void (*one)(FILE *stream, const struct report *report);
-    bool (*all)(struct store *store, FILE *stream, struct error *error);
+    bool (*all)(struct listing *listing, struct error *error);
 } writers[FORMAT_COUNT] = {
     [FORMAT_JSON] = {output_report_json, write_all_json},
     [FORMAT_CSV] = {write_one_csv, write_all_csv},
     [FORMAT_HTML] = {write_one_html, write_all_html},
 };
 
-static bool export_all(const struct arguments *arguments, const struct writer *writer, FILE *stream,
-                       struct error *error)
+/* The file that is there may be the only good copy of what this export lacks. */
+static bool conclude(const struct listing *listing, struct output_file *file, struct error *error)
+{
+    const uint64_t old_bytes = file->target ? file_bytes(file->target) : 0;
+    struct error damage;
+    if (damage_check(listing->store, listing->damaged, &damage)) {
+        if (!listing->count && old_bytes > (uint64_t)ftell(file->stream))
+            return FAIL(error, ERROR_STORAGE,
+                        "no runs are saved, so %s is left as it is; check which database is meant, "
+                        "or remove that file",
+                        file->name);
+        return output_file_commit(file, error);
+    }
+    if (old_bytes) {
+        file->target = arena_format(&file->arena, "%s.partial", file->target);
+        terminal_message("%s is left as it is, and the sound runs go to %s", file->name,
+                         file->target);
+    }
+    if (output_file_commit(file, error))
+        *error = damage;
+    return false;
+}
+
+static bool export_all(const struct arguments *arguments, const struct writer *writer,
+                       struct output_file *file, struct error *error)
 {
     if (arguments->operand_count)
         return FAIL(error, ERROR_INPUT, "give either --all or a run, not both");
-    struct store *store = store_open(arguments->options[OPTION_DB].text, STORE_READ, error);
-    const bool ok = store && writer->all(store, stream, error);
-    store_close(store);
+    struct listing listing = {
+        .store = store_open(arguments->options[OPTION_DB].text, STORE_SALVAGE, error),
+        .stream = file->stream,
+    };
+    const bool ok =
+        listing.store && writer->all(&listing, error) && conclude(&listing, file, error);
+    store_close(listing.store);
     return ok;
 }
 
-static bool export_one(const struct arguments *arguments, const struct writer *writer, FILE *stream,
-                       struct error *error)
+static bool export_one(const struct arguments *arguments, const struct writer *writer,
+                       struct output_file *file, struct error *error)
 {
     const char *source = arguments->operands[0];
     struct report report;
@@ -127,9 +188,9 @@ static bool export_one(const struct arguments *arguments, const struct writer *w
                       source);
         return false;
     }
-    writer->one(stream, &report);
+    writer->one(file->stream, &report);
     report_finish(&report);
-    return true;
+    return output_file_commit(file, error);
 }
 
 static int run(const struct arguments *arguments, struct error *error)
@@ -141,12 +202,10 @@ static int run(const struct arguments *arguments, struct error *error)
         !output_file_open(&file, path, error))
         return (int)error->code;
     const bool written = arguments->options[OPTION_ALL].given
-                             ? export_all(arguments, &writers[format], file.stream, error)
-                             : export_one(arguments, &writers[format], file.stream, error);
-    if (written && output_file_commit(&file, error))
-        return 0;
+                             ? export_all(arguments, &writers[format], &file, error)
+                             : export_one(arguments, &writers[format], &file, error);
     output_file_discard(&file);
-    return (int)error->code;
+    return written ? 0 : (int)error->code;
 }
 
 const struct command export_command = {

@@ -1,12 +1,12 @@
 #include "output/history.h"
 #include "cli/command.h"
-#include "store/store.h"
+#include "cli/damage.h"
 
 enum { DEFAULT_LIMIT = 20 };
 
 struct listing {
     struct history history;
-    size_t limit;
+    size_t limit, damaged;
     bool cut_short;
 };
 
@@ -14,7 +14,7 @@ static bool list_run(void *context, const struct stored_run *run)
 {
     struct listing *listing = context;
     listing->cut_short = listing->history.count == listing->limit;
-    if (!listing->cut_short)
+    if (!listing->cut_short && !damage_note(run, &listing->damaged))
         history_add(&listing->history, &run->report, run->origin);
     return !listing->cut_short && !ferror(stdout);
 }
@@ -28,19 +28,21 @@ static int run(const struct arguments *arguments, struct error *error)
                  : options[OPTION_ALL].given ? SIZE_MAX
                                              : DEFAULT_LIMIT,
     };
-    const struct store_selection selection = {.newest_first = true, .detail = STORE_VERDICTS};
-    struct store *store = store_open(options[OPTION_DB].text, STORE_READ, error);
+    const struct store_selection selection = {.newest_first = true, .with_damaged = true};
+    struct store *store = store_open(options[OPTION_DB].text,
+                                     options[OPTION_ALL].given ? STORE_SALVAGE : STORE_READ, error);
     const bool ok = store && store_each(store, &selection, list_run, &listing, error);
+    const bool sound = ok && damage_check(store, listing.damaged, error);
     store_close(store);
     if (!ok)
         return (int)error->code;
     history_end(&listing.history);
     fflush(stdout);
-    if (listing.history.count == 0)
+    if (listing.history.count == 0 && sound)
         terminal_message("no runs are saved yet; 'gputraits probe' makes one");
     if (listing.cut_short && !options[OPTION_LIMIT].given)
         terminal_message("these are the latest %d runs; --all lists the rest too", DEFAULT_LIMIT);
-    return 0;
+    return sound ? 0 : (int)error->code;
 }
 
 const struct command history_command = {

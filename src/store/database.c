@@ -15,9 +15,11 @@ bool database_ok(const struct store *store)
 
 void database_damaged(struct store *store, const char *detail)
 {
+    store->met_damage |= database_ok(store);
     if (database_ok(store))
         error_set(&store->failure, ERROR_STORAGE,
-                  "the database %s is damaged (%s); move it away, or choose another with --db",
+                  "the database %s is damaged (%s); 'gputraits history --all' names the damaged "
+                  "runs, and 'gputraits export --all' saves the others",
                   store->path, detail);
 }
 
@@ -49,7 +51,10 @@ static const char *explain(const struct store *store, int status)
 
 bool database_check(struct store *store, int status)
 {
-    if ((status & 0xff) == SQLITE_CORRUPT)
+    /* The statements are fixed, so these come of what the file holds. */
+    const int kind = status & 0xff;
+    store->met_damage |= database_ok(store) && (kind == SQLITE_ERROR || kind == SQLITE_CONSTRAINT);
+    if (kind == SQLITE_CORRUPT)
         database_damaged(store, sqlite3_errmsg(store->connection));
     if (database_ok(store) && status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
         error_set(&store->failure, ERROR_STORAGE,
@@ -147,10 +152,15 @@ bool database_end(struct store *store, struct error *error)
     return false;
 }
 
-void database_disconnect(struct store *store)
+void database_forget_statements(struct store *store)
 {
     while (store->prepared_count)
         sqlite3_finalize(store->prepared[--store->prepared_count].statement);
+}
+
+void database_disconnect(struct store *store)
+{
+    database_forget_statements(store);
     sqlite3_close(store->connection);
     store->connection = NULL;
 }

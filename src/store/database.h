@@ -15,6 +15,8 @@ struct store {
     const char *path;
     sqlite3 *connection;
     struct error failure;
+    bool met_damage; /* a failure that the contents of the file explain */
+    bool salvaged;
     struct {
         const char *name;
         sqlite3_stmt *statement;
@@ -76,4 +78,5 @@ void database_reset(struct store *store);
 /* Commits; or rolls back, and hands over the first failure. */
 MUST_CHECK bool database_end(struct store *store, struct error *error);
 
+void database_forget_statements(struct store *store);
 void database_disconnect(struct store *store);

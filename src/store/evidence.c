@@ -202,7 +202,7 @@ static void load_traits(struct store *store, int64_t run, const char *const *nam
                         struct report *report)
 {
     struct run_rows rows = {0};
-    fetch_run(store, run, STORE_WHOLE, &rows);
+    fetch_run(store, run, &rows);
     for (size_t i = 0; i < rows.adapter_count; i++) {
         const char **results = rows.adapters[i].results;
         for (size_t j = 0; j < rows.adapters[i].result_count; j++)

@@ -26,7 +26,7 @@ struct evidence_search {
     const char *const *traits; /* the only ones whose verdicts are wanted */
     size_t trait_count;
     /* One of these is called for each distinct set of those verdicts, and gives no null. */
-    void *(*weigh)(void *context, const struct report_adapter *verdicts); /* as STORE_VERDICTS */
+    void *(*weigh)(void *context, const struct report_adapter *verdicts); /* no measured traits */
     void *(*weigh_pooled)(void *context, const char *summary);
     void *context; /* for those and for the visitors */
 };

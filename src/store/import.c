@@ -32,13 +32,13 @@ struct piece {
     char text[];
 };
 
-/* Numbers and escapes can grow in the writing, and a run past the limits could not be loaded. */
+/* Numbers and escapes can grow in the writing, and a run past the limits could not be restored. */
 static void check_loadable(struct piece *piece)
 {
     if (piece->rows.bytes < JSON_MAX_VALUES)
         return;
     struct report loaded = {0};
-    if (!rows_unpack(&piece->rows, STORE_WHOLE, &loaded, &piece->error))
+    if (!rows_unpack_portable(&piece->rows, &loaded, &piece->error))
         error_prefix(&piece->error, "run %s, as it would be stored", piece->rows.fields[RUN_ID]);
     report_finish(&loaded);
 }

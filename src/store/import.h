@@ -10,7 +10,7 @@
 enum import_result {
     IMPORT_ADDED,
     IMPORT_KNOWN,     /* the saved run says all that it does */
-    IMPORT_COMPLETED, /* it took the place of an earlier, shorter report of its run */
+    IMPORT_COMPLETED, /* it took the place of a shorter or damaged report of its run */
     IMPORT_RENAMED,   /* it contradicts the run of its ID, and was saved under another */
     IMPORT_RESULT_COUNT,
 };

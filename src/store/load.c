@@ -1,6 +1,7 @@
 #include "store/runs.h"
 
 #include "base/alloc.h"
+#include "store/outcome.h"
 #include "store/relay.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ static void fetch_fields(sqlite3_stmt *row, const char **fields, int count, stru
         fields[i] = rows_keep(rows, database_text(row, i));
 }
 
-bool fetch_run(struct store *store, int64_t run, enum store_detail detail, struct run_rows *rows)
+bool fetch_run(struct store *store, int64_t run, struct run_rows *rows)
 {
     sqlite3_stmt *row = database_query(store, "run", SQL_WITH(SQL_INTEGER(run)));
     if (database_next_row(store, row))
@@ -22,8 +23,11 @@ bool fetch_run(struct store *store, int64_t run, enum store_detail detail, struc
     while (database_next_row(store, row)) {
         struct adapter_rows *adapter = rows_add_adapter(rows);
         fetch_fields(row, adapter->fields, ADAPTER_LOADED_COUNT, rows);
-        if (detail == STORE_VERDICTS)
-            continue;
+        /* Many runs share a set of verdicts, so damage to it must not be laid on them. */
+        const char **verdicts = &adapter->fields[ADAPTER_VERDICTS];
+        const int64_t hash = sqlite3_column_int64(row, ADAPTER_LOADED_COUNT + 1);
+        if (*verdicts && outcome_hash(*verdicts) >> 1 != (uint64_t)hash)
+            *verdicts = NULL;
         const int64_t id = sqlite3_column_int64(row, ADAPTER_LOADED_COUNT);
         sqlite3_stmt *results =
             database_query(store, "results_of_adapter", SQL_WITH(SQL_INTEGER(id)));
@@ -33,18 +37,37 @@ bool fetch_run(struct store *store, int64_t run, enum store_detail detail, struc
     return database_ok(store);
 }
 
+static void name_run(const struct run_rows *rows, struct error *error)
+{
+    const char *id = rows->fields[RUN_ID];
+    error_prefix(error, "run %.64s is damaged", id ? id : "without an ID");
+}
+
+static void fail_on_run(struct store *store, const struct error *damage)
+{
+    if (database_ok(store))
+        error_set(&store->failure, ERROR_STORAGE,
+                  "%s; importing a backup mends it, and 'gputraits forget' removes it",
+                  damage->message);
+}
+
 void unpack_run(struct store *store, const struct run_rows *rows, struct report *report)
 {
     struct error error;
-    if (database_ok(store) && !rows_unpack(rows, STORE_WHOLE, report, &error))
-        database_damaged(store, error.message);
+    if (database_ok(store) && !rows_unpack(rows, report, &error)) {
+        name_run(rows, &error);
+        fail_on_run(store, &error);
+    }
 }
 
-void load_run(struct store *store, int64_t run, struct report *report)
+static void load_run(struct store *store, int64_t run, struct report *report)
 {
     struct run_rows rows = {0};
-    fetch_run(store, run, STORE_WHOLE, &rows);
-    unpack_run(store, &rows, report);
+    struct error error;
+    if (fetch_run(store, run, &rows) && !rows_unpack_whole(&rows, report, &error)) {
+        name_run(&rows, &error);
+        fail_on_run(store, &error);
+    }
     rows_finish(&rows);
 }
 
@@ -102,10 +125,14 @@ static void prepare_run(void *item)
     const struct store_selection *selection = pending->selection;
     struct stored_run *run = &pending->run;
     run->origin = pending->rows.fields[RUN_ORIGIN];
-    if (rows_unpack(&pending->rows, selection->detail, &run->report, &pending->error) &&
-        selection->render)
+    if (pending->error.code ||
+        !rows_unpack_portable(&pending->rows, &run->report, &pending->error)) {
+        name_run(&pending->rows, &pending->error);
+        run->damage = pending->error.message;
+    } else if (selection->render) {
         run->rendered = selection->render(&run->report);
-    if (run->rendered)
+    }
+    if (run->rendered || run->damage)
         report_finish(&run->report);
 }
 
@@ -113,8 +140,8 @@ static void visit_run(void *context, void *item)
 {
     struct tour *tour = context;
     struct pending_run *pending = item;
-    if (tour->wanted && pending->error.code != ERROR_NONE)
-        database_damaged(tour->store, pending->error.message);
+    if (tour->wanted && pending->run.damage && !pending->selection->with_damaged)
+        fail_on_run(tour->store, &pending->error);
     tour->wanted =
         tour->wanted && database_ok(tour->store) && tour->visit(tour->context, &pending->run);
     free(pending->run.rendered);
@@ -134,16 +161,10 @@ bool store_each(struct store *store, const struct store_selection *selection, st
     while (tour.wanted && database_next_row(store, runs)) {
         struct pending_run *pending = alloc_zeroed(1, sizeof *pending);
         pending->selection = selection;
-        const bool fetched =
-            fetch_run(store, sqlite3_column_int64(runs, 0), selection->detail, &pending->rows);
-        /* Verdicts take less time to read than to hand to another thread. */
-        if (fetched && selection->detail != STORE_VERDICTS) {
-            relay_add(relay, pending, pending->rows.bytes);
-            continue;
-        }
-        if (fetched)
-            prepare_run(pending);
-        visit_run(&tour, pending);
+        fetch_run(store, sqlite3_column_int64(runs, 0), &pending->rows);
+        if (store->salvaged && !pending->rows.adapter_count)
+            error_set(&pending->error, ERROR_STORAGE, "its adapters are lost");
+        relay_add(relay, pending, pending->rows.bytes);
     }
     relay_destroy(relay);
     return database_end(store, error);

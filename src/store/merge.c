@@ -20,12 +20,13 @@ static enum import_result judge(struct store *store, const struct run_rows *save
                                 struct run_rows *rows)
 {
     struct report saved = {0}, report = {0};
-    unpack_run(store, saved_rows, &saved);
+    struct error ignored;
+    const bool is_sound = rows_unpack_portable(saved_rows, &saved, &ignored);
     unpack_run(store, rows, &report);
-    const enum import_result result = !database_ok(store) || report_contains(&saved, &report)
-                                          ? IMPORT_KNOWN
-                                      : report_contains(&report, &saved) ? IMPORT_COMPLETED
-                                                                         : IMPORT_RENAMED;
+    const enum import_result result =
+        !database_ok(store) || (is_sound && report_contains(&saved, &report)) ? IMPORT_KNOWN
+        : !is_sound || report_contains(&report, &saved)                       ? IMPORT_COMPLETED
+                                                                              : IMPORT_RENAMED;
     if (result == IMPORT_RENAMED)
         rows->fields[RUN_ID] = id_by_content(&report, &rows->arena);
     report_finish(&saved);
@@ -38,7 +39,7 @@ static enum import_result reconcile(struct store *store, struct run_rows *rows)
 {
     struct run_rows saved = {0};
     const int64_t run = database_find(store, "find_run", SQL_WITH(SQL_TEXT(rows->fields[RUN_ID])));
-    const bool differs = fetch_run(store, run, STORE_WHOLE, &saved) && !rows_are_same(&saved, rows);
+    const bool differs = fetch_run(store, run, &saved) && !rows_are_same(&saved, rows);
     const enum import_result result = differs ? judge(store, &saved, rows) : IMPORT_KNOWN;
     rows_finish(&saved);
     if (result == IMPORT_COMPLETED) {

@@ -6,6 +6,7 @@
 #include "store/functions.h"
 #include "store/location.h"
 #include "store/outcome.h"
+#include "store/salvage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -229,6 +230,29 @@ static void open_to_read(struct store *store, bool must_exist)
     }
 }
 
+/* Moves to a private database that holds whatever can still be read of the runs. */
+static void open_to_salvage(struct store *store)
+{
+    store->failure.code = ERROR_NONE;
+    store->salvaged = true;
+    connect_to(store, file_uri(store, "mode=ro"));
+    /* SQLite then passes over the parts of a schema that it cannot parse. */
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, NULL);
+    /* Ownership is told by the header alone, since the schema may be what is damaged. */
+    if (database_find(store, "application", NULL) != APPLICATION_ID)
+        database_check(store, SQLITE_NOTADB);
+    sqlite3 *source = store->connection;
+    database_forget_statements(store);
+    store->connection = NULL;
+    if (database_ok(store))
+        connect_to(store, "");
+    if (database_ok(store))
+        migrate(store);
+    if (database_ok(store))
+        salvage_copy(store, source);
+    sqlite3_close(source);
+}
+
 struct store *store_open(const char *path, enum store_mode mode, struct error *error)
 {
     struct store *store = alloc_zeroed(1, sizeof *store);
@@ -240,8 +264,12 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
         if (mode == STORE_WRITE)
             open_to_write(store);
         else
-            open_to_read(store, mode == STORE_READ && location_is_named(path));
+            open_to_read(store, mode != STORE_PEEK && location_is_named(path));
     }
+    if (mode == STORE_SALVAGE)
+        salvage_check(store);
+    if (mode == STORE_SALVAGE && !database_ok(store) && store->met_damage)
+        open_to_salvage(store);
     if (database_ok(store))
         functions_register(store);
     if (!database_ok(store)) {
@@ -251,6 +279,11 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     }
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     return store;
+}
+
+bool store_was_salvaged(const struct store *store)
+{
+    return store->salvaged;
 }
 
 void store_close(struct store *store)

@@ -4,6 +4,12 @@
 SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
 FROM pragma_application_id, pragma_user_version;
 
+-- name: application
+PRAGMA application_id;
+
+-- name: check_integrity
+PRAGMA integrity_check(1);
+
 -- name: begin_read
 BEGIN;
 
@@ -205,8 +211,8 @@ SELECT report_id, started_at, tool_version, level, seed, complete, families, lab
 FROM runs WHERE id = ?;
 
 -- name: adapters_of_run
-SELECT description, altered_by, verdicts, adapters.id
-FROM adapters JOIN outcomes ON outcomes.id = outcome
+SELECT description, altered_by, verdicts, adapters.id, hash
+FROM adapters LEFT JOIN outcomes ON outcomes.id = outcome
 WHERE run = ? ORDER BY position;
 
 -- name: results_of_adapter

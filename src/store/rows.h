@@ -66,5 +66,13 @@ const char *rows_pick_traits(const char *traits, const char *const *names, size_
 
 /* Fills a zeroed report, which borrows nothing and is to be finished either way. Fails where the
  * rows are not what this program writes. */
-MUST_CHECK bool rows_unpack(const struct run_rows *rows, enum store_detail detail,
-                            struct report *report, struct error *error);
+MUST_CHECK bool rows_unpack(const struct run_rows *rows, struct report *report,
+                            struct error *error);
+
+/* The same for all the rows of a run, where it also fails if a result has been lost. */
+MUST_CHECK bool rows_unpack_whole(const struct run_rows *rows, struct report *report,
+                                  struct error *error);
+
+/* The same, and fails too unless an export of the run would import again. */
+MUST_CHECK bool rows_unpack_portable(const struct run_rows *rows, struct report *report,
+                                     struct error *error);

@@ -7,12 +7,11 @@
 /* False, with nothing saved, where a run has that ID. */
 bool save_run(struct store *store, const struct run_rows *rows);
 
-/* Fills zeroed rows with what `detail` needs. Returns database_ok(). */
-bool fetch_run(struct store *store, int64_t run, enum store_detail detail, struct run_rows *rows);
+/* Fills zeroed rows. Returns database_ok(). */
+bool fetch_run(struct store *store, int64_t run, struct run_rows *rows);
 
-/* These fill a zeroed report in full. */
+/* Fills a zeroed report. */
 void unpack_run(struct store *store, const struct run_rows *rows, struct report *report);
-void load_run(struct store *store, int64_t run, struct report *report);
 
 /* Fails the transaction with ERROR_INPUT unless just one run's ID starts so. */
 int64_t find_by_prefix(struct store *store, const char *prefix);

@@ -8,9 +8,11 @@
 struct store;
 
 enum store_mode {
-    STORE_READ,  /* creates nothing; only the default database may be absent, and is then empty */
-    STORE_PEEK,  /* the same, but any may be absent, since the caller will go on to create it */
-    STORE_WRITE, /* creates the database and its folder, or brings it up to date */
+    STORE_READ,    /* creates nothing; only the default database may be absent, and is then empty */
+    STORE_PEEK,    /* the same, but any may be absent, since the caller will go on to create it */
+    STORE_SALVAGE, /* as STORE_READ, but checks the whole file and reads around damage to it; for
+                      store_each() alone */
+    STORE_WRITE,   /* creates the database and its folder, or brings it up to date */
 };
 
 /* The platform's folder for this program's data, which may not exist yet; null on failure. */
@@ -22,6 +24,9 @@ MUST_CHECK const char *store_path(const char *path, struct arena *arena, struct 
 /* Opens store_path(path). A file from a newer version or another program is refused untouched. */
 MUST_CHECK struct store *store_open(const char *path, enum store_mode mode, struct error *error);
 void store_close(struct store *store);
+
+/* Whether STORE_SALVAGE found the file damaged, so that runs may be missing. */
+bool store_was_salvaged(const struct store *store);
 
 /* Saves a report as it stands, unless one with its ID is there. `origin` says where an imported one
  * came from, and is null for a run of this machine. A run in progress starts with this too. */
@@ -48,22 +53,16 @@ MUST_CHECK bool store_forget(struct store *store, char *const *prefixes, size_t 
 MUST_CHECK bool store_load(struct store *store, const char *id, struct report *report,
                            struct error *error);
 
-/* How much of each run is wanted. Less is much faster. */
-enum store_detail {
-    STORE_WHOLE,
-    STORE_NO_SWEEPS,
-    STORE_VERDICTS, /* no measured traits, and of the rest the name, status, failure and version */
-};
-
 struct store_selection {
     bool newest_first;
-    enum store_detail detail;
+    bool with_damaged; /* visit damaged runs too; otherwise the first is a failure */
     /* Optional, and on any thread. Gives text for free(), or null to leave the run as it is. */
     char *(*render)(const struct report *report);
 };
 
 struct stored_run {
-    struct report report; /* empty where it was rendered */
+    struct report report; /* empty where it was rendered or is damaged */
+    const char *damage;   /* a message that names the run; null for one that would import again */
     const char *origin;
     char *rendered;
 };

@@ -1,11 +1,10 @@
 /* Stored JSON has no white space, and a quote within a string has a backslash before it. So a key
- * with its punctuation can be found without parsing, which the short cuts here rely on. */
+ * with its punctuation can be found without parsing, which rows_pick_traits() relies on. */
 #include "store/rows.h"
 
 #include "report/names.h"
 #include "report/plausible.h"
 #include "report/report_json.h"
-#include "report/text.h"
 #include "store/outcome.h"
 
 #include <stdlib.h>
@@ -95,44 +94,31 @@ const char *rows_pick_traits(const char *traits, const char *const *names, size_
     return kept;
 }
 
-/* Sweeps hold most of a report's numbers. A sweep is the last thing in its trait. */
-static const char *without_sweeps(const char *traits, struct arena *arena)
+static bool unpack_adapter(const struct adapter_rows *rows, struct report *report,
+                           struct error *error)
 {
-    char *kept = arena_alloc(arena, strlen(traits) + 1, 1), *end = kept;
-    for (const char *sweep; (sweep = strstr(traits, ",\"series\":["));) {
-        end = (char *)memcpy(end, traits, (size_t)(sweep - traits)) + (sweep - traits);
-        traits = end_of_trait(sweep + 1) - 1;
-    }
-    memcpy(end, traits, strlen(traits) + 1);
-    return kept;
-}
-
-static bool unpack_adapter(const struct adapter_rows *rows, enum store_detail detail,
-                           struct report *report, struct error *error)
-{
-    struct report_adapter *adapter = report_add_adapter(report, &(struct adapter){0});
+    if (!rows->fields[ADAPTER_DESCRIPTION])
+        return FAIL(error, ERROR_STORAGE, "an adapter has no description");
+    report_add_adapter(report, &(struct adapter){0});
     bool ok =
         read_field(rows->fields[ADAPTER_DESCRIPTION], JSON_OBJECT, read_description, report,
                    error) &&
         read_field(rows->fields[ADAPTER_ALTERED_BY], JSON_ARRAY, read_altered_by, report, error);
-    if (detail == STORE_VERDICTS)
-        return ok && (outcome_parse(rows->fields[ADAPTER_VERDICTS], adapter, &report->arena) ||
-                      FAIL(error, ERROR_STORAGE, "a verdict is malformed"));
-    for (size_t i = 0; ok && i < rows->result_count; i++) {
-        const char *traits = rows->results[i];
-        ok = read_field(detail == STORE_NO_SWEEPS ? without_sweeps(traits, &report->arena) : traits,
-                        JSON_OBJECT, read_results, report, error);
-    }
+    for (size_t i = 0; ok && i < rows->result_count; i++)
+        ok = read_field(rows->results[i], JSON_OBJECT, read_results, report, error);
     return ok;
 }
 
-bool rows_unpack(const struct run_rows *rows, enum store_detail detail, struct report *report,
-                 struct error *error)
+bool rows_unpack(const struct run_rows *rows, struct report *report, struct error *error)
 {
     const char *const *fields = rows->fields;
+    for (size_t i = 0; i <= RUN_COMPLETE; i++)
+        if (!fields[i])
+            return FAIL(error, ERROR_STORAGE, "a field is missing");
     const int level = name_index(level_names, LEVEL_COUNT, fields[RUN_LEVEL]);
-    if (level < 0)
-        return FAIL(error, ERROR_STORAGE, "a run has no level");
+    if (level < 0 || !report_id_is_valid(fields[RUN_ID]) ||
+        !report_time_is_valid(fields[RUN_STARTED_AT]))
+        return FAIL(error, ERROR_STORAGE, "its ID, time or level is malformed");
     report->id = arena_string(&report->arena, fields[RUN_ID]);
     report->started_at = arena_string(&report->arena, fields[RUN_STARTED_AT]);
     report->tool_version = arena_string(&report->arena, fields[RUN_TOOL_VERSION]);
@@ -142,8 +128,49 @@ bool rows_unpack(const struct run_rows *rows, enum store_detail detail, struct r
     report->label = arena_string(&report->arena, fields[RUN_LABEL]);
     bool ok = read_field(fields[RUN_FAMILIES], JSON_ARRAY, read_families, report, error);
     for (size_t i = 0; ok && i < rows->adapter_count; i++)
-        ok = unpack_adapter(&rows->adapters[i], detail, report, error);
+        ok = unpack_adapter(&rows->adapters[i], report, error);
     if (ok)
         report_discount(report);
+    return ok;
+}
+
+/* The verdicts are stored apart from the results, and in the same order. */
+static bool has_verdicts(const struct report_adapter *adapter, const char *verdicts,
+                         struct error *error)
+{
+    struct arena arena = {0};
+    struct report_adapter expected = {0};
+    size_t found = 0;
+    if (!verdicts || !outcome_parse(verdicts, &expected, &arena))
+        expected.trait_count = 0;
+    for (size_t i = 0; i < adapter->trait_count && found < expected.trait_count; i++)
+        found += strcmp(adapter->traits[i].name, expected.traits[found].name) == 0 &&
+                 adapter->traits[i].probe_version == expected.traits[found].probe_version;
+    const bool ok =
+        found == expected.trait_count ||
+        FAIL(error, ERROR_STORAGE, "its result for %s is lost", expected.traits[found].name);
+    arena_finish(&arena);
+    return ok;
+}
+
+bool rows_unpack_whole(const struct run_rows *rows, struct report *report, struct error *error)
+{
+    bool ok = rows_unpack(rows, report, error);
+    for (size_t i = 0; ok && i < rows->adapter_count; i++)
+        ok = has_verdicts(&report->adapters[i], rows->adapters[i].fields[ADAPTER_VERDICTS], error);
+    return ok;
+}
+
+bool rows_unpack_portable(const struct run_rows *rows, struct report *report, struct error *error)
+{
+    if (!rows_unpack_whole(rows, report, error))
+        return false;
+    struct json_writer json = {0};
+    struct report copy;
+    report_write(&json, report, NULL);
+    const bool ok =
+        report_parse(json.text, json.length, &copy, error) && report_check_probed(&copy, error);
+    report_finish(&copy);
+    json_writer_finish(&json);
     return ok;
 }

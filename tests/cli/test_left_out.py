@@ -10,7 +10,7 @@ import kept
 from made_reports import HOLDS, IDENTITY, report, store
 from test_journal import die_in_timing
 
-HANG = {"status": "error", "failure": "hang", "probe_version": 1000,
+HANG = {"status": "error", "failure": "hang", "probe_version": 1,
         "reason": "the driver hung, with no answer for 15 s"}
 POWER_CUT = {**HANG, "reason": "the machine went down when progress last ran on this adapter, so "
                                "it is left out until --retry-crashed"}
@@ -43,7 +43,7 @@ def test_an_old_report_is_read_without_the_hang(gputraits, tmp_path):
     path = tmp_path / "old.json"
     path.write_text(json.dumps(cut_report()))
     traits = json.loads(gputraits.run("export", path).stdout)["adapters"][0]["traits"]
-    assert traits["progress.obe"] == {"status": "skipped", "probe_version": 1000,
+    assert traits["progress.obe"] == {"status": "skipped", "probe_version": 1,
                                       "reason": POWER_CUT["reason"]}
     assert traits["memory.coherence"] == HANG
     sent = json.loads(gputraits.run("submit", "--dry-run", path).stdout)["adapters"][0]["traits"]
@@ -68,7 +68,7 @@ def write_as_0_2_0(gputraits, runs):
         known = add("identities", json=text(identity), name="Model Z", vendor_id=0x1234,
                     device_id=0x99)
         for run_id, traits in runs.items():
-            verdicts = "".join(f"{name} {trait['status']} {trait.get('failure', '-')} 1000\n"
+            verdicts = "".join(f"{name} {trait['status']} {trait.get('failure', '-')} 1\n"
                                for name, trait in traits.items())
             digest = 0xcbf29ce484222325
             for byte in verdicts.encode():
@@ -89,8 +89,8 @@ def write_as_0_2_0(gputraits, runs):
 @pytest.mark.sanitize
 @pytest.mark.parametrize("state", ["read-only", "unwritten", "upgraded"])
 def test_a_stored_power_cut_stops_counting(gputraits, state):
-    cut = dict.fromkeys(CUT, POWER_CUT)
-    write_as_0_2_0(gputraits, {"cut": cut, "cut-again": cut, "retried": {"progress.obe": HOLDS},
+    cut, passed = dict.fromkeys(CUT, POWER_CUT), {**HOLDS, "probe_version": 1}
+    write_as_0_2_0(gputraits, {"cut": cut, "cut-again": cut, "retried": {"progress.obe": passed},
                                "mixed": {**cut, "barrier.grid": HANG},
                                "hung": {"memory.coherence": HANG}})
     if state == "upgraded":

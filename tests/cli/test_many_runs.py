@@ -45,14 +45,6 @@ def test_all_gives_what_each_file_gives(gputraits, runs, stored_with_repeat):
         assert rows.partition("\n")[2] in sheet
 
 
-@pytest.mark.parametrize("kind", ["json", "csv", "html"])
-def test_a_damaged_run_stops_an_export(gputraits, runs, tmp_path, kind):
-    change(gputraits, "UPDATE results SET traits = substr(traits, 1, 1200) WHERE id = 100")
-    result = gputraits.run("export", "--all", "-o", tmp_path / f"all.{kind}", status=6)
-    assert "damaged" in result.stderr
-    assert not (tmp_path / f"all.{kind}").exists()
-
-
 def test_all_derives_advice_afresh(gputraits):
     store(gputraits, report(), report(identity={"driver_name": "MoltenVK"}))
     assert [run["adapters"][0]["advice"]["persistent_threads"]["answer"]

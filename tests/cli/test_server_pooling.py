@@ -4,12 +4,14 @@ import json
 
 import pytest
 
+from harness import probe_versions
 from made_reports import NEEDS
 from mock_repository import Signer
 from servers import BEHIND_PROXY, HOLDS, VIOLATED, Server, at
 
 pytestmark = pytest.mark.sanitize
 
+VERSIONS = probe_versions()
 RATE, COUNT = "bandwidth.read_gbps", "occupancy.workgroups"
 
 
@@ -41,7 +43,7 @@ def test_a_submitters_figure_is_the_median_of_its_runs(server):
     for value in (11053, 11053, 5526):
         server.submit({RATE: measured(value)}, signer=farm)
     server.submit({RATE: measured(1, noisy=True)}, signer=farm)
-    assert only_entry(server)["figures"][RATE] == [11053, 11053, 11053, 1, 1000]
+    assert only_entry(server)["figures"][RATE] == [11053, 11053, 11053, 1, VERSIONS["bandwidth"]]
     assert server.look_up(RATE)["value"] == 11053
     page = server.get("/trait", name=RATE).body.decode()
     assert "11,053" in page and "5,526" not in page
@@ -53,8 +55,8 @@ def test_many_runs_add_no_weight_and_a_count_is_one_that_was_seen(server):
         server.submit({RATE: measured(value)}, signer=busy, client="10.0.0.1")
     server.submit({RATE: measured(10), COUNT: measured(32)}, client="10.0.1.1")
     server.submit({RATE: measured(20), COUNT: measured(64)}, client="10.0.2.1")
-    assert only_entry(server)["figures"] == {RATE: [20, 10, 950, 3, 1000],
-                                             COUNT: [64, 32, 64, 2, 1000]}
+    assert only_entry(server)["figures"] == {RATE: [20, 10, 950, 3, VERSIONS["bandwidth"]],
+                                             COUNT: [64, 32, 64, 2, VERSIONS["occupancy"]]}
 
 
 def test_a_keys_latest_run_takes_back_none_of_its_verdicts(server):
@@ -75,7 +77,7 @@ def test_strangers_change_nothing_that_a_trusted_entry_says(server):
             server.submit(traits, identity, client=f"10.0.{network}.1", level="thorough",
                           started_at=started_at)
 
-    send_lies("2020-01-01T00:00:00Z", 999)
+    send_lies("2020-01-01T00:00:00Z", 1)
     server.submit({"progress.fair": VIOLATED, RATE: measured(100)}, trusted=True,
                   started_at="2021-01-01T00:00:00Z")
     send_lies("2022-01-01T00:00:00Z", 1001)
@@ -85,9 +87,9 @@ def test_strangers_change_nothing_that_a_trusted_entry_says(server):
         "Model A", "discrete", "2.0", "2.0"]
     assert entry["first_run_at"] == entry["last_run_at"] == "2021-01-01T00:00:00Z"
     passed = verdict_of(entry, "progress.obe")
-    assert (passed["level"], passed["pass_version"]) == ("standard", 1000)
-    assert verdict_of(entry, "progress.fair")["violation_version"] == 1000
-    assert entry["figures"][RATE][-1] == 1000
+    assert (passed["level"], passed["pass_version"]) == ("standard", VERSIONS["progress"])
+    assert verdict_of(entry, "progress.fair")["violation_version"] == VERSIONS["progress"]
+    assert entry["figures"][RATE][-1] == VERSIONS["bandwidth"]
 
     server.submit(identity={"name": "MODEL A", "type": "cpu", **at("99.0")})
     (device,) = server.get("/v1/devices").json["devices"]
@@ -98,13 +100,13 @@ def test_strangers_change_nothing_that_a_trusted_entry_says(server):
 def test_a_hint_keeps_its_level_its_probe_and_its_type(server):
     for network in range(3):
         server.submit(client=f"10.0.{network}.1")
-    older = dict.fromkeys(NEEDS, {**HOLDS, "probe_version": 999})
+    older = dict.fromkeys(NEEDS, {**HOLDS, "probe_version": 1})
     for network in range(8):
         server.submit(older, {"type": "cpu"}, client=f"10.0.{network}.2", level="quick")
     entry = only_entry(server)
     verdict = verdict_of(entry, "progress.obe")
     assert (verdict["standing"], verdict["level"], verdict["pass_version"]) == (
-        "hint", "standard", 1000)
+        "hint", "standard", VERSIONS["progress"])
     assert entry["identity"]["type"] == "discrete"
 
 

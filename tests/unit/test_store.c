@@ -183,6 +183,7 @@ START_TEST(a_killed_writer_keeps_every_finished_result)
             finished++;
         close(receipts[0]);
         ck_assert_uint_ge(finished, round % 2);
+        error.code = ERROR_NONE;
         ck_assert_uint_ge(saved_traits(id), finished);
         ck_assert_msg(error.code != ERROR_STORAGE ||
                           (round == 0 && strstr(error.message, "no database")),

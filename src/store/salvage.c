@@ -1,0 +1,87 @@
+#include "store/salvage.h"
+
+#include <string.h>
+
+void salvage_check(struct store *store)
+{
+    /* A damaged name in the schema shows only in a statement that uses it. */
+    static const char *const statements[] = {"run", "adapters_of_run", "results_of_adapter"};
+    for (size_t i = 0; i < ARRAY_LENGTH(statements); i++)
+        database_find(store, statements[i], SQL_WITH(SQL_INTEGER(0)));
+    sqlite3_stmt *row = database_query(store, "check_integrity", NULL);
+    if (database_next_row(store, row) && strcmp(database_text(row, 0), "ok") != 0)
+        database_damaged(store, "its tables and indexes do not agree");
+    database_reset(store);
+}
+
+static sqlite3_stmt *prepare(struct store *store, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    database_check(store, sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL));
+    return statement;
+}
+
+/* The source's columns are the first ones, and their names there may be damaged. */
+static sqlite3_stmt *prepare_insert(struct store *store, const char *table, int column_count)
+{
+    struct arena *arena = &store->arena;
+    sqlite3_stmt *model = prepare(store, arena_format(arena, "SELECT * FROM %s", table));
+    const char *names = "id", *places = "?";
+    for (int i = 1; i < MINIMUM(column_count, sqlite3_column_count(model)); i++) {
+        names = arena_format(arena, "%s, %s", names, sqlite3_column_name(model, i));
+        places = arena_format(arena, "%s, ?", places);
+    }
+    sqlite3_finalize(model);
+    return prepare(store, arena_format(arena, "INSERT OR IGNORE INTO %s (%s) VALUES (%s)", table,
+                                       names, places));
+}
+
+static void copy_row(struct store *store, sqlite3_stmt *row, int64_t id, sqlite3_stmt *insert)
+{
+    sqlite3_bind_int64(insert, 1, id);
+    for (int i = 1; i < sqlite3_bind_parameter_count(insert); i++)
+        sqlite3_bind_value(insert, i + 1, sqlite3_column_value(row, i));
+    database_check(store, sqlite3_step(insert));
+    sqlite3_reset(insert);
+}
+
+static void copy_table(struct store *store, sqlite3 *source, const char *table)
+{
+    enum { MOST_FAILURES_IN_A_ROW = 100000 };
+    const char *sql = arena_format(
+        &store->arena, "SELECT *, rowid FROM %s NOT INDEXED WHERE rowid >= ? ORDER BY rowid", table);
+    sqlite3_stmt *rows;
+    if (sqlite3_prepare_v2(source, sql, -1, &rows, NULL) != SQLITE_OK)
+        return;
+    const int column_count = sqlite3_column_count(rows) - 1;
+    sqlite3_stmt *insert = prepare_insert(store, table, column_count);
+    /* A scan ends at a damaged page, so it starts again one ID further on, until it is past it. */
+    int64_t last = 0;
+    for (int failures = 0; failures < MOST_FAILURES_IN_A_ROW && last < INT64_MAX; failures++) {
+        sqlite3_reset(rows);
+        sqlite3_bind_int64(rows, 1, failures ? ++last : last);
+        int status = SQLITE_DONE;
+        while (database_ok(store) && (status = sqlite3_step(rows)) == SQLITE_ROW) {
+            const int64_t id = sqlite3_column_int64(rows, column_count);
+            copy_row(store, rows, id, insert);
+            failures = id > last ? 0 : failures;
+            last = MAXIMUM(last, id);
+        }
+        if (status == SQLITE_DONE || !database_ok(store))
+            break;
+    }
+    sqlite3_finalize(insert);
+    sqlite3_finalize(rows);
+}
+
+void salvage_copy(struct store *store, sqlite3 *source)
+{
+    static const char *const tables[] = {"runs", "adapters", "outcomes", "results"};
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 0, NULL);
+    sqlite3_exec(source, "BEGIN", NULL, NULL, NULL);
+    database_begin(store, STORE_WRITE);
+    for (size_t i = 0; i < ARRAY_LENGTH(tables) && database_ok(store); i++)
+        copy_table(store, source, tables[i]);
+    database_find(store, "commit", NULL);
+}
