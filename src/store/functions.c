@@ -26,10 +26,23 @@ static void is_credible(sqlite3_context *call, int count, sqlite3_value **argume
     sqlite3_result_int(call, time && report_time_is_credible(time));
 }
 
+static void hash_verdicts(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    const char *verdicts = (const char *)sqlite3_value_text(arguments[0]);
+    sqlite3_result_int64(call, (int64_t)(outcome_hash(verdicts ? verdicts : "") >> 1));
+}
+
+static void add(struct store *store, const char *name, int argument_count,
+                void (*function)(sqlite3_context *, int, sqlite3_value **))
+{
+    database_check(store, sqlite3_create_function(store->connection, name, argument_count,
+                                                  SQLITE_UTF8, NULL, function, NULL, NULL));
+}
+
 void functions_register(struct store *store)
 {
-    database_check(store, sqlite3_create_function(store->connection, "discounted", 2, SQLITE_UTF8,
-                                                  NULL, discounted, NULL, NULL));
-    database_check(store, sqlite3_create_function(store->connection, "is_credible", 1, SQLITE_UTF8,
-                                                  NULL, is_credible, NULL, NULL));
+    add(store, "discounted", 2, discounted);
+    add(store, "is_credible", 1, is_credible);
+    add(store, "outcome_hash", 1, hash_verdicts);
 }

@@ -1,4 +1,4 @@
-/* The functions that queries.sql has beyond SQLite's own. */
+/* The functions that queries.sql and the migrations have beyond SQLite's own. */
 #pragma once
 
 #include "store/database.h"

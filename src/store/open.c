@@ -5,7 +5,6 @@
 #include "store/frozen.h"
 #include "store/functions.h"
 #include "store/location.h"
-#include "store/outcome.h"
 #include "store/salvage.h"
 
 #include <stdlib.h>
@@ -114,17 +113,9 @@ static int inspect(struct store *store)
     return version;
 }
 
-static void hash_verdicts(sqlite3_context *call, int count, sqlite3_value **arguments)
-{
-    (void)count;
-    const char *verdicts = (const char *)sqlite3_value_text(arguments[0]);
-    sqlite3_result_int64(call, (int64_t)(outcome_hash(verdicts ? verdicts : "") >> 1));
-}
-
 static void migrate(struct store *store)
 {
-    database_check(store, sqlite3_create_function(store->connection, "outcome_hash", 1, SQLITE_UTF8,
-                                                  NULL, hash_verdicts, NULL, NULL));
+    functions_register(store);
     database_begin(store, STORE_WRITE);
     /* Another process may have got here first. */
     for (int version = inspect(store); database_ok(store) && version < LATEST_VERSION; version++) {
@@ -181,7 +172,7 @@ static void copy_aside(struct store *store)
         status = sqlite3_backup_step(backup, -1);
         sqlite3_backup_finish(backup);
     }
-    inspect(store); /* A frozen file may have changed meanwhile. */
+    database_find(store, "application", NULL); /* A frozen file may have changed meanwhile. */
     database_disconnect(store);
     store->connection = copy;
     database_check(store, backup ? status : SQLITE_NOMEM);
@@ -241,6 +232,8 @@ static void open_to_salvage(struct store *store)
     /* Ownership is told by the header alone, since the schema may be what is damaged. */
     if (database_find(store, "application", NULL) != APPLICATION_ID)
         database_check(store, SQLITE_NOTADB);
+    if (database_ok(store))
+        copy_aside(store);
     sqlite3 *source = store->connection;
     database_forget_statements(store);
     store->connection = NULL;

@@ -7,6 +7,9 @@ FROM pragma_application_id, pragma_user_version;
 -- name: application
 PRAGMA application_id;
 
+-- name: definition
+SELECT sql FROM sqlite_master WHERE name = ?;
+
 -- name: check_integrity
 PRAGMA integrity_check(1);
 

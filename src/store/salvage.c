@@ -48,8 +48,9 @@ static void copy_row(struct store *store, sqlite3_stmt *row, int64_t id, sqlite3
 static void copy_table(struct store *store, sqlite3 *source, const char *table)
 {
     enum { MOST_FAILURES_IN_A_ROW = 100000 };
-    const char *sql = arena_format(
-        &store->arena, "SELECT *, rowid FROM %s NOT INDEXED WHERE rowid >= ? ORDER BY rowid", table);
+    const char *sql =
+        arena_format(&store->arena,
+                     "SELECT *, rowid FROM %s NOT INDEXED WHERE rowid >= ? ORDER BY rowid", table);
     sqlite3_stmt *rows;
     if (sqlite3_prepare_v2(source, sql, -1, &rows, NULL) != SQLITE_OK)
         return;
@@ -74,12 +75,30 @@ static void copy_table(struct store *store, sqlite3 *source, const char *table)
     sqlite3_finalize(rows);
 }
 
+/* A table whose definition is damaged can be read again with the store's own. */
+static void mend_definition(struct store *store, sqlite3 *source, const char *table)
+{
+    sqlite3_stmt *row = database_query(store, "definition", SQL_WITH(SQL_TEXT(table)));
+    if (!database_next_row(store, row))
+        return;
+    char *sql = sqlite3_mprintf(
+        "PRAGMA writable_schema = ON;"
+        "UPDATE sqlite_master SET type = 'table', name = %Q, tbl_name = %Q, sql = %Q "
+        "WHERE name = %Q OR (type = 'table' AND tbl_name = %Q);"
+        "PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON",
+        table, table, database_text(row, 0), table, table);
+    sqlite3_exec(source, sql, NULL, NULL, NULL);
+    sqlite3_free(sql);
+    sqlite3_reset(row);
+}
+
 void salvage_copy(struct store *store, sqlite3 *source)
 {
     static const char *const tables[] = {"runs", "adapters", "outcomes", "results"};
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 0, NULL);
-    sqlite3_exec(source, "BEGIN", NULL, NULL, NULL);
+    for (size_t i = 0; i < ARRAY_LENGTH(tables); i++)
+        mend_definition(store, source, tables[i]);
     database_begin(store, STORE_WRITE);
     for (size_t i = 0; i < ARRAY_LENGTH(tables) && database_ok(store); i++)
         copy_table(store, source, tables[i]);

@@ -82,8 +82,9 @@ def test_a_lost_page_that_only_repeats_the_runs_loses_none(gputraits, backup, na
     assert result.stdout == backup.read_text() and "file is damaged" in result.stderr
 
 
-def test_a_damaged_schema_loses_no_run(gputraits, backup):
-    replace_bytes(gputraits.db, b"CREATE TRIGGER", b"CREATE TRIGGEX")
+@pytest.mark.parametrize("text", [b"CREATE TRIGGER", b"CREATE TABLE results", b"tool_version TEXT"])
+def test_a_damaged_schema_loses_no_run(gputraits, backup, text):
+    gputraits.db.write_bytes(gputraits.db.read_bytes().replace(text, b")" + text[1:]))
     assert gputraits.run("export", "--all", status=6).stdout == backup.read_text()
 
 
