@@ -11,11 +11,14 @@
 
 unsigned process_cores(void)
 {
-#if UV_VERSION_HEX >= 0x012c00
+#ifdef __linux__
+    /* Newer libuv also counts a quota of CPU time, under which threads still run at once. */
+    cpu_set_t allowed[16];
+    return sched_getaffinity(0, sizeof allowed, allowed) == 0
+               ? (unsigned)CPU_COUNT_S(sizeof allowed, allowed)
+               : 1;
+#elif UV_VERSION_HEX >= 0x012c00
     return uv_available_parallelism();
-#elif defined(__linux__)
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 #else
 #error "libuv 1.44 is needed on systems other than Linux"
 #endif

@@ -194,11 +194,11 @@ const char *words_totals(const struct comparison *comparison, struct arena *aren
 static const char *excused_name(const struct difference *difference, struct arena *arena)
 {
     const char *more = difference->reason;
-    if (!more && difference->after && difference->after->status == TRAIT_VIOLATED)
+    const struct trait *before = difference->before, *after = difference->after;
+    if (!more && before && after && before->status == after->status)
+        more = movement(difference, arena);
+    else if (!more && (trait_is_decided(before) || trait_is_decided(after)))
         more = words_after(difference, arena);
-    else if (!more && trait_is_decided(difference->before))
-        more = trait_is_decided(difference->after) ? movement(difference, arena)
-                                                   : words_after(difference, arena);
     return more ? arena_format(arena, "%s (%s)", difference->name, more) : difference->name;
 }
 
