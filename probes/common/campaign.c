@@ -4,6 +4,7 @@
 #include "probes/common/competitor.h"
 
 enum { SPARE_WORDS = 1024, FEWEST_OVERLAPS = 3, FEWEST_ROUNDS = 64, EXTRA_TRIALS = 24 };
+enum { TRIALS_PER_THREAD = 4, MOST_TRIALS_FOR_CHANCE = 64 };
 
 struct trait trait_of_finding(struct probe *probe, enum finding finding,
                               const struct outcome *outcome, const char *what, uint64_t trials)
@@ -145,6 +146,17 @@ static const char *shortfall(const struct campaign *campaign, const struct progr
     return NULL;
 }
 
+static uint32_t trials_wanted(const struct probe *probe, const struct campaign *campaign)
+{
+    if (!probe->on_cpu)
+        return BY_LEVEL(probe, 3, 12, 200);
+    /* The more threads a driver has, the more seldom two workgroups share one. */
+    const uint32_t for_chance = campaign->stalls_by_chance
+                                    ? TRIALS_PER_THREAD * (rig_resident_workgroups(probe, 1) - 1)
+                                    : 0;
+    return MAXIMUM(BY_LEVEL(probe, 4u, 12u, 60u), MINIMUM(for_chance, MOST_TRIALS_FOR_CHANCE));
+}
+
 static struct trait campaign_run(struct probe *probe, struct campaign *campaign)
 {
     const struct trait *fence = probe_earlier(probe, "fence.in_branch");
@@ -161,8 +173,7 @@ static struct trait campaign_run(struct probe *probe, struct campaign *campaign)
     if (!climb(campaign, largest, &progress))
         return progress.verdict;
 
-    const uint32_t wanted =
-        probe->on_cpu ? BY_LEVEL(probe, 4, 12, 60) : BY_LEVEL(probe, 3, 12, 200);
+    const uint32_t wanted = trials_wanted(probe, campaign);
     const uint32_t extra = rig_resident_workgroups(probe, 1) > 1 ? EXTRA_TRIALS : 0;
     for (uint32_t i = 0; i < wanted + (shortfall(campaign, &progress) ? extra : 0); i++)
         if (!run_trial(campaign, &progress))

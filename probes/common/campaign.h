@@ -11,6 +11,7 @@ struct campaign {
     uint32_t most_rounds, spins_per_round;
     bool fences_in_branch;         /* so it needs fence.in_branch */
     bool crawl_counts;             /* a healthy adapter needs a small part of the budget */
+    bool stalls_by_chance;         /* on a CPU it stalls only when two workgroups share a thread */
     bool within_subgroup;          /* lanes wait only for other lanes of their subgroup */
     bool grows_while_fast;         /* the grid grows only while MODE_WAIT_FREE is fast */
     uint32_t least_grid;           /* that must then be reached for a pass */

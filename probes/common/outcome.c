@@ -2,7 +2,12 @@
 
 #include "trial.h"
 
-enum { STALL_ATTEMPTS = 16, WRONG_DATA_ATTEMPTS = 128, MOST_STRETCH = 8, STALLS_AFTER_A_PASS = 3 };
+enum { STALL_ATTEMPTS = 16, WRONG_DATA_ATTEMPTS = 128, MOST_STRETCH = 8 };
+
+/* Where a host's scheduler runs the workgroups, a stall that comes and goes is either the host's,
+ * which ends by itself, or a deadlock that needs a certain schedule. Longer waits tell them apart.
+ */
+enum { RARE_STALL_ATTEMPTS = 64, RARE_STALLS_NEEDED = 3, RARE_STALL_BUDGETS = 3 };
 
 static enum ending ending_of(const uint32_t *state, uint32_t workgroups)
 {
@@ -65,21 +70,26 @@ const char *outcome_describe(const struct outcome *outcome, struct arena *arena)
 enum finding confirm(const struct confirmation *confirmation, struct outcome *suspect)
 {
     struct budget budget = confirmation->budget;
-    const double long_enough_ns = 0.75 * budget.patience_ns;
+    double wanted_ns = budget.patience_ns;
+    bool rare = false;
     bool seen_wrong = suspect->ending == ENDED_WRONG;
     bool only_slow = suspect->ending == ENDED_EXHAUSTED && !confirmation->crawl_counts &&
                      !suspect->saw_wrong_data;
-    unsigned stalls = 0, needed = confirmation->stalls_needed;
+    unsigned stalls = 0, needed = confirmation->stalls_needed, attempts = STALL_ATTEMPTS;
 
-    for (unsigned i = 0; i < (seen_wrong ? WRONG_DATA_ATTEMPTS : STALL_ATTEMPTS); i++) {
+    for (unsigned i = 0; i < (seen_wrong ? WRONG_DATA_ATTEMPTS : attempts); i++) {
         const struct outcome again = confirmation->repeat(confirmation->context, budget);
         if (again.ending == ENDED_WELL && only_slow) {
             *suspect = again;
             return FINDING_SLOW;
         }
-        if (again.ending == ENDED_WELL && confirmation->host_can_stall) {
+        if (again.ending == ENDED_WELL && confirmation->host_can_stall && !rare) {
+            rare = true;
             stalls = 0;
-            needed = STALLS_AFTER_A_PASS;
+            needed = RARE_STALLS_NEEDED;
+            attempts = RARE_STALL_ATTEMPTS;
+            wanted_ns *= RARE_STALL_BUDGETS;
+            budget = (struct budget){wanted_ns, RARE_STALL_BUDGETS * budget.total_ns};
         }
         if (again.ending == ENDED_WELL)
             continue;
@@ -95,12 +105,12 @@ enum finding confirm(const struct confirmation *confirmation, struct outcome *su
                              (again.ending == ENDED_EXHAUSTED && confirmation->crawl_counts);
         if (!starved || !again.budget_credible)
             return FINDING_DOUBT;
+        const double long_enough_ns = 0.75 * wanted_ns;
         if (again.ns >= long_enough_ns && ++stalls == needed)
             return FINDING_CONFIRMED;
         /* With fewer waiters than in the calibration, spins are quicker and the wait too short. */
         if (again.ns < long_enough_ns && again.ending == ENDED_STALLED)
-            budget.patience_ns = confirmation->budget.patience_ns *
-                                 MINIMUM(MOST_STRETCH, budget.patience_ns / again.ns);
+            budget.patience_ns = wanted_ns * MINIMUM(MOST_STRETCH, budget.patience_ns / again.ns);
     }
     return FINDING_DOUBT;
 }

@@ -44,7 +44,7 @@ struct confirmation {
     struct budget budget;
     unsigned stalls_needed;
     bool crawl_counts;   /* running out of budget is starvation too */
-    bool host_can_stall; /* so stalls count only in a row, and more are needed after a pass */
+    bool host_can_stall; /* so after a pass, stalls must be more and longer */
                          /* Runs the suspect trial again. */
     struct outcome (*repeat)(void *context, struct budget budget);
     void *context;

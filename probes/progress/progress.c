@@ -70,6 +70,7 @@ static struct campaign plan_tree(struct probe *probe, const struct gpu_code *cod
         .what = TEXT(probe, "a work queue without discovery, where %s", how),
         .launch = oversubscribed(probe, code, TREE_BATCH * TREE_FAN_OUT, 0),
         .words_per_workgroup = TREE_TASKS_PER_WORKGROUP * TREE_TASK_WORDS,
+        .stalls_by_chance = true,
         .crawl_counts = true,
         .competitor = competitor,
     };
@@ -166,6 +167,7 @@ void progress_probe(struct probe *probe)
         .what = "each workgroup waits for the one that started before, then passes a barrier()",
         .launch = oversubscribed(probe, &progress_handover_code, LOCAL_SIZE, 0),
         .words_per_workgroup = 1,
+        .stalls_by_chance = true,
     };
     struct campaign subgroups = plan_lock(probe, LOCK_SUBGROUPS, competitor);
     struct campaign lanes = plan_lock(probe, LOCK_LANES, competitor);

@@ -57,12 +57,19 @@ END_TEST
 
 START_TEST(stalls_that_come_and_go_may_be_the_hosts)
 {
-    struct script *script = SCRIPT(well, stalled, stalled, well, stalled, stalled, well);
+    struct script *script = SCRIPT(well, stalled, stalled, stalled, stalled, well);
     script->on_cpu = true;
     ck_assert_int_eq(finding_of(stalled, false, script), FINDING_DOUBT);
-    script = SCRIPT(well, stalled, stalled, stalled, well);
+
+    struct outcome lasting = stalled;
+    lasting.ns *= 3;
+    script = SCRIPT(stalled, well, lasting, lasting, well);
+    script->on_cpu = true;
+    ck_assert_int_eq(finding_of(stalled, false, script), FINDING_DOUBT);
+    script = SCRIPT(well, lasting, well, well, lasting, well, lasting, well);
     script->on_cpu = true;
     ck_assert_int_eq(finding_of(stalled, false, script), FINDING_CONFIRMED);
+    ck_assert_double_eq(script->last_budget.patience_ns, lasting.ns);
 }
 END_TEST
 
