@@ -114,6 +114,19 @@ static bool run_trial(struct campaign *campaign, struct progress *progress)
     return true;
 }
 
+/* A stall that a small grid shows only by chance may be certain on the largest. Only a CPU driver
+ * is asked, since it has no watchdog to trip. The doubt stands unless it is confirmed there. */
+static void press_doubt(struct campaign *campaign, uint32_t largest, struct progress *progress)
+{
+    if (!campaign->rig.probe->on_cpu || progress->verdict.status != TRAIT_INCONCLUSIVE ||
+        campaign->launch.workgroups == largest || !rig_can_confirm(&campaign->rig))
+        return;
+    const struct trait doubt = progress->verdict;
+    if (!resize(campaign, largest, progress) || run_trial(campaign, progress) ||
+        progress->verdict.status != TRAIT_VIOLATED)
+        progress->verdict = doubt;
+}
+
 static bool climb(struct campaign *campaign, uint32_t largest, struct progress *progress)
 {
     const struct probe *probe = campaign->rig.probe;
@@ -123,8 +136,12 @@ static bool climb(struct campaign *campaign, uint32_t largest, struct progress *
         if (campaign->grows_while_fast && grid > RIG_FIRST_GRID &&
             !wait_free_is_fast(campaign, grid))
             break;
-        if (!resize(campaign, grid, progress) || !run_trial(campaign, progress))
+        if (!resize(campaign, grid, progress))
             return false;
+        if (!run_trial(campaign, progress)) {
+            press_doubt(campaign, largest, progress);
+            return false;
+        }
         if (grid == largest)
             return true;
     }
