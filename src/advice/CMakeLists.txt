@@ -1,2 +1,3 @@
 add_module(advice USES report catalogue)
-embed_files(advice ${PROJECT_SOURCE_DIR}/db/advisories.json ${PROJECT_SOURCE_DIR}/db/reports.json)
+file(GLOB builtin_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/db/*.json)
+embed_files(advice ${builtin_files})

@@ -61,6 +61,14 @@ const struct advice *advice_at(size_t index)
     return index < ARRAY_LENGTH(table) ? &table[index] : NULL;
 }
 
+const struct advice *advice_named(const char *name)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(table); i++)
+        if (strcmp(table[i].name, name) == 0)
+            return &table[i];
+    return NULL;
+}
+
 /* Without a version, or with a later one, there is no telling what the probe tested. */
 static bool is_of_unknown_probe(const struct trait *trait)
 {

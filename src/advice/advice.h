@@ -20,6 +20,9 @@ struct advice {
 /* Null from the end of the table on. */
 const struct advice *advice_at(size_t index);
 
+/* Null if there is none of that name. */
+const struct advice *advice_named(const char *name);
+
 /* Whether a result is from a version of its probe that is no longer trusted. */
 bool advice_is_retired(const struct trait *trait);
 

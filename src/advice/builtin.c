@@ -4,38 +4,74 @@
 
 #include <stdlib.h>
 
+static const unsigned char architectures[] = {
+#include "architectures.json.inc"
+};
+
 static const unsigned char advisories[] = {
 #include "advisories.json.inc"
+};
+
+static const unsigned char evidence[] = {
+#include "evidence.json.inc"
 };
 
 static const unsigned char reports[] = {
 #include "reports.json.inc"
 };
 
-/* Only whoever has just edited the file can meet this. */
-static void require(bool ok, const char *file, const struct error *error)
+static void add_architectures(struct knowledge *knowledge, const struct json *root)
 {
-    if (ok)
-        return;
-    fprintf(stderr, "gputraits was built with a faulty %s: %s\n", file, error->message);
-    abort();
+    architectures_read(root, &knowledge->architectures, &knowledge->arena);
 }
 
-void builtin_add(struct knowledge *knowledge)
+static void add_advisories(struct knowledge *knowledge, const struct json *root)
 {
-    struct error error;
-    require(rules_parse((const char *)advisories, sizeof advisories - 1, false, &knowledge->rules,
-                        &knowledge->arena, &error),
-            "db/advisories.json", &error);
-    cJSON *document = json_parse((const char *)reports, sizeof reports - 1, &error);
-    require(document, "db/reports.json", &error);
-    const struct json root = json_root(document, JSON_ARRAY, &error);
-    for (struct json item = {0}; json_next(&root, &item, JSON_OBJECT);) {
+    knowledge_add_rules(knowledge, root, RULE_ADVISORY);
+}
+
+static void add_evidence(struct knowledge *knowledge, const struct json *root)
+{
+    knowledge_add_rules(knowledge, root, RULE_PUBLISHED);
+}
+
+static void add_reports(struct knowledge *knowledge, const struct json *root)
+{
+    for (struct json item = {0}; json_next(root, &item, JSON_OBJECT);) {
         struct report report;
         if (report_read(&item, &report))
             knowledge_add_report(knowledge, &report, SOURCE_BUILTIN);
         report_finish(&report);
     }
-    require(json_ok(&root), "db/reports.json", &error);
-    cJSON_Delete(document);
+}
+
+void builtin_add(struct knowledge *knowledge)
+{
+    static const struct {
+        const char *name;
+        const unsigned char *text;
+        size_t size;
+        enum json_type type;
+        void (*add)(struct knowledge *, const struct json *);
+    } files[] = {
+        {"architectures", architectures, sizeof architectures, JSON_OBJECT, add_architectures},
+        {"advisories", advisories, sizeof advisories, JSON_OBJECT, add_advisories},
+        {"evidence", evidence, sizeof evidence, JSON_OBJECT, add_evidence},
+        {"reports", reports, sizeof reports, JSON_ARRAY, add_reports},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(files); i++) {
+        struct error error;
+        cJSON *document = json_parse((const char *)files[i].text, files[i].size - 1, &error);
+        if (document) {
+            const struct json root = json_root(document, files[i].type, &error);
+            files[i].add(knowledge, &root);
+        }
+        cJSON_Delete(document);
+        /* Only whoever has just edited the file can meet this. */
+        if (error.code != ERROR_NONE) {
+            fprintf(stderr, "gputraits was built with a faulty db/%s.json: %s\n", files[i].name,
+                    error.message);
+            abort();
+        }
+    }
 }

@@ -30,7 +30,7 @@ const char *crowd_summarise(const struct pooled *pooled, struct arena *arena)
             [PASS_MARK] = standing_marks[pooled_standing(&passes)],
             [LEVEL_MARK] = verdict->level >= LEVEL_STANDARD ? 's' : '-',
             [VIOLATION_MARK] = standing_marks[pooled_standing(&violations)],
-            [ERROR_MARK] = verdict->errors.trusted || verdict->errors.untrusted ? 'e' : '-',
+            [ERROR_MARK] = verdict->errors.trusted ? 'E' : '-',
         };
         length += (size_t)snprintf(summary + length, size - length, "\n%s %s %u %u", verdict->name,
                                    marks, verdict->pass_version, verdict->violation_version);
@@ -65,8 +65,9 @@ struct weights crowd_weigh(const struct knowledge *knowledge, const char *summar
         const trait_set bit = (trait_set)1 << i;
         char *rest;
         const unsigned long pass_version = strtoul(marks + MARK_COUNT, &rest, 10);
-        if (marks[ERROR_MARK] != '-')
-            weights.doubted |= bit;
+        /* A stored summary may have 'e', for an error that could be a stranger's. */
+        if (marks[ERROR_MARK] == 'E')
+            weights.failed_to_run |= bit;
         if (marks[VIOLATION_MARK] != '-' &&
             !is_retired(name, TRAIT_VIOLATED, strtoul(rest, NULL, 10))) {
             if (marks[VIOLATION_MARK] == standing_marks[STANDING_DISPUTED])
@@ -82,9 +83,6 @@ struct weights crowd_weigh(const struct knowledge *knowledge, const char *summar
                 weights.quick_only |= bit;
         }
     }
-    weights.doubted |= weights.disputed;
-    if (knowledge->accepts_hints)
-        weights.holds |= weights.hinted;
     return weights;
 }
 

@@ -8,7 +8,6 @@
  * which advice or probes this version has, so a stored one stays right after an update. */
 const char *crowd_summarise(const struct pooled *pooled, struct arena *arena);
 
-/* Hints hold only where the knowledge `accepts_hints`. */
 struct weights crowd_weigh(const struct knowledge *knowledge, const char *summary);
 
 /* Borrows `pooled`, and `repository` unless it is null, for as long as the knowledge lasts. */

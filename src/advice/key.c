@@ -69,6 +69,26 @@ bool key_names_driver(const struct key *key)
     return *key->driver || key->driver_id;
 }
 
+bool key_name_matches(const struct key *key, const char *pattern)
+{
+    const char *text = key->name, *after_star = NULL, *retry = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (*pattern == *text || (*pattern == '#' && *text >= '0' && *text <= '9')) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
 bool key_name_is_generic(const struct key *key)
 {
     const char *word = strstr(key->name, " graphics");

@@ -25,6 +25,9 @@ int key_compare(const struct key *one, const struct key *other);
 
 bool key_names_driver(const struct key *key);
 
+/* Whether a folded pattern fits the whole name. In it, * stands for any text and # for a digit. */
+bool key_name_matches(const struct key *key, const char *pattern);
+
 /* Whether the name is one that generations of chips share, as "AMD Radeon(TM) Graphics" is. */
 bool key_name_is_generic(const struct key *key);
 

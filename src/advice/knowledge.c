@@ -18,18 +18,24 @@ static trait_set set_of(const struct knowledge *knowledge, const char *trait)
     return index < 0 ? 0 : (trait_set)1 << index;
 }
 
+static bool is_of_family(const char *trait, const char *prefix)
+{
+    return strncmp(trait, prefix, strlen(prefix)) == 0;
+}
+
 static void add_question(struct knowledge *knowledge, const char *name, const struct advice *advice,
                          const char *const *needs)
 {
-    assert(knowledge->question_count < KNOWLEDGE_MAX_QUESTIONS);
+    assert(knowledge->question_count < MAX_QUESTIONS);
     struct question *question = &knowledge->questions[knowledge->question_count++];
     *question = (struct question){.name = name, .advice = advice};
     for (; *needs; needs++) {
         if (!set_of(knowledge, *needs)) {
-            assert(knowledge->trait_count < KNOWLEDGE_MAX_TRAITS);
+            assert(knowledge->trait_count < MAX_NEEDED_TRAITS);
             knowledge->traits[knowledge->trait_count++] = *needs;
         }
         question->needs |= set_of(knowledge, *needs);
+        question->waits |= is_of_family(*needs, "progress.") || is_of_family(*needs, "barrier.");
     }
 }
 
@@ -47,10 +53,11 @@ void knowledge_init(struct knowledge *knowledge, const char *subject)
     builtin_add(knowledge);
 }
 
-static void append_record(struct record_list *list, struct record record, struct arena *arena)
+static void append_record(struct knowledge *knowledge, const struct record *record)
 {
-    list->records = arena_grow(arena, list->records, list->count, sizeof record);
-    list->records[list->count++] = record;
+    knowledge->records =
+        arena_grow(&knowledge->arena, knowledge->records, knowledge->record_count, sizeof *record);
+    knowledge->records[knowledge->record_count++] = *record;
 }
 
 void knowledge_init_from(struct knowledge *knowledge, const struct knowledge *base,
@@ -58,13 +65,14 @@ void knowledge_init_from(struct knowledge *knowledge, const struct knowledge *ba
 {
     *knowledge = *base;
     knowledge->arena = (struct arena){0};
-    knowledge->records = knowledge->family_records = (struct record_list){0};
-    const size_t size = base->rules.count * sizeof(struct rule);
-    knowledge->rules.rules =
-        memcpy(arena_alloc(&knowledge->arena, size, 1), base->rules.rules, size);
-    for (size_t i = 0; i < base->records.count; i++)
-        if (key_could_mean(asked, &base->records.records[i].key))
-            append_record(&knowledge->records, base->records.records[i], &knowledge->arena);
+    knowledge->families = (struct family_list){0};
+    knowledge->records = NULL;
+    knowledge->record_count = 0;
+    for (size_t i = 0; i < base->record_count; i++)
+        if (key_could_mean(asked, &base->records[i].key))
+            append_record(knowledge, &base->records[i]);
+    for (size_t i = 0; i < base->families.count; i++)
+        family_add_runs(&knowledge->families, &base->families.families[i], &knowledge->arena);
 }
 
 void knowledge_finish(struct knowledge *knowledge)
@@ -98,7 +106,7 @@ struct weights knowledge_weigh(const struct knowledge *knowledge,
             weights.violated |= bit;
         else if (trait->status == TRAIT_ERROR || trait->status == TRAIT_UNSUPPORTED ||
                  trait->status == TRAIT_VIOLATED)
-            weights.doubted |= bit;
+            weights.failed_to_run |= bit;
         else if (trait->status == TRAIT_SKIPPED)
             weights.skipped |= bit;
     }
@@ -116,8 +124,8 @@ struct weights knowledge_discount(const struct knowledge *knowledge,
     return weights;
 }
 
-static void add_to(struct knowledge *knowledge, struct record_list *list,
-                   const struct identity *identity, struct record record)
+void knowledge_add_record(struct knowledge *knowledge, const struct identity *identity,
+                          struct record record, enum record_use use)
 {
     struct arena *arena = &knowledge->arena;
     record.key = key_of(identity, arena);
@@ -125,19 +133,11 @@ static void add_to(struct knowledge *knowledge, struct record_list *list,
     record.name = arena_string(arena, identity->name);
     record.type = identity->type;
     record.weights = knowledge_discount(knowledge, identity, record.weights);
-    append_record(list, record, arena);
-}
-
-void knowledge_add_record(struct knowledge *knowledge, const struct identity *identity,
-                          struct record record)
-{
-    add_to(knowledge, &knowledge->records, identity, record);
-}
-
-void knowledge_add_family_record(struct knowledge *knowledge, const struct identity *identity,
-                                 struct record record)
-{
-    add_to(knowledge, &knowledge->family_records, identity, record);
+    if (use & FOR_DEVICE)
+        append_record(knowledge, &record);
+    if (use & FOR_FAMILY)
+        family_add_record(&knowledge->families, knowledge->questions, knowledge->question_count,
+                          &record, arena);
 }
 
 struct particulars *knowledge_particulars(struct knowledge *knowledge, const struct report *report,
@@ -172,130 +172,69 @@ void knowledge_add_report(struct knowledge *knowledge, const struct report *repo
             .runs = 1,
             .particulars = knowledge_particulars(knowledge, report, adapter),
         };
-        knowledge_add_record(knowledge, &adapter->adapter.identity, record);
-        knowledge_add_family_record(knowledge, &adapter->adapter.identity, record);
+        knowledge_add_record(knowledge, &adapter->adapter.identity, record, FOR_BOTH);
     }
 }
 
-static int compare_records(const void *first, const void *second)
-{
-    const struct record *one = first, *other = second;
-    int order = key_compare(&one->key, &other->key);
-    order = order ? order : version_compare(&one->version, &other->version);
-    order = order ? order : (int)one->source - (int)other->source;
-    order = order ? order : (int)other->level - (int)one->level;
-    return order ? order : (one->handle < other->handle) - (one->handle > other->handle);
-}
-
-static int rule_rank(const struct rule *rule)
-{
-    static const int ranks[] = {[ANSWER_NO] = 0, [ANSWER_UNKNOWN] = 1, [ANSWER_YES] = 2};
-    return rule->is_override ? ranks[rule->answer] : 3;
-}
-
+/* Equals keep the order of their file, which for published evidence has the best first. */
 static int compare_rules(const void *first, const void *second)
 {
-    const struct rule *one = first, *other = second;
-    const int order = rule_rank(one) - rule_rank(other);
-    return order ? order : strcmp(one->id, other->id);
+    const struct rule *one = ((const struct relevant_rule *)first)->rule;
+    const struct rule *other = ((const struct relevant_rule *)second)->rule;
+    int order = (int)one->kind - (int)other->kind;
+    order = order ? order : (int)one->grade - (int)other->grade;
+    return order ? order : (one > other) - (one < other);
 }
 
-static void add_rule(struct ruling *ruling, struct weighed_rule rule, struct arena *arena)
+static void find_relevant_rules(struct knowledge *knowledge)
 {
-    ruling->rules = arena_grow(arena, ruling->rules, ruling->count, sizeof rule);
-    ruling->rules[ruling->count++] = rule;
-}
-
-static void arrange_rules(struct knowledge *knowledge)
-{
-    qsort(knowledge->rules.rules, knowledge->rules.count, sizeof(struct rule), compare_rules);
+    knowledge->relevant =
+        arena_alloc(&knowledge->arena, knowledge->rules.count, sizeof *knowledge->relevant);
+    knowledge->relevant_count = 0;
     for (size_t i = 0; i < knowledge->rules.count; i++) {
-        struct weighed_rule weighed = {.rule = &knowledge->rules.rules[i]};
-        for (size_t t = 0; t < weighed.rule->traits.count; t++)
-            weighed.traits |= set_of(knowledge, weighed.rule->traits.names[t]);
-        if (weighed.traits)
-            add_rule(&knowledge->ruling, weighed, &knowledge->arena);
+        const struct rule *rule = &knowledge->rules.rules[i];
+        struct relevant_rule relevant = {.rule = rule};
+        for (size_t t = 0; t < rule->traits.count; t++)
+            relevant.traits |= set_of(knowledge, rule->traits.names[t]);
+        for (size_t q = 0; q < knowledge->question_count; q++)
+            if (name_index(rule->advice.names, rule->advice.count, knowledge->questions[q].name) >=
+                0)
+                relevant.advice |= 1U << q;
+        if (relevant.traits || relevant.advice)
+            knowledge->relevant[knowledge->relevant_count++] = relevant;
     }
+    qsort(knowledge->relevant, knowledge->relevant_count, sizeof *knowledge->relevant,
+          compare_rules);
 }
 
-static struct device *add_device(struct knowledge *knowledge, const struct key *key)
+void knowledge_add_rules(struct knowledge *knowledge, const struct json *root, enum rule_kind kind)
 {
-    knowledge->devices = arena_grow(&knowledge->arena, knowledge->devices, knowledge->device_count,
-                                    sizeof *knowledge->devices);
-    struct device *device = &knowledge->devices[knowledge->device_count++];
-    *device = (struct device){.key = *key};
-    struct key anywhere = *key;
-    anywhere.driver = anywhere.os = "";
-    anywhere.device = key_name_is_generic(key) ? 0 : key->device;
-    for (size_t i = 0; i < knowledge->ruling.count; i++)
-        if (rule_fits_key(knowledge->ruling.rules[i].rule, &anywhere) != FIT_NEVER)
-            add_rule(&device->ruling, knowledge->ruling.rules[i], &knowledge->arena);
-    return device;
+    /* The list may be borrowed, so it is copied before it grows. */
+    struct arena *arena = &knowledge->arena;
+    struct rule_list added = {0}, *all = &knowledge->rules;
+    rules_read(root, kind, &knowledge->architectures, &added, arena);
+    if (!json_ok(root))
+        return;
+    struct rule *rules = arena_alloc(arena, all->count + added.count, sizeof *rules);
+    for (size_t i = 0; i < all->count + added.count; i++)
+        rules[i] = i < all->count ? all->rules[i] : added.rules[i - all->count];
+    *all = (struct rule_list){rules, all->count + added.count};
+    find_relevant_rules(knowledge);
 }
 
-static void merge_records(struct release *release)
+bool knowledge_add_overrides(struct knowledge *knowledge, const char *text, size_t length,
+                             struct error *error)
 {
-    struct weights *sum = &release->weights;
-    for (size_t i = 0; i < release->record_count; i++) {
-        const struct weights *weights = &release->records[i].weights;
-        sum->violated |= weights->violated;
-        sum->doubted |= weights->doubted;
-        sum->skipped |= weights->skipped;
-        sum->disputed |= weights->disputed;
-    }
-    for (size_t i = 0; i < release->record_count; i++) {
-        struct record *record = &release->records[i];
-        struct weights *weights = &record->weights;
-        /* A dispute in one repository stands against the passes in another too. */
-        if (record->source == SOURCE_CROWD)
-            weights->holds &= ~sum->disputed;
-        sum->holds |= weights->holds;
-        sum->hinted |= weights->hinted & ~sum->disputed;
-        if (record->source == SOURCE_CROWD || record->level >= LEVEL_STANDARD)
-            release->proven |= weights->holds & ~weights->quick_only & ~sum->violated;
-    }
-}
-
-static void merge_releases(struct device *device)
-{
-    for (size_t i = 0; i < device->release_count; i++) {
-        struct release *release = &device->releases[i];
-        merge_records(release);
-        device->held |= release->weights.holds;
-        device->violated |= release->weights.violated;
-        device->troubled |=
-            release->weights.doubted | release->weights.disputed | release->weights.skipped;
-        if (!version_reaches(&release->version, &(struct version){.order = UINT64_MAX}))
-            device->lingering |= release->weights.violated;
-    }
+    cJSON *document = json_parse(text, length, error);
+    if (!document)
+        return false;
+    const struct json root = json_root(document, JSON_OBJECT, error);
+    knowledge_add_rules(knowledge, &root, RULE_OVERRIDE);
+    cJSON_Delete(document);
+    return error->code == ERROR_NONE;
 }
 
 void knowledge_arrange(struct knowledge *knowledge)
 {
-    arrange_rules(knowledge);
-    const struct record_list *list = &knowledge->records;
-    if (list->count)
-        qsort(list->records, list->count, sizeof *list->records, compare_records);
-    struct release *releases = arena_alloc(&knowledge->arena, list->count, sizeof *releases);
-    struct release *next = releases;
-    struct device *device = NULL;
-    for (size_t i = 0; i < list->count; i++) {
-        struct record *record = &list->records[i];
-        if (!device || key_compare(&device->key, &record->key) != 0) {
-            device = add_device(knowledge, &record->key);
-            device->releases = next;
-        }
-        if (!device->release_count || version_compare(&next[-1].version, &record->version) != 0) {
-            *next++ = (struct release){.version = record->version, .records = record};
-            device->release_count++;
-        }
-        next[-1].record_count++;
-        const bool vouched = record->source != SOURCE_CROWD || record->weights.holds;
-        device->vouched |= vouched;
-        /* A GPU's device ID of zero is shared: all of Asahi's are 0x10005:0, as is llvmpipe. */
-        device->known_by_ids |= record->key.vendor && record->key.vendor != VENDOR_APPLE &&
-                                (record->key.device || (vouched && record->type == ADAPTER_CPU));
-    }
-    for (size_t i = 0; i < knowledge->device_count; i++)
-        merge_releases(&knowledge->devices[i]);
+    knowledge->devices = devices_of(knowledge->records, knowledge->record_count, &knowledge->arena);
 }

@@ -1,146 +1,253 @@
+/* The by_ functions are the rows of the table in docs/query.md. Each gives true if it has settled
+ * the decision. */
 #include "advice/policy.h"
 
-#include <string.h>
-
-const char *acceptance_read(const char *list, struct acceptance *accept, struct arena *arena)
+static bool settle(struct hearing *hearing, enum grade grade, enum gap gap, trait_set because)
 {
-    *accept = (struct acceptance){0};
-    while (list && *(list += strspn(list, ", "))) {
-        const char *risk = arena_prefix(arena, list, strcspn(list, ", "));
-        if (strcmp(risk, "crowd") == 0)
-            accept->crowd = true;
-        else if (strcmp(risk, "family") == 0)
-            accept->family = true;
-        else
-            return risk;
-        list += strlen(risk);
+    hearing->decision.grade = grade;
+    hearing->decision.gap = gap;
+    hearing->decision.because = because;
+    return true;
+}
+
+static bool settle_by_rule(struct hearing *hearing, const struct rule *rule, trait_set because)
+{
+    hearing->decision.rule = rule;
+    hearing->decision.match = MATCH_FAMILY;
+    hearing->decision.source = rule->kind == RULE_OVERRIDE ? SOURCE_OVERRIDE : SOURCE_BUILTIN;
+    return settle(hearing, rule->grade, rule->grade == GRADE_WITHHELD ? GAP_OVERRIDE : GAP_NONE,
+                  because);
+}
+
+/* The open needs that a rule of that kind speaks of, if it may fit at this version. */
+static trait_set spoken_of(const struct hearing *hearing, const struct fitting_rule *fitting,
+                           enum rule_kind kind, enum fit *fit)
+{
+    const struct relevant_rule *relevant = fitting->relevant;
+    const trait_set traits =
+        relevant->advice >> hearing->index & 1 ? hearing->open : relevant->traits & hearing->open;
+    if (!traits || relevant->rule->kind != kind)
+        return 0;
+    *fit =
+        MINIMUM(fitting->fit, rule_fits_version(relevant->rule, hearing->history->version->order));
+    return *fit == FIT_NEVER ? 0 : traits;
+}
+
+static bool by_override(struct hearing *hearing)
+{
+    for (size_t i = 0; i < hearing->candidate->rule_count; i++) {
+        const struct fitting_rule *fitting = &hearing->candidate->rules[i];
+        const struct rule *rule = fitting->relevant->rule;
+        enum fit fit;
+        const trait_set traits = spoken_of(hearing, fitting, RULE_OVERRIDE, &fit);
+        if (!traits)
+            continue;
+        if (rule->grade != GRADE_YES && fit == FIT_SURE)
+            return settle_by_rule(hearing, rule, traits);
+        if (rule->grade != GRADE_YES) {
+            hearing->objecting = rule;
+        } else if (fit == FIT_SURE) {
+            hearing->open &= ~traits;
+            hearing->granting = rule;
+        }
+    }
+    if (hearing->open || !hearing->granting)
+        return false;
+    if (!hearing->objecting)
+        return settle_by_rule(hearing, hearing->granting, hearing->question->needs);
+    hearing->decision.rule = hearing->objecting;
+    return settle(hearing, GRADE_WITHHELD, GAP_RULE, hearing->question->needs);
+}
+
+static bool by_violation(struct hearing *hearing)
+{
+    const trait_set violated = hearing->history->uncleared.violated & hearing->open;
+    return violated && settle(hearing, GRADE_NO, GAP_NONE, violated);
+}
+
+/* A pass refutes a rule only from within it: one from before the rule's versions does not. */
+static trait_set unrefuted(const struct hearing *hearing, const struct rule *rule, trait_set traits)
+{
+    const struct history *history = hearing->history;
+    const struct device *device = hearing->candidate->device;
+    if (history->exact)
+        traits &= ~history->exact->proven;
+    for (size_t i = history->reach; traits & device->held && i--;) {
+        const struct version *passed = &device->releases[i].version;
+        if (passed->order && passed->order < history->version->order && !passed->hides_driver &&
+            rule_fits_version(rule, passed->order) == FIT_SURE)
+            traits &= ~device->releases[i].proven;
+    }
+    return traits;
+}
+
+static bool by_advisory(struct hearing *hearing)
+{
+    for (size_t i = 0; i < hearing->candidate->rule_count; i++) {
+        const struct fitting_rule *fitting = &hearing->candidate->rules[i];
+        const struct rule *rule = fitting->relevant->rule;
+        enum fit fit;
+        trait_set traits = spoken_of(hearing, fitting, RULE_ADVISORY, &fit);
+        if (traits && fitting->refutable)
+            traits = unrefuted(hearing, rule, traits);
+        if (!traits)
+            continue;
+        if (fit == FIT_SURE)
+            return settle_by_rule(hearing, rule, traits);
+        hearing->objecting = rule;
+    }
+    return false;
+}
+
+static bool by_pass(struct hearing *hearing)
+{
+    const struct release *exact = hearing->history->exact;
+    if (!exact || hearing->open & ~exact->weights.holds || hearing->candidate->gap ||
+        hearing->objecting)
+        return false;
+    hearing->decision.release = exact;
+    hearing->decision.rule = hearing->granting;
+    return settle(hearing, GRADE_YES, GAP_NONE, hearing->open);
+}
+
+/* The nearest release in which every open need passed, looking at earlier ones first. Passes of
+ * different versions never add up. With `hinted`, one that needs the word of strangers. */
+static const struct release *nearest_pass(const struct hearing *hearing, bool hinted)
+{
+    const struct device *device = hearing->candidate->device;
+    const size_t reach = hearing->history->reach;
+    const trait_set open = hearing->open;
+    if (hinted ? !(open & device->hinted) : open & ~device->held)
+        return NULL;
+    for (size_t i = 0; i < device->release_count; i++) {
+        const struct release *release = &device->releases[i < reach ? reach - 1 - i : i];
+        const trait_set lacking = open & ~release->weights.holds;
+        if (!(open & release->weights.violated) &&
+            (hinted ? lacking && !(lacking & ~release->weights.hinted) : !lacking))
+            return release;
     }
     return NULL;
 }
 
-struct inquiry inquiry_of(const struct identity *identity, struct arena *arena)
+/* A device's own runs are not its family's: a fault that it has outgrown would count again. */
+static struct tally tally_relatives(const struct hearing *hearing)
 {
-    return (struct inquiry){.key = key_of(identity, arena),
-                            .version = version_of(identity, arena),
-                            .type = identity->type};
+    const struct candidate *candidate = hearing->candidate;
+    const struct knowledge *knowledge = candidate->knowledge;
+    const struct key *key = &candidate->device->key;
+    if (!family_is_named(key))
+        return (struct tally){0};
+    if (knowledge->fetch_family)
+        knowledge->fetch_family(knowledge->fetch_context, key);
+    struct tally all = family_tally(&knowledge->families, key, candidate->type, hearing->index);
+    const struct tally own =
+        family_tally(&candidate->own_runs, key, candidate->type, hearing->index);
+    all.passed -= MINIMUM(all.passed, own.passed);
+    all.failed -= MINIMUM(all.failed, own.failed);
+    all.hinted -= MINIMUM(all.hinted, own.hinted);
+    all.errors -= MINIMUM(all.errors, own.errors);
+    return all;
 }
 
-bool inquiry_could_mean(const struct inquiry *inquiry, const struct device *device)
+static enum grade likely_on(const struct knowledge *knowledge, enum basis basis)
 {
-    return key_could_mean(&inquiry->key, &device->key) &&
-           (*inquiry->key.name || device->known_by_ids);
+    return knowledge->accept.bases[basis] ? GRADE_YES : GRADE_LIKELY;
 }
 
-/* Whether `one` speaks for two devices: a no by its closest match, a yes by its farthest. */
-static bool prevails(const struct finding *one, const struct finding *other)
+enum grade policy_grade_family(const struct knowledge *knowledge, struct tally tally)
 {
-    static const int ranks[] = {[ANSWER_YES] = 0, [ANSWER_UNKNOWN] = 1, [ANSWER_NO] = 2};
-    if (one->answer != other->answer)
-        return ranks[one->answer] > ranks[other->answer];
-    if (one->match != other->match)
-        return (one->match > other->match) == (one->answer != ANSWER_YES);
-    return one->source < other->source;
+    if (tally.failed)
+        return GRADE_UNLIKELY;
+    const bool passed = tally.passed || (tally.hinted && knowledge->accept.bases[BASIS_CROWD]);
+    return passed && !tally.errors ? likely_on(knowledge, BASIS_FAMILY) : GRADE_OPEN;
 }
 
-static bool has_family(const struct key *key)
+/* Entries that say unlikely come first, and then only those are cited. */
+static enum grade grade_published(struct hearing *hearing)
 {
-    return key->vendor && *key->driver;
-}
-
-static struct family_tally tally_family(const struct knowledge *knowledge,
-                                        const struct inquiry *inquiry, trait_set needs)
-{
-    const struct key *key = &inquiry->key;
-    struct family_tally tally = {.source = SOURCE_NONE};
-    for (size_t i = 0; has_family(key) && i < knowledge->family_records.count; i++) {
-        const struct record *record = &knowledge->family_records.records[i];
-        /* A run of no known type counts against every type, and for none. */
-        const bool of_type = inquiry->type == ADAPTER_TYPE_UNKNOWN || record->type == inquiry->type;
-        if (record->key.vendor != key->vendor || strcmp(record->key.api, key->api) != 0 ||
-            strcmp(record->key.driver, key->driver) != 0 ||
-            (!of_type && record->type != ADAPTER_TYPE_UNKNOWN))
-            continue;
-        if (needs & record->weights.violated) {
-            tally.failed += record->runs;
-        } else if (needs & record->weights.doubted) {
-            tally.doubted += record->runs;
-        } else if (of_type && !(needs & ~record->weights.holds)) {
-            tally.passed += record->runs;
-            tally.source = MINIMUM(tally.source, record->source);
-        }
+    struct decision *decision = &hearing->decision;
+    for (size_t i = 0; i < hearing->candidate->rule_count; i++) {
+        const struct fitting_rule *fitting = &hearing->candidate->rules[i];
+        const struct rule *rule = fitting->relevant->rule;
+        enum fit fit;
+        if (spoken_of(hearing, fitting, RULE_PUBLISHED, &fit) && fit == FIT_SURE &&
+            decision->published_count < DECISION_MAX_PUBLISHED &&
+            (!decision->published_count || decision->published[0]->grade == rule->grade))
+            decision->published[decision->published_count++] = rule;
     }
-    return tally;
+    if (!decision->published_count)
+        return GRADE_OPEN;
+    return decision->published[0]->grade == GRADE_UNLIKELY
+               ? GRADE_UNLIKELY
+               : likely_on(hearing->candidate->knowledge, BASIS_PUBLISHED);
 }
 
-/* NVIDIA's versions for Windows have two parts. The generated tables know this too. */
-bool policy_version_shows_os(const char *driver, uint64_t order, const char *os)
+static enum grade grade_runs(const struct hearing *hearing, enum basis basis, trait_set against,
+                             const struct release *pass)
 {
-    return strcmp(driver, "nvidia") == 0 && strcmp(os, "linux") == 0 &&
-           version_has_third_part(order);
+    if (against & hearing->open)
+        return GRADE_UNLIKELY;
+    return pass ? likely_on(hearing->candidate->knowledge, basis) : GRADE_OPEN;
 }
 
-static struct view view_of(const struct inquiry *inquiry, const struct key *known)
+/* Evidence against outweighs evidence for. Among equals, the strongest basis is named. */
+static void by_outlook(struct hearing *hearing)
 {
-    const struct key *key = &inquiry->key;
-    const bool shows_os = policy_version_shows_os(key->driver, inquiry->version.order, known->os);
-    return (struct view){.version = inquiry->version,
-                         .has_driver = key_names_driver(key),
-                         .has_os = *key->os || shows_os,
-                         .by_name = !key_seeks_ids(key)};
-}
-
-struct finding policy_answer(const struct knowledge *knowledge, const struct inquiry *inquiry,
-                             trait_set needs)
-{
-    const struct key *key = &inquiry->key;
-    struct finding finding = {0};
-    size_t count = 0, passes = 0;
-    bool objection = false;
-    for (size_t i = 0; i < knowledge->device_count; i++) {
-        const struct device *device = &knowledge->devices[i];
-        if (!inquiry_could_mean(inquiry, device))
-            continue;
-        const struct view view = view_of(inquiry, &device->key);
-        const struct finding next =
-            device->vouched ? trial_of_device(device, &view, needs)
-                            : trial_as_asked(key, &knowledge->ruling, device, &view, needs);
-        passes += next.answer == ANSWER_YES;
-        objection |= next.contested;
-        if (!count++ || prevails(&next, &finding))
-            finding = next;
+    const struct candidate *candidate = hearing->candidate;
+    const struct history *history = hearing->history;
+    struct decision *decision = &hearing->decision;
+    const struct release *pass = nearest_pass(hearing, false), *hint = nearest_pass(hearing, true);
+    enum grade grades[BASIS_PUBLISHED + 1] = {
+        [BASIS_NONE] = GRADE_OPEN,
+        [BASIS_VERSION] = grade_runs(hearing, BASIS_VERSION, history->later.violated, pass),
+        [BASIS_CROWD] = grade_runs(hearing, BASIS_CROWD,
+                                   history->uncleared.disputed | history->later.disputed, hint),
+        [BASIS_FAMILY] = GRADE_OPEN,
+        [BASIS_PUBLISHED] = GRADE_OPEN,
+    };
+    if (candidate->device->vouched) {
+        decision->family = tally_relatives(hearing);
+        grades[BASIS_FAMILY] = policy_grade_family(candidate->knowledge, decision->family);
+        grades[BASIS_PUBLISHED] = grade_published(hearing);
     }
-    if (!count) {
-        const struct view view = view_of(inquiry, key);
-        finding = trial_as_asked(key, &knowledge->ruling, &(const struct device){.key = *key},
-                                 &view, needs);
-        objection = finding.contested;
-        if (finding.gap == GAP_UNSEEN && !*key->name && !(key->vendor && key->device))
-            finding.gap = GAP_UNNAMED;
+    enum basis basis = BASIS_NONE;
+    for (enum basis next = BASIS_VERSION;
+         next <= BASIS_PUBLISHED && grades[basis] != GRADE_UNLIKELY; next++)
+        if (grades[next] == GRADE_UNLIKELY || grades[next] > grades[basis])
+            basis = next;
+    decision->grade = grades[basis];
+    decision->basis = basis;
+    decision->because = hearing->open;
+    decision->release = basis == BASIS_CROWD || !pass ? hint : pass;
+
+    const bool untested = history->uncleared.untested & hearing->open;
+    const bool forbidden = hearing->objecting || (candidate->risky && hearing->question->waits);
+    if (decision->grade != GRADE_UNLIKELY && (untested || forbidden)) {
+        /* A stranger's claim to be a risky device must not lower what others are owed. */
+        decision->grade = untested || candidate->device->vouched ? GRADE_WITHHELD : GRADE_OPEN;
+        decision->basis = BASIS_NONE;
     }
-    finding.device_count = count;
-    if (finding.answer != ANSWER_UNKNOWN)
-        return finding;
-    if (passes)
-        finding.gap = GAP_AMBIGUOUS;
-    const struct family_tally family = finding.family = tally_family(knowledge, inquiry, needs);
-    if (inquiry->accept.family && family.passed && !family.failed && !family.doubted &&
-        !objection && inquiry->version.order && !inquiry->version.hides_driver)
-        return (struct finding){.answer = ANSWER_YES,
-                                .match = MATCH_FAMILY,
-                                .source = family.source,
-                                .because = needs,
-                                .device_count = count,
-                                .family = family};
-    return finding;
+    if (decision->published_count && decision->grade != decision->published[0]->grade &&
+        decision->grade != GRADE_YES)
+        decision->published_count = 0;
 }
 
-bool policy_wants_family(const struct knowledge *knowledge, const struct inquiry *inquiry)
+void policy_hear(struct hearing *hearing, const struct candidate *candidate,
+                 const struct history *history, const struct question *question)
 {
-    struct inquiry strict = *inquiry;
-    strict.accept.family = false;
-    for (size_t i = 0; has_family(&inquiry->key) && i < knowledge->question_count; i++)
-        if (policy_answer(knowledge, &strict, knowledge->questions[i].needs).answer ==
-            ANSWER_UNKNOWN)
-            return true;
-    return false;
+    *hearing = (struct hearing){.candidate = candidate,
+                                .history = history,
+                                .question = question,
+                                .index = (size_t)(question - candidate->knowledge->questions),
+                                .open = question->needs,
+                                .decision = {.source = SOURCE_NONE, .candidate = candidate}};
+    /* A stranger can give a device any name, so no rule speaks through one that is not vouched
+     * for. The rules are fitted to the identity as it was asked instead. */
+    const bool vouched = candidate->device->vouched;
+    if (by_override(hearing)) {
+        if (!vouched)
+            hearing->decision = (struct decision){.grade = GRADE_OPEN};
+    } else if (!by_violation(hearing) && !(vouched && (by_advisory(hearing) || by_pass(hearing)))) {
+        by_outlook(hearing);
+    }
 }

@@ -1,37 +1,47 @@
-/* The matching policy: what arranged knowledge says of any identity, whole or partial.
- * docs/query.md states it in words. */
+/* The matching policy: what the runs and the rules say of one candidate.
+ * docs/query.md states it as one table. */
 #pragma once
 
-#include "advice/trial.h"
+#include "advice/candidate.h"
 
-/* Risks that a caller takes. */
-struct acceptance {
-    bool crowd; /* for the knowledge's accepts_hints */
-    bool family;
+/* From the weakest. */
+enum match { MATCH_NONE, MATCH_FAMILY, MATCH_DEVICE, MATCH_EXACT };
+
+enum { DECISION_MAX_PUBLISHED = 4 };
+
+/* Borrows from the knowledge. */
+struct decision {
+    enum grade grade;
+    enum basis basis; /* of an outlook, or of a yes that is an accepted one */
+    enum match match;
+    enum source source;
+    enum gap gap;
+    trait_set because;
+    const struct candidate *candidate; /* the one that decided it */
+    const struct rule *rule;           /* that decided it, helped to, or may apply; or null */
+    const struct release *release;     /* that decided it, or comes nearest; or null */
+    /* Where neither a run nor a rule decided it: */
+    struct tally family;
+    const struct rule *published[DECISION_MAX_PUBLISHED];
+    size_t published_count;
 };
 
-/* Reads a list such as "crowd,family"; null is an empty one. Gives the first word that is no risk,
- * or null. */
-MUST_CHECK const char *acceptance_read(const char *list, struct acceptance *accept,
-                                       struct arena *arena);
-
-struct inquiry {
-    struct key key;
-    struct version version;
-    enum adapter_type type;
-    struct acceptance accept;
+/* One question about one candidate at one version. */
+struct hearing {
+    const struct candidate *candidate;
+    const struct history *history;
+    const struct question *question;
+    size_t index;                 /* of the question */
+    trait_set open;               /* the needs that no override grants */
+    const struct rule *granting;  /* an override that grants some */
+    const struct rule *objecting; /* a rule that may apply, and would then forbid a yes */
+    struct decision decision;
 };
 
-struct inquiry inquiry_of(const struct identity *identity, struct arena *arena);
+/* Settles the grade and the basis. decide() adds the rest of the grounds, which take longer to find
+ * and which a table has no use for. */
+void policy_hear(struct hearing *hearing, const struct candidate *candidate,
+                 const struct history *history, const struct question *question);
 
-bool inquiry_could_mean(const struct inquiry *inquiry, const struct device *device);
-
-/* An identity that could mean some devices gets no if one of them does, and yes if all do. */
-struct finding policy_answer(const struct knowledge *knowledge, const struct inquiry *inquiry,
-                             trait_set needs);
-
-/* Whether family records could add to any answer. They are many, and most answers need none. */
-bool policy_wants_family(const struct knowledge *knowledge, const struct inquiry *inquiry);
-
-/* Whether a driver has that version on that OS alone, so that an inquiry need not name the OS. */
-bool policy_version_shows_os(const char *driver, uint64_t order, const char *os);
+/* What a family's runs alone make of a question. */
+enum grade policy_grade_family(const struct knowledge *knowledge, struct tally tally);

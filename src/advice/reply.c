@@ -1,9 +1,7 @@
 #include "advice/reply.h"
 
-#include "advice/pooled_json.h"
 #include "probes/catalogue.h"
 #include "report/names.h"
-#include "report/report_json.h"
 
 #include <string.h>
 
@@ -20,29 +18,15 @@ static const struct particulars *particulars_of(struct record *record,
 
 static void cite(struct reply *reply, const struct supplier *supplier)
 {
-    const struct release *release = reply->finding.release;
+    const struct release *release = reply->decision.release;
     for (size_t i = 0; release && i < release->record_count; i++) {
         struct record *record = &release->records[i];
-        if (!finding_cites(&reply->finding, record))
+        if (!decision_cites(&reply->decision, record))
             continue;
         reply->runs += record->runs;
         if (reply->cited_count < REPLY_MAX_CITED && particulars_of(record, supplier))
             reply->cited[reply->cited_count++] = record;
     }
-}
-
-static void mark_crowd(struct reply *reply)
-{
-    const struct finding *finding = &reply->finding;
-    const struct release *release = finding->release;
-    if (!release || finding->answer == ANSWER_NO)
-        return;
-    trait_set trusted = 0;
-    for (size_t i = 0; i < release->record_count; i++)
-        trusted |= release->records[i].weights.holds & ~release->records[i].weights.hinted;
-    reply->is_hint =
-        finding->answer == ANSWER_YES ? finding->because & ~trusted : finding->gap == GAP_HINT;
-    reply->is_disputed = finding->because & release->weights.disputed;
 }
 
 /* Takes the release's figure from its first source that has one, and there the latest. */
@@ -67,44 +51,74 @@ static void take_figure(struct reply *reply, const struct release *release,
     }
 }
 
-static void find_figure(struct reply *reply, const struct knowledge *knowledge,
-                        const struct inquiry *inquiry, const struct supplier *supplier)
+static void find_measured(struct reply *reply, const struct candidates *candidates,
+                          enum match match, const struct supplier *supplier)
 {
-    struct finding *finding = &reply->finding;
-    *finding = (struct finding){.source = SOURCE_NONE, .gap = GAP_UNSEEN};
     size_t searched = 0;
-    for (enum match match = MATCH_EXACT; !reply->figure && match >= MATCH_DEVICE; match--) {
-        finding->device_count = 0;
-        for (size_t d = 0; d < knowledge->device_count; d++) {
-            const struct device *device = &knowledge->devices[d];
-            if (!inquiry_could_mean(inquiry, device))
-                continue;
-            finding->device_count++;
-            finding->gap = GAP_UNTESTED;
-            for (size_t r = device->release_count; !reply->figure && r--;)
-                if (version_is(&device->releases[r].version, &inquiry->version) ==
-                    (match == MATCH_EXACT))
-                    take_figure(reply, &device->releases[r], supplier, &searched);
-        }
-        finding->match = reply->figure ? match : MATCH_NONE;
+    for (size_t d = 0; d < candidates->known_count; d++) {
+        const struct device *device = candidates->candidates[d].device;
+        for (size_t r = device->release_count; !reply->figure && r--;)
+            if (version_is(&device->releases[r].version, &reply->inquiry->version) ==
+                (match == MATCH_EXACT))
+                take_figure(reply, &device->releases[r], supplier, &searched);
     }
     if (!reply->figure)
         return;
-    finding->gap = GAP_NONE;
-    finding->source = reply->cited[0]->source;
+    reply->decision.match = match;
+    reply->decision.source = reply->cited[0]->source;
     reply->runs = reply->cited[0]->runs;
-    reply->is_hint = finding->source != SOURCE_LOCAL || finding->match != MATCH_EXACT ||
-                     finding->device_count > 1;
+    reply->is_hint =
+        reply->decision.source != SOURCE_LOCAL || match != MATCH_EXACT || reply->device_count > 1;
 }
 
-static const char *what_settles(const struct finding *finding, const struct inquiry *inquiry,
+static void find_advertised(struct reply *reply, const char *unit, struct arena *arena)
+{
+    const struct advertised *advertised = &reply->inquiry->advertised;
+    const struct {
+        const char *trait;
+        uint32_t value;
+    } limits[] = {
+        {"shared.max_bytes", advertised->max_shared_bytes},
+        {"local_size.max_invocations", advertised->max_invocations},
+        {"local_size.max_x", advertised->max_local_size[0]},
+        {"local_size.max_y", advertised->max_local_size[1]},
+        {"local_size.max_z", advertised->max_local_size[2]},
+        {"subgroup.width", advertised->subgroup_size},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(limits); i++) {
+        if (!limits[i].value || strcmp(limits[i].trait, reply->question->name) != 0)
+            continue;
+        struct trait *figure = arena_alloc(arena, 1, sizeof *figure);
+        *figure = (struct trait){
+            .name = limits[i].trait, .has_value = true, .value = limits[i].value, .unit = unit};
+        reply->figure = figure;
+        reply->is_advertised = reply->is_hint = true;
+    }
+}
+
+/* What this very driver claims comes before what another version was measured at. */
+static void find_figure(struct reply *reply, const struct candidates *candidates, const char *unit,
+                        const struct supplier *supplier, struct arena *arena)
+{
+    reply->decision = (struct decision){
+        .grade = GRADE_OPEN, .source = SOURCE_NONE, .because = reply->question->needs};
+    find_measured(reply, candidates, MATCH_EXACT, supplier);
+    if (!reply->figure)
+        find_advertised(reply, unit, arena);
+    if (!reply->figure)
+        find_measured(reply, candidates, MATCH_DEVICE, supplier);
+    if (!reply->figure)
+        reply->decision.gap = reply->device_count ? GAP_UNTESTED : GAP_UNSEEN;
+}
+
+static const char *what_settles(const struct decision *decision, const struct inquiry *inquiry,
                                 struct arena *arena)
 {
     const char *probe = strcmp(inquiry->key.api, "vulkan") == 0
                             ? "run 'gputraits probe' on it, and import the report if that is "
                               "another machine"
                             : "the probes run on Vulkan alone, so add an override";
-    switch (finding->gap) {
+    switch (decision->gap) {
     case GAP_UNNAMED:
         return "No device is picked out; give its name, or its vendor and device IDs.";
     case GAP_UNSEEN:
@@ -119,31 +133,18 @@ static const char *what_settles(const struct finding *finding, const struct inqu
         return arena_format(arena, "This is disputed: one untrusted submitter saw a violation; %s.",
                             probe);
     case GAP_HINT:
-        return arena_format(arena,
-                            "As a hint, untrusted submitters saw it pass; give --accept crowd to "
-                            "take their word, or %s.",
-                            probe);
+        return arena_format(arena, "Only untrusted submitters have seen it pass; %s.", probe);
     case GAP_VERSION:
         if (!inquiry->version.text)
             return arena_format(
                 arena, "No driver version was given; add the driver's name and info, or %s.",
                 probe);
-        if (finding->release->version.translated && !inquiry->version.os_order)
+        if (decision->release->version.translated && !inquiry->version.os_order)
             return arena_format(arena, "The OS's version counts under this driver; give it, or %s.",
                                 probe);
-        return arena_format(arena,
-                            "This version cannot be placed at or after one that passed; take a "
-                            "later release of the driver, or %s.",
-                            probe);
-    case GAP_EARLIER:
-        return arena_format(arena, "Only later driver versions have passed; update, or %s.", probe);
-    case GAP_REGRESSION:
-        return arena_format(arena, "An earlier driver version passed, and a later one failed; %s.",
-                            probe);
+        return arena_format(arena, "No run is known to be of this very driver version; %s.", probe);
     case GAP_DRIVER:
         return "Results do not cross drivers; give the driver's name.";
-    case GAP_OS:
-        return "This driver differs by OS, and results do not cross them; give the OS.";
     case GAP_GENERIC:
         return "Many chips have this name; give the vendor and device IDs.";
     case GAP_HIDDEN:
@@ -151,120 +152,78 @@ static const char *what_settles(const struct finding *finding, const struct inqu
                "seen; go by 'gputraits probe' there, or add an override.";
     case GAP_RULE:
         return arena_format(arena, "The rule %s may apply; give the OS, driver, version and IDs.",
-                            finding->rule->id);
+                            decision->rule->id);
     case GAP_AMBIGUOUS:
         return "The devices that this could mean disagree; give its OS, driver, name and IDs.";
     case GAP_OVERRIDE:
-        return arena_format(arena, "Remove the override %s.", finding->rule->id);
+        return arena_format(arena, "Remove the override %s.", decision->rule->id);
     default:
         return NULL;
     }
 }
 
-struct reply reply_to(const struct knowledge *knowledge, const struct inquiry *inquiry,
-                      const struct question *question, const struct supplier *supplier,
-                      struct arena *arena)
+struct reply reply_to(const struct candidates *candidates, const struct question *question,
+                      const struct supplier *supplier, struct arena *arena)
 {
-    struct reply reply = {.question = question};
-    const struct trait_declaration *declared = catalogue_trait(question->name);
+    struct reply reply = {.question = question,
+                          .inquiry = candidates->inquiry,
+                          .device_count = candidates->known_count};
+    const struct decision *decision = &reply.decision;
+    const struct trait_declaration *declared =
+        question->advice ? NULL : catalogue_trait(question->name);
     if (declared && declared->better != BETTER_HOLDS) {
-        find_figure(&reply, knowledge, inquiry, supplier);
-        reply.finding.because = question->needs;
+        find_figure(&reply, candidates, declared->unit, supplier, arena);
     } else {
-        reply.finding = policy_answer(knowledge, inquiry, question->needs);
+        reply.decision = decide(candidates, question);
         cite(&reply, supplier);
-        mark_crowd(&reply);
+        reply.is_hint = decision->grade == GRADE_YES ? decision->basis == BASIS_CROWD
+                                                     : decision->gap == GAP_HINT;
+        reply.is_disputed = decision->release && decision->grade != GRADE_NO &&
+                            decision->because & decision->release->weights.disputed;
     }
-    reply.because_count = knowledge_trait_names(knowledge, reply.finding.because, reply.because);
-    reply.to_settle = what_settles(&reply.finding, inquiry, arena);
+    reply.because_count =
+        knowledge_trait_names(candidates->knowledge, decision->because, reply.because);
+    reply.to_settle = what_settles(decision, reply.inquiry, arena);
     return reply;
+}
+
+enum answer reply_answer(const struct reply *reply)
+{
+    return grade_answer(reply->decision.grade);
 }
 
 const char *reply_word(const struct reply *reply)
 {
-    return reply->figure ? trait_status_names[TRAIT_MEASURED] : answer_names[reply->finding.answer];
+    if (reply->figure)
+        return reply->is_advertised ? "advertised" : trait_status_names[TRAIT_MEASURED];
+    return answer_names[reply_answer(reply)];
 }
 
-static void write_record(struct json_writer *writer, const struct reply *reply,
-                         const struct record *record)
+const char *reply_outlook_reason(const struct reply *reply, struct arena *arena)
 {
-    const struct particulars *particulars = record->particulars;
-    json_begin_object(writer, NULL);
-    json_write_string(writer, "source", source_names[record->source]);
-    json_write_string(writer, "name", record->name);
-    json_write_string(writer, "driver_version", record->version.text);
-    if (particulars->pooled) {
-        json_write_string(writer, "repository", particulars->repository);
-        voices_write(writer, "submitters", particulars->pooled->submitters);
-    } else {
-        json_write_string(writer, "level", level_names[record->level]);
-    }
-    json_write_integer(writer, "runs", record->runs);
-    json_write_string(writer, "first_run_at", particulars->first_run_at);
-    json_write_string(writer, "last_run_at", particulars->last_run_at);
-    json_write_string(writer, "last_run_id", particulars->last_run_id);
-    json_begin_object(writer, "traits");
-    for (size_t i = 0; i < reply->because_count; i++) {
-        const struct trait *trait =
-            trait_find(particulars->traits, particulars->trait_count, reply->because[i]);
-        if (particulars->pooled)
-            pooled_write_trait(writer, particulars->pooled, reply->because[i]);
-        else if (trait)
-            trait_write(writer, trait, NULL);
-    }
-    json_end_object(writer);
-    json_end_object(writer);
+    static const char *const reasons[BASIS_PUBLISHED + 1][2] = {
+        [BASIS_VERSION] = {"This device passed on another driver version.",
+                           "This device failed on another driver version."},
+        [BASIS_CROWD] = {"This device passed for three or more untrusted submitters.",
+                         "This device failed for one untrusted submitter."},
+        [BASIS_FAMILY] = {"Other devices of this vendor passed under this driver.",
+                          "Another device of this vendor failed under this driver."},
+        [BASIS_PUBLISHED] = {"Published evidence speaks for it.",
+                             "Published evidence speaks against it."},
+    };
+    const struct decision *decision = &reply->decision;
+    if (decision->basis)
+        return reasons[decision->basis][decision->grade == GRADE_UNLIKELY];
+    const struct candidate *candidate = decision->candidate;
+    if (decision->grade != GRADE_WITHHELD || !candidate->risky || !reply->question->waits)
+        return NULL;
+    return arena_format(arena,
+                        "Waiting is never called likely on this kind of adapter (%s), since "
+                        "programs lose the device there. Only a run can give a yes.",
+                        candidate->architecture ? candidate->architecture->id : "a CPU driver");
 }
 
-static void reply_write(struct json_writer *writer, const struct reply *reply)
+bool reply_crosses_api(const struct reply *reply, const struct rule *published)
 {
-    const struct finding *finding = &reply->finding;
-    json_begin_object(writer, reply->question->name);
-    json_write_string(writer, "answer", reply_word(reply));
-    json_write_string(writer, "match", match_names[finding->match]);
-    json_write_string(writer, "source", source_names[finding->source]);
-    if (reply->figure) {
-        json_write_number(writer, "value", reply->figure->value);
-        json_write_string(writer, "unit", reply->figure->unit);
-    }
-    if (reply->figure || reply->is_hint)
-        json_write_boolean(writer, "hint", reply->is_hint);
-    if (reply->is_disputed)
-        json_write_boolean(writer, "disputed", true);
-    json_write_strings(writer, "because", reply->because, reply->because_count);
-    if (reply->question->advice)
-        json_write_string(writer, "covers", reply->question->advice->covers);
-    json_write_integer(writer, "devices", finding->device_count);
-    json_write_integer(writer, "runs", reply->runs);
-    json_begin_array(writer, "evidence");
-    for (size_t i = 0; i < reply->cited_count; i++)
-        write_record(writer, reply, reply->cited[i]);
-    json_end_array(writer);
-    if (finding->rule) {
-        json_begin_object(writer, "rule");
-        rule_write(writer, finding->rule);
-        json_end_object(writer);
-    }
-    const struct family_tally *family = &finding->family;
-    if (family->passed || family->failed || family->doubted) {
-        json_begin_object(writer, "family");
-        json_write_integer(writer, "passed", family->passed);
-        json_write_integer(writer, "failed", family->failed);
-        json_write_integer(writer, "errors", family->doubted);
-        json_end_object(writer);
-    }
-    json_write_string(writer, "to_settle", reply->to_settle);
-    json_end_object(writer);
-}
-
-void replies_write(struct json_writer *writer, const struct identity *identity,
-                   const struct reply *replies, size_t count)
-{
-    json_begin_object(writer, NULL);
-    identity_write(writer, "identity", identity);
-    json_begin_object(writer, "advice");
-    for (size_t i = 0; i < count; i++)
-        reply_write(writer, &replies[i]);
-    json_end_object(writer);
-    json_end_object(writer);
+    return strcmp(published->seen_under, reply->inquiry->key.api) != 0;
 }

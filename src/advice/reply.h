@@ -1,20 +1,23 @@
-/* A finding with all that a person or a script is told beside it. */
+/* A decision with all that a person or a script is told beside it. */
 #pragma once
 
-#include "advice/policy.h"
+#include "advice/decision.h"
 
 enum { REPLY_MAX_CITED = 4 };
 
-/* Borrows from the knowledge. */
+/* Borrows from the knowledge and the candidates. */
 struct reply {
     const struct question *question;
-    struct finding finding;
-    const char *because[KNOWLEDGE_MAX_TRAITS];
+    const struct inquiry *inquiry;
+    struct decision decision;
+    size_t device_count; /* how many known devices the identity could mean */
+    const char *because[MAX_NEEDED_TRAITS];
     size_t because_count;
-    uint64_t runs;                               /* behind the finding, cited or not */
+    uint64_t runs;                               /* behind the decision, cited or not */
     const struct record *cited[REPLY_MAX_CITED]; /* these have their particulars */
     size_t cited_count;
     const struct trait *figure; /* for a trait that is a number, where one is known */
+    bool is_advertised;         /* the figure is the driver's claim, and was not measured */
     bool is_hint;               /* a figure from elsewhere, or passes by untrusted keys alone */
     bool is_disputed;
     const char *to_settle; /* for an unknown */
@@ -27,12 +30,19 @@ struct supplier {
 };
 
 /* Keeps what it is supplied with in the records. Text is put in `arena`. */
-struct reply reply_to(const struct knowledge *knowledge, const struct inquiry *inquiry,
-                      const struct question *question, const struct supplier *supplier,
-                      struct arena *arena);
+struct reply reply_to(const struct candidates *candidates, const struct question *question,
+                      const struct supplier *supplier, struct arena *arena);
 
-/* "yes", "no", "unknown", or "measured" for a figure. */
+enum answer reply_answer(const struct reply *reply);
+
+/* "yes", "no" or "unknown"; for a figure, "measured" or "advertised". */
 const char *reply_word(const struct reply *reply);
+
+/* One sentence on what an outlook rests on, or on why there can be no likely; or null. */
+const char *reply_outlook_reason(const struct reply *reply, struct arena *arena);
+
+/* Whether a piece of published evidence was seen under another API than the one asked about. */
+bool reply_crosses_api(const struct reply *reply, const struct rule *published);
 
 /* Writes the document {"identity": {...}, "advice": {NAME: {...}}}. */
 void replies_write(struct json_writer *writer, const struct identity *identity,

@@ -2,24 +2,16 @@
 
 #include <string.h>
 
-static bool pattern_matches(const char *pattern, const char *text)
+bool rule_excludes(const struct rule *rule, const struct architecture *architecture)
 {
-    const char *after_star = NULL, *retry = NULL;
-    while (*text) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = text;
-        } else if (*pattern == *text) {
-            pattern++;
-            text++;
-        } else if (after_star) {
-            pattern = after_star;
-            text = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
+    return architecture &&
+           ((rule->architectures && !(rule->architectures & architecture->bit)) ||
+            (rule->when.vendor && !architecture_has_vendor(architecture, rule->when.vendor)));
+}
+
+bool rule_needs_architecture(const struct rule *rule)
+{
+    return rule->architectures && rule->kind != RULE_ADVISORY;
 }
 
 static enum fit narrow(enum fit fit, bool is_condition, bool known, bool met)
@@ -29,10 +21,13 @@ static enum fit narrow(enum fit fit, bool is_condition, bool known, bool met)
     return !known ? MINIMUM(fit, FIT_MAYBE) : met ? fit : FIT_NEVER;
 }
 
-enum fit rule_fits_key(const struct rule *rule, const struct key *key)
+enum fit rule_fits_device(const struct rule *rule, const struct key *key,
+                          const struct architecture *architecture)
 {
     const struct key *when = &rule->when;
-    enum fit fit = strcmp(when->api, key->api) == 0 ? FIT_SURE : FIT_NEVER;
+    if (rule_excludes(rule, architecture) || (*when->api && strcmp(when->api, key->api) != 0))
+        return FIT_NEVER;
+    enum fit fit = narrow(FIT_SURE, rule_needs_architecture(rule), architecture, true);
     /* A name that fits says who the vendor is, where wgpu on Metal and ggml do not. */
     fit = narrow(fit, when->vendor && (key->vendor || !*when->name), key->vendor,
                  when->vendor == key->vendor);
@@ -40,7 +35,7 @@ enum fit rule_fits_key(const struct rule *rule, const struct key *key)
                  when->device == (key->device & rule->device_mask));
     fit = narrow(fit, *when->driver, *key->driver, strcmp(when->driver, key->driver) == 0);
     fit = narrow(fit, *when->os, *key->os, strcmp(when->os, key->os) == 0);
-    return narrow(fit, *when->name, *key->name, pattern_matches(when->name, key->name));
+    return narrow(fit, *when->name, *key->name, fit && key_name_matches(key, when->name));
 }
 
 enum fit rule_fits_version(const struct rule *rule, uint64_t order)

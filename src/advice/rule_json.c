@@ -9,11 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const statuses[] = {
-    [ANSWER_UNKNOWN] = "inconclusive",
-    [ANSWER_NO] = "violated",
-    [ANSWER_YES] = "holds",
-};
+static const char *const statuses[GRADE_YES + 1] = {
+    [GRADE_NO] = "violated", [GRADE_WITHHELD] = "inconclusive", [GRADE_YES] = "holds"};
+
+/* The same as a person would say it of advice. */
+static const char *const answers[GRADE_YES + 1] = {
+    [GRADE_NO] = "no", [GRADE_WITHHELD] = "unknown", [GRADE_YES] = "yes"};
+
+static const char *const outlooks[GRADE_YES + 1] = {
+    [GRADE_UNLIKELY] = "unlikely", [GRADE_LIKELY] = "likely"};
+
+static const char *const natures[] = {"measured", "guarantee", "production_use", "workaround"};
 
 /* Folded, and so empty where it is absent. */
 static const char *read_text(const struct json *object, const char *key, struct arena *arena)
@@ -70,7 +76,8 @@ static void read_conditions(const struct json *object, struct rule *rule, struct
     JSON_ALLOW_KEYS(object, "api", "driver", "vendor_id", "device_id", "device_mask", "name", "os",
                     "driver_version");
     refuse_nulls(object);
-    json_required(object, "api", JSON_STRING);
+    if (rule->kind != RULE_PUBLISHED)
+        json_required(object, "api", JSON_STRING);
     rule->when = (struct key){.api = read_name(object, "api", typed_api, typed_api_choices, arena)};
     rule->when.driver = read_text(object, "driver", arena);
     rule->when.name = read_text(object, "name", arena);
@@ -92,74 +99,130 @@ static void read_conditions(const struct json *object, struct rule *rule, struct
     if (range.node && (rule->below ? rule->below <= rule->from : !rule->from))
         json_fail(&range, NULL, "expected from, below, or a from that is earlier than below");
     /* A release's previews may or may not have what it changed, so they get the safer answer. */
-    if (rule->answer != ANSWER_YES)
+    if (rule->grade < GRADE_OPEN)
         rule->from = version_first_preview(rule->from);
     else
         rule->below = version_first_preview(rule->below);
 }
 
-static void read_rule(const struct json *object, struct rule *rule, struct arena *arena)
+static void read_architectures(const struct json *object, const struct architecture_list *known,
+                               struct rule *rule, struct arena *arena)
 {
-    JSON_ALLOW_KEYS(object, "id", "when", "traits", "status", "reason", "source");
-    json_required(object, "id", JSON_STRING);
-    json_required(object, "status", JSON_STRING);
-    json_required(object, "reason", JSON_STRING);
-    rule->id = json_string(object, "id", arena);
-    rule->reason = json_string(object, "reason", arena);
-    rule->link = json_string(object, "source", arena);
-    const int answer =
-        name_index(statuses, ARRAY_LENGTH(statuses), read_text(object, "status", arena));
-    if (answer < 0)
-        json_fail(object, "status", "expected violated, inconclusive or holds");
-    rule->answer = answer < 0 ? ANSWER_UNKNOWN : (enum answer)answer;
-    if (!rule->is_override && (rule->answer != ANSWER_NO || !rule->link))
-        json_fail(object, NULL, "a built-in rule needs the status violated, and a source");
-    const struct json when = json_required(object, "when", JSON_OBJECT);
-    read_conditions(&when, rule, arena);
+    const struct json ids = json_member(object, "architectures", JSON_ARRAY);
+    for (struct json item = {0}; json_next(&ids, &item, JSON_STRING);) {
+        const char *id = read_text(&item, NULL, arena);
+        size_t i = 0;
+        while (i < known->count && strcmp(known->architectures[i].id, id) != 0)
+            i++;
+        if (i == known->count)
+            json_fail(&item, NULL, "'%s' is no architecture; 'gputraits table' lists them", id);
+        else
+            rule->architectures |= known->architectures[i].bit;
+        name_list_add(&rule->architecture_ids, id, arena);
+    }
+    /* An empty list would otherwise widen its rule to every adapter. */
+    if (!rule->architectures && (ids.node || rule->grade == GRADE_LIKELY))
+        json_fail(object, "architectures", "expected at least one");
+}
 
-    const struct json traits = json_required(object, "traits", JSON_ARRAY);
-    name_list_read(&traits, &rule->traits, arena);
-    if (!rule->traits.count)
-        json_fail(object, "traits", "expected at least one trait");
-    for (size_t i = 0; i < rule->traits.count; i++) {
-        rule->traits.names[i] = key_fold(typed_text(rule->traits.names[i], arena), arena);
-        const struct trait_declaration *trait = catalogue_trait(rule->traits.names[i]);
-        if (!trait || trait->better != BETTER_HOLDS)
-            json_fail(object, "traits",
-                      "'%s' is not a trait that holds or is violated; 'gputraits traits' lists "
-                      "them, and those that each advice needs",
-                      rule->traits.names[i]);
+/* A name is that of a trait or of an advice, never both, so either list may hold either. */
+static void read_subjects(const struct json *object, const char *key, struct rule *rule,
+                          struct arena *arena)
+{
+    const struct json names = json_member(object, key, JSON_ARRAY);
+    for (struct json item = {0}; json_next(&names, &item, JSON_STRING);) {
+        const char *name = read_text(&item, NULL, arena);
+        const struct trait_declaration *trait = catalogue_trait(name);
+        if (advice_named(name))
+            name_list_add(&rule->advice, name, arena);
+        else if (trait && trait->better == BETTER_HOLDS)
+            name_list_add(&rule->traits, name, arena);
+        else
+            json_fail(object, key,
+                      "'%s' is neither an advice nor a trait that holds or is violated; 'gputraits "
+                      "traits' lists them",
+                      name);
     }
 }
 
-bool rules_parse(const char *text, size_t length, bool are_overrides, struct rule_list *list,
-                 struct arena *arena, struct error *error)
+static void read_status(const struct json *object, struct rule *rule, struct arena *arena)
 {
-    static const char *const formats[] = {"gputraits-advisories"};
-    cJSON *document = json_parse(text, length, error);
-    if (!document)
-        return false;
-    const struct json root = json_root(document, JSON_OBJECT, error);
-    json_required(&root, "format", JSON_STRING);
-    json_choice(&root, "format", formats, ARRAY_LENGTH(formats), 0);
-    json_required(&root, "format_version", JSON_NUMBER);
-    if (json_uint32(&root, "format_version") != RULES_FORMAT_VERSION)
-        json_fail(&root, "format_version", "this gputraits reads only %d", RULES_FORMAT_VERSION);
+    JSON_ALLOW_KEYS(object, "id", "architectures", "when", "advice", "traits", "status", "reason",
+                    "source");
+    json_required(object, "status", JSON_STRING);
+    json_required(object, "when", JSON_OBJECT);
+    const char *status = read_text(object, "status", arena);
+    const int grade = MAXIMUM(name_index(statuses, ARRAY_LENGTH(statuses), status),
+                              name_index(answers, ARRAY_LENGTH(answers), status));
+    if (grade < 0)
+        json_fail(object, "status",
+                  "expected yes, no or unknown, or holds, violated or inconclusive");
+    rule->grade = grade < 0 ? GRADE_WITHHELD : (enum grade)grade;
+    if (rule->kind == RULE_ADVISORY && rule->grade != GRADE_NO)
+        json_fail(object, "status", "a built-in rule can only say violated");
+}
+
+static void read_outlook(const struct json *object, struct rule *rule, struct arena *arena)
+{
+    JSON_ALLOW_KEYS(object, "id", "kind", "seen_under", "architectures", "when", "advice",
+                    "outlook", "reason", "source");
+    json_required(object, "kind", JSON_STRING);
+    json_required(object, "seen_under", JSON_STRING);
+    json_required(object, "outlook", JSON_STRING);
+    rule->nature = natures[json_choice(object, "kind", natures, ARRAY_LENGTH(natures), 0)];
+    rule->seen_under = read_text(object, "seen_under", arena);
+    rule->grade = (enum grade)json_choice(object, "outlook", outlooks, ARRAY_LENGTH(outlooks),
+                                          GRADE_UNLIKELY);
+}
+
+static void read_rule(const struct json *object, const struct architecture_list *architectures,
+                      struct rule *rule, struct arena *arena)
+{
+    if (rule->kind == RULE_PUBLISHED)
+        read_outlook(object, rule, arena);
+    else
+        read_status(object, rule, arena);
+    json_required(object, "id", JSON_STRING);
+    json_required(object, "reason", JSON_STRING);
+    if (rule->kind != RULE_OVERRIDE)
+        json_required(object, "source", JSON_STRING);
+    rule->id = json_string(object, "id", arena);
+    rule->reason = json_string(object, "reason", arena);
+    rule->link = json_string(object, "source", arena);
+    const struct json when = json_member(object, "when", JSON_OBJECT);
+    read_conditions(&when, rule, arena);
+    read_architectures(object, architectures, rule, arena);
+    read_subjects(object, "advice", rule, arena);
+    read_subjects(object, "traits", rule, arena);
+    if (!rule->traits.count && !rule->advice.count)
+        json_fail(object, "traits", "expected at least one trait or advice");
+}
+
+void rules_read(const struct json *root, enum rule_kind kind,
+                const struct architecture_list *architectures, struct rule_list *list,
+                struct arena *arena)
+{
+    const char *const format =
+        kind == RULE_PUBLISHED ? "gputraits-evidence" : "gputraits-advisories";
+    json_required(root, "format", JSON_STRING);
+    json_choice(root, "format", &format, 1, 0);
+    json_required(root, "format_version", JSON_NUMBER);
+    if (json_uint32(root, "format_version") != RULES_FORMAT_VERSION)
+        json_fail(root, "format_version", "this gputraits reads only %d", RULES_FORMAT_VERSION);
     const size_t first = list->count;
-    const struct json rules = json_required(&root, "rules", JSON_ARRAY);
+    const struct json rules =
+        json_required(root, kind == RULE_PUBLISHED ? "entries" : "rules", JSON_ARRAY);
     for (struct json item = {0}; json_next(&rules, &item, JSON_OBJECT);) {
         if (item.index == RULES_MAX)
             json_fail(&rules, NULL, "more than %d rules", RULES_MAX);
-        struct rule rule = {.is_override = are_overrides};
-        read_rule(&item, &rule, arena);
-        for (size_t i = first; json_ok(&root) && i < list->count; i++)
+        struct rule rule = {.kind = kind};
+        read_rule(&item, architectures, &rule, arena);
+        for (size_t i = first; json_ok(root) && i < list->count; i++)
             if (strcmp(list->rules[i].id, rule.id) == 0)
                 json_fail(&item, "id", "an earlier rule has it too");
         list->rules = arena_grow(arena, list->rules, list->count, sizeof rule);
         list->rules[list->count++] = rule;
     }
-    cJSON_Delete(document);
-    return error->code == ERROR_NONE;
 }
 
 static void write_text(struct json_writer *writer, const char *key, const char *text)
@@ -172,6 +235,11 @@ void rule_write(struct json_writer *writer, const struct rule *rule)
     struct arena arena = {0};
     const struct key *when = &rule->when;
     json_write_string(writer, "id", rule->id);
+    json_write_string(writer, "kind", rule->nature);
+    json_write_string(writer, "seen_under", rule->seen_under);
+    if (rule->architectures)
+        json_write_strings(writer, "architectures", rule->architecture_ids.names,
+                           rule->architecture_ids.count);
     json_begin_object(writer, "when");
     write_text(writer, "api", when->api);
     write_text(writer, "driver", when->driver);
@@ -191,8 +259,12 @@ void rule_write(struct json_writer *writer, const struct rule *rule)
         json_end_object(writer);
     }
     json_end_object(writer);
-    json_write_strings(writer, "traits", rule->traits.names, rule->traits.count);
-    json_write_string(writer, "status", statuses[rule->answer]);
+    if (rule->advice.count)
+        json_write_strings(writer, "advice", rule->advice.names, rule->advice.count);
+    if (rule->kind != RULE_PUBLISHED)
+        json_write_strings(writer, "traits", rule->traits.names, rule->traits.count);
+    json_write_string(writer, "status", statuses[rule->grade]);
+    json_write_string(writer, "outlook", outlooks[rule->grade]);
     json_write_string(writer, "reason", rule->reason);
     json_write_string(writer, "source", rule->link);
     arena_finish(&arena);

@@ -1,27 +1,66 @@
 #include "advice/table.h"
 
-#include "base/alloc.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-struct step table_step(const struct knowledge *knowledge, const struct device *device, bool by_name,
-                       const struct version *version, unsigned view_count)
+_Static_assert(MAX_QUESTIONS *GRADE_BITS <= 8 * sizeof(grade_set), "room for every question");
+
+enum grade grade_in(grade_set grades, size_t question)
 {
-    struct step step = {.from = version->order};
-    for (unsigned lacks = 0; lacks < view_count; lacks++) {
-        const struct view view = {.version = *version,
-                                  .has_driver = !(lacks & TABLE_NO_DRIVER),
-                                  .has_os = !(lacks & TABLE_NO_OS),
-                                  .by_name = by_name};
-        for (size_t i = 0; i < knowledge->question_count; i++) {
-            const enum answer answer =
-                trial_of_device(device, &view, knowledge->questions[i].needs).answer;
-            step.yes[lacks] |= (uint16_t)((answer == ANSWER_YES) << i);
-            step.no[lacks] |= (uint16_t)((answer == ANSWER_NO) << i);
-        }
+    return (enum grade)((grades >> question * GRADE_BITS) % (1 << GRADE_BITS));
+}
+
+static grade_set grades_at(const struct candidate *candidate, const struct history *history)
+{
+    grade_set grades = 0;
+    for (size_t i = 0; i < candidate->knowledge->question_count; i++) {
+        struct hearing hearing;
+        policy_hear(&hearing, candidate, history, &candidate->knowledge->questions[i]);
+        grades |= (grade_set)hearing.decision.grade << i * GRADE_BITS;
     }
-    return step;
+    return grades;
+}
+
+grade_set table_grades(const struct candidate *candidate, const struct version *version)
+{
+    const struct history history = device_history(candidate->device, version);
+    return grades_at(candidate, &history);
+}
+
+grade_set table_family_grades(const struct knowledge *knowledge, const struct key *key)
+{
+    grade_set grades = 0;
+    for (size_t i = 0; i < knowledge->question_count; i++) {
+        const struct tally tally = family_tally(&knowledge->families, key, ADAPTER_TYPE_UNKNOWN, i);
+        grades |= (grade_set)policy_grade_family(knowledge, tally) << i * GRADE_BITS;
+    }
+    return grades;
+}
+
+static int compare_keys(const void *one, const void *other)
+{
+    return key_compare(one, other);
+}
+
+size_t table_families(const struct knowledge *knowledge, struct key **keys, struct arena *arena)
+{
+    const struct family_list *list = &knowledge->families;
+    struct key *all = *keys = arena_alloc(arena, list->count, sizeof *all);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct key *key = &list->families[i].key;
+        all[i] = (struct key){
+            .api = key->api, .name = "", .driver = key->driver, .os = "", .vendor = key->vendor};
+    }
+    qsort(all, list->count, sizeof *all, compare_keys);
+    grade_set silent = 0;
+    for (size_t i = 0; i < knowledge->question_count; i++)
+        silent |= (grade_set)GRADE_OPEN << i * GRADE_BITS;
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if ((!count || !family_is_shared(&all[count - 1], &all[i])) &&
+            table_family_grades(knowledge, &all[i]) != silent)
+            all[count++] = all[i];
+    return count;
 }
 
 static int compare_orders(const void *first, const void *second)
@@ -30,37 +69,13 @@ static int compare_orders(const void *first, const void *second)
     return (one > other) - (one < other);
 }
 
-static bool agree(const struct step *one, const struct step *other, unsigned first_view,
-                  unsigned view_count)
+/* A grade can change only at a version that a run or a rule names, or just after one. `vaguest` is
+ * the view that the most rules may fit. */
+static size_t list_orders(const struct candidate *vaguest, uint64_t **list, struct arena *arena)
 {
-    const size_t size = view_count * sizeof *one->yes;
-    return memcmp(one->yes + first_view, other->yes + first_view, size) == 0 &&
-           memcmp(one->no + first_view, other->no + first_view, size) == 0;
-}
-
-static void add_step(struct step_list *list, struct step_list *exceptions, struct step step,
-                     const struct key *key)
-{
-    const struct step *last = list->count ? &list->steps[list->count - 1] : NULL;
-    if (last && last->from + 1 == step.from && agree(last, &step, 0, TABLE_NO_OS)) {
-        const unsigned first_view = policy_version_shows_os(key->driver, last->from, key->os)
-                                        ? TABLE_NO_OS | TABLE_NO_DRIVER
-                                        : TABLE_NO_OS;
-        if (!agree(last, &step, first_view, TABLE_VIEWS - first_view))
-            exceptions->steps[exceptions->count++] = *last;
-        step.from = last->from;
-        list->count--;
-    }
-    if (!list->count || !agree(&list->steps[list->count - 1], &step, 0, TABLE_VIEWS))
-        list->steps[list->count++] = step;
-}
-
-struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
-                             bool by_name, struct arena *arena)
-{
-    /* An answer can change only at a version that a run or a rule names, or just after one. */
-    uint64_t *orders =
-        arena_alloc(arena, 2 * (1 + device->release_count + device->ruling.count), sizeof *orders);
+    const struct device *device = vaguest->device;
+    uint64_t *orders = *list =
+        arena_alloc(arena, 2 * (1 + device->release_count + vaguest->rule_count), sizeof *orders);
     size_t count = 0;
     orders[count++] = 0;
     orders[count++] = 1;
@@ -68,22 +83,36 @@ struct step_list table_steps(const struct knowledge *knowledge, const struct dev
         orders[count++] = device->releases[i].version.order;
         orders[count++] = device->releases[i].version.order + 1;
     }
-    for (size_t i = 0; i < device->ruling.count; i++) {
-        orders[count++] = device->ruling.rules[i].rule->from;
-        orders[count++] = device->ruling.rules[i].rule->below;
+    for (size_t i = 0; i < vaguest->rule_count; i++) {
+        orders[count++] = vaguest->rules[i].relevant->rule->from;
+        orders[count++] = vaguest->rules[i].relevant->rule->below;
     }
     qsort(orders, count, sizeof *orders, compare_orders);
+    return count;
+}
 
+struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
+                             bool by_name, struct arena *arena)
+{
+    struct arena scratch = {0};
+    struct candidate views[TABLE_VIEWS];
+    for (unsigned view = 0; view < TABLE_VIEWS; view++)
+        views[view] = candidate_of(knowledge, device, view | (by_name ? OMITS_IDS : 0U),
+                                   ADAPTER_TYPE_UNKNOWN, &scratch);
+    uint64_t *orders;
+    const size_t count = list_orders(&views[OMITS_DRIVER | OMITS_OS], &orders, &scratch);
     struct step_list list = {.steps = arena_alloc(arena, count, sizeof *list.steps)};
-    struct step_list exceptions = {.steps = alloc_resize(NULL, count, sizeof *list.steps)};
     for (size_t i = 0; i < count; i++) {
+        if (i && orders[i] == orders[i - 1])
+            continue;
         const struct version version = {.order = orders[i]};
-        if (!i || orders[i] != orders[i - 1])
-            add_step(&list, &exceptions,
-                     table_step(knowledge, device, by_name, &version, TABLE_VIEWS), &device->key);
+        const struct history history = device_history(device, &version);
+        struct step step = {.from = orders[i]};
+        for (unsigned view = 0; view < TABLE_VIEWS; view++)
+            step.grades[view] = grades_at(&views[view], &history);
+        if (!i || memcmp(step.grades, list.steps[list.count - 1].grades, sizeof step.grades) != 0)
+            list.steps[list.count++] = step;
     }
-    memcpy(list.steps + list.count, exceptions.steps, exceptions.count * sizeof *list.steps);
-    list.count_with_exceptions = list.count + exceptions.count;
-    free(exceptions.steps);
+    arena_finish(&scratch);
     return list;
 }

@@ -3,26 +3,33 @@
 
 #include "advice/policy.h"
 
-/* The views of a device that a look-up can have, by what it is not told. */
-enum { TABLE_NO_DRIVER = 1, TABLE_NO_OS = 2, TABLE_VIEWS = 4 };
+/* A look-up has a view of a device for each set of OMITS_DRIVER and OMITS_OS. */
+enum { TABLE_VIEWS = 4, GRADE_BITS = 4 };
 
-/* The answers from one version up to the next step's. Bit N stands for question N. */
+/* A grade for each question, the first in the lowest bits. */
+typedef uint64_t grade_set;
+
+enum grade grade_in(grade_set grades, size_t question);
+
+grade_set table_grades(const struct candidate *candidate, const struct version *version);
+
+/* What the runs of a family, of any adapter type, make of each question. */
+grade_set table_family_grades(const struct knowledge *knowledge, const struct key *key);
+
+/* The families that say anything, each once, as keys in a fixed order. */
+size_t table_families(const struct knowledge *knowledge, struct key **keys, struct arena *arena);
+
+/* The grades from one version up to the next step's. */
 struct step {
-    uint64_t from; /* an order; the first step's is zero, which is no version */
-    uint16_t yes[TABLE_VIEWS], no[TABLE_VIEWS];
+    uint64_t from; /* an order, or one above it; the first step's is zero, which is no version */
+    grade_set grades[TABLE_VIEWS];
 };
 
-/* The answers at one version, in the first `view_count` views. `by_name` is as in a view. */
-struct step table_step(const struct knowledge *knowledge, const struct device *device, bool by_name,
-                       const struct version *version, unsigned view_count);
-
-/* Without the OS, a yes may hold at the very version that passed and no other. That would take two
- * steps for each version, so exceptions follow the steps. Each holds at its `from` alone, and only
- * for a look-up that lacks the OS. */
 struct step_list {
     struct step *steps;
-    size_t count, count_with_exceptions;
+    size_t count;
 };
 
+/* Neighbours differ. `by_name` is for a look-up that lacks the vendor's or the device's ID. */
 struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
                              bool by_name, struct arena *arena);

@@ -38,11 +38,6 @@ uint64_t version_first_preview(uint64_t order)
     return order ? order >> STAGE_BITS << STAGE_BITS | STAGE_PREVIEW : 0;
 }
 
-bool version_has_third_part(uint64_t order)
-{
-    return part_of(order, 2) != 0;
-}
-
 static bool is_preview(uint64_t order)
 {
     return order % (1 << STAGE_BITS) == STAGE_PREVIEW;
@@ -133,17 +128,4 @@ bool version_is(const struct version *measured, const struct version *asked)
     if (measured->order && !is_preview(measured->order))
         return true;
     return measured->build && asked->build && strcmp(measured->build, asked->build) == 0;
-}
-
-bool version_reaches(const struct version *measured, const struct version *asked)
-{
-    if (!measured->order || (is_preview(measured->order) && measured->order == asked->order))
-        return version_is(measured, asked);
-    return measured->order <= asked->order && !measured->hides_driver &&
-           (!measured->translated || (measured->os_order && measured->os_order <= asked->os_order));
-}
-
-bool version_may_reach(const struct version *measured, const struct version *asked)
-{
-    return !asked->order || measured->order <= asked->order;
 }

@@ -11,8 +11,6 @@ uint64_t version_order(const char *text);
 /* The order of the previews that come just before a release; zero for zero. */
 uint64_t version_first_preview(uint64_t order);
 
-bool version_has_third_part(uint64_t order);
-
 /* The dotted form of an order, or of the one that it follows. */
 const char *version_format(uint64_t order, struct arena *arena);
 
@@ -34,9 +32,3 @@ int version_compare(const struct version *one, const struct version *other);
 
 /* Whether `asked` is surely the version that was measured. */
 bool version_is(const struct version *measured, const struct version *asked);
-
-/* Whether it is surely that one or a later one. */
-bool version_reaches(const struct version *measured, const struct version *asked);
-
-/* Whether it is not surely an earlier one. */
-bool version_may_reach(const struct version *measured, const struct version *asked);

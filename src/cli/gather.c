@@ -32,33 +32,16 @@ static bool add_overrides(struct knowledge *knowledge, const struct arguments *a
     char *text = input_read_json(path, OVERRIDES_MAX_BYTES, JSON_TYPED, &length, error);
     if (!text)
         return false;
-    const bool ok = rules_parse(text, length, true, &knowledge->rules, arena, error);
+    const bool ok = knowledge_add_overrides(knowledge, text, length, error);
     if (!ok)
         error_prefix(error, "%s", input_name(path));
     free(text);
     return ok;
 }
 
-static bool accept_risks(struct knowledge *knowledge, struct inquiry *inquiry, const char *list,
-                         struct error *error)
-{
-    struct acceptance accept;
-    const char *stray = acceptance_read(list, &accept, &knowledge->arena);
-    if (stray || (accept.family && !inquiry))
-        return FAIL(error, ERROR_INPUT, "--accept takes %s, not '%s'",
-                    inquiry ? "crowd, family or crowd,family" : "only crowd for a table",
-                    stray ? stray : "family");
-    knowledge->accepts_hints = accept.crowd;
-    if (inquiry)
-        inquiry->accept = accept;
-    return true;
-}
-
-typedef void record_adder(struct knowledge *, const struct identity *, struct record);
-
 struct intake {
     struct knowledge *knowledge;
-    record_adder *add;
+    enum record_use use;
 };
 
 static void *keep(struct knowledge *knowledge, struct weights weights)
@@ -81,31 +64,35 @@ static void *weigh_pooled(void *context, const char *summary)
 static void take(void *context, const struct evidence *evidence)
 {
     const struct intake *intake = context;
-    intake->add(intake->knowledge, &evidence->identity,
-                (struct record){.source = evidence->imported ? SOURCE_IMPORTED : SOURCE_LOCAL,
-                                .level = evidence->level,
-                                .weights = *(const struct weights *)evidence->weighed,
-                                .runs = evidence->runs,
-                                .handle = evidence->id});
+    knowledge_add_record(
+        intake->knowledge, &evidence->identity,
+        (struct record){.source = evidence->imported ? SOURCE_IMPORTED : SOURCE_LOCAL,
+                        .level = evidence->level,
+                        .weights = *(const struct weights *)evidence->weighed,
+                        .runs = evidence->runs,
+                        .handle = evidence->id},
+        intake->use);
 }
 
 static void take_pooled(void *context, const struct pooled_evidence *evidence)
 {
     const struct intake *intake = context;
-    intake->add(intake->knowledge, &evidence->identity,
-                (struct record){.source = SOURCE_CROWD,
-                                .weights = *(const struct weights *)evidence->weighed,
-                                .runs = evidence->reports,
-                                .handle = evidence->id});
+    knowledge_add_record(intake->knowledge, &evidence->identity,
+                         (struct record){.source = SOURCE_CROWD,
+                                         .weights = *(const struct weights *)evidence->weighed,
+                                         .runs = evidence->reports,
+                                         .handle = evidence->id},
+                         intake->use);
 }
 
-static void take_all(struct gathering *gathering, struct evidence_search search, record_adder *add)
+static void take_all(struct gathering *gathering, struct evidence_search search,
+                     enum record_use use)
 {
     search.traits = gathering->knowledge.traits;
     search.trait_count = gathering->knowledge.trait_count;
     search.weigh = weigh;
     search.weigh_pooled = weigh_pooled;
-    search.context = &(struct intake){.knowledge = &gathering->knowledge, .add = add};
+    search.context = &(struct intake){.knowledge = &gathering->knowledge, .use = use};
     evidence_each(gathering->store, &search, take);
     evidence_each_pooled(gathering->store, &search, take_pooled);
 }
@@ -121,14 +108,30 @@ static struct evidence_search search_for(const struct key *key, struct arena *ar
                                     .name = start};
 }
 
+/* The database keeps the families of one vendor together. */
+static void fetch_family(void *context, const struct key *key)
+{
+    struct gathering *gathering = context;
+    for (size_t i = 0; i < gathering->vendor_count; i++)
+        if (gathering->vendors[i] == key->vendor)
+            return;
+    gathering->vendors = arena_grow(&gathering->knowledge.arena, gathering->vendors,
+                                    gathering->vendor_count, sizeof *gathering->vendors);
+    gathering->vendors[gathering->vendor_count++] = key->vendor;
+    take_all(gathering,
+             (struct evidence_search){.kind = EVIDENCE_OF_FAMILIES, .vendor = key->vendor},
+             FOR_FAMILY);
+}
+
 bool gather_begin(struct gathering *gathering, const struct arguments *arguments,
-                  const char *subject, struct inquiry *inquiry, struct error *error)
+                  const char *subject, const struct inquiry *inquiry, struct error *error)
 {
     struct knowledge *knowledge = &gathering->knowledge;
+    *gathering = (struct gathering){0};
     knowledge_init(knowledge, subject);
-    const bool ok =
-        accept_risks(knowledge, inquiry, arguments->options[OPTION_ACCEPT].text, error) &&
-        add_overrides(knowledge, arguments, error);
+    const bool ok = acceptance_read(arguments->options[OPTION_ACCEPT].text, "--accept",
+                                    &knowledge->accept, error) &&
+                    add_overrides(knowledge, arguments, error);
     gathering->store =
         ok ? store_open(arguments->options[OPTION_DB].text, STORE_READ, error) : NULL;
     if (!gathering->store) {
@@ -136,15 +139,14 @@ bool gather_begin(struct gathering *gathering, const struct arguments *arguments
         return false;
     }
     evidence_begin(gathering->store);
-    const struct evidence_search everything = {.kind = EVIDENCE_ALL};
-    take_all(gathering, inquiry ? search_for(&inquiry->key, &knowledge->arena) : everything,
-             knowledge_add_record);
+    if (inquiry) {
+        take_all(gathering, search_for(&inquiry->key, &knowledge->arena), FOR_DEVICE);
+        knowledge->fetch_family = fetch_family;
+        knowledge->fetch_context = gathering;
+    } else {
+        take_all(gathering, (struct evidence_search){.kind = EVIDENCE_ALL}, FOR_BOTH);
+    }
     knowledge_arrange(knowledge);
-    if (inquiry && policy_wants_family(knowledge, inquiry))
-        take_all(
-            gathering,
-            (struct evidence_search){.kind = EVIDENCE_OF_FAMILIES, .vendor = inquiry->key.vendor},
-            knowledge_add_family_record);
     return true;
 }
 

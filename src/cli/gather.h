@@ -8,12 +8,16 @@
 struct gathering {
     struct knowledge knowledge;
     struct store *store;
+    uint32_t *vendors; /* whose families have been read */
+    size_t vendor_count;
 };
 
 /* Leaves the knowledge arranged, with what bears on `inquiry`, or everything for null. `subject` is
- * as for knowledge_init(). Applies --accept to both. On failure there is nothing to finish. */
+ * as for knowledge_init(). Ask about an inquiry before gather_end(). On failure there is nothing to
+ * finish. */
 MUST_CHECK bool gather_begin(struct gathering *gathering, const struct arguments *arguments,
-                             const char *subject, struct inquiry *inquiry, struct error *error);
+                             const char *subject, const struct inquiry *inquiry,
+                             struct error *error);
 
 /* Lasts until gather_end(). */
 struct supplier gather_supplier(struct gathering *gathering);

@@ -7,9 +7,10 @@
 #define CHOICES(array) .choices = (array), .choice_count = ARRAY_LENGTH(array)
 
 const struct option_spec option_table[] = {
-    [OPTION_ACCEPT] = {"accept", .value = "RISK,...",
-                       .help = "Answer yes on weaker grounds, at your own risk: crowd for passes "
-                               "by untrusted submitters, and in a query, family."},
+    [OPTION_ACCEPT] = {"accept", .value = "BASIS,...",
+                       .help = "Take a likely outlook for a yes, at your own risk, if its basis is "
+                               "one of these: version, crowd, family, published, or likely for all "
+                               "four."},
     [OPTION_ADAPTER] = {"adapter", .value = "SEL",
                         .help = "Only this adapter: an index, part of a name, vendor:device, a PCI "
                                 "address or a UUID."},

@@ -42,23 +42,26 @@ static void note_altered_runs(struct store *store, const struct key *asked, stru
                 words_list(found.causes.names, found.causes.count, arena), replies[i].to_settle);
 }
 
-static int answer(const struct arguments *arguments, const struct identity *identity,
+static int answer(const struct arguments *arguments, const struct adapter *adapter,
                   struct arena *arena, struct error *error)
 {
     static const int exit_codes[] = {[ANSWER_YES] = 0, [ANSWER_NO] = 1, [ANSWER_UNKNOWN] = 3};
     const char *subject = arguments->operands[0];
+    const struct identity *identity = &adapter->identity;
     struct inquiry inquiry = inquiry_of(identity, arena);
+    inquiry.advertised = adapter->advertised;
     struct gathering gathering;
     if (!gather_begin(&gathering, arguments, subject, &inquiry, error))
         return (int)error->code;
 
     struct knowledge *knowledge = &gathering.knowledge;
     const struct supplier supplier = gather_supplier(&gathering);
+    const struct candidates candidates = candidates_for(knowledge, &inquiry, arena);
     struct reply *replies = arena_alloc(arena, knowledge->question_count, sizeof *replies);
     for (size_t i = 0; i < knowledge->question_count; i++)
-        replies[i] = reply_to(knowledge, &inquiry, &knowledge->questions[i], &supplier, arena);
+        replies[i] = reply_to(&candidates, &knowledge->questions[i], &supplier, arena);
     note_altered_runs(gathering.store, &inquiry.key, replies, knowledge->question_count, arena);
-    int status = subject && !replies->figure ? exit_codes[replies->finding.answer] : 0;
+    int status = subject && !replies->figure ? exit_codes[reply_answer(replies)] : 0;
     if (!gather_end(&gathering, error))
         status = (int)error->code;
     else if (arguments->options[OPTION_JSON].given)
@@ -77,7 +80,7 @@ static int run(const struct arguments *arguments, struct error *error)
     struct adapter adapter;
     int status = query_identity(arguments, &adapter, &arena, error);
     if (status == 0)
-        status = answer(arguments, &adapter.identity, &arena, error);
+        status = answer(arguments, &adapter, &arena, error);
     arena_finish(&arena);
     return status;
 }
@@ -88,10 +91,12 @@ const struct command query_command = {
     .max_operands = 1,
     .summary = "Look up advice for any adapter, without probing",
     .description =
-        "Answers from saved runs, synced snapshots, built-in advisories and your overrides, for "
-        "the adapter of this "
-        "machine, one given by identity options, or one in pasted text. Asked about one advice or "
-        "trait, exits with 0 for yes, 1 for no and 3 for unknown.",
+        "Answers from saved runs, synced snapshots, built-in knowledge and your overrides, for the "
+        "adapter of this machine, one given by identity options, or one in pasted text. A yes "
+        "needs "
+        "a run of that device at that driver version. An unknown may come with an outlook, likely "
+        "or unlikely. Asked about one advice or trait, exits with 0 for yes, 1 for no and 3 for "
+        "unknown.",
     .options = {OPTION_ADAPTER, OPTION_DESCRIBE, OPTION_API, OPTION_VENDOR, OPTION_DEVICE,
                 OPTION_NAME, OPTION_TYPE, OPTION_DRIVER, OPTION_DRIVER_INFO, OPTION_OS,
                 OPTION_OS_VERSION, OPTION_ACCEPT, OPTION_OVERRIDES, OPTION_JSON, OPTION_DEADLINE},

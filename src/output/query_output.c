@@ -81,27 +81,52 @@ static void print_traits(const struct terminal *terminal, const struct reply *re
     }
 }
 
+static void print_rule(const struct terminal *terminal, const char *heading,
+                       const struct rule *rule, struct arena *arena)
+{
+    terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
+                       arena_format(arena, "%s: %s", heading, rule->reason));
+    if (rule->link) {
+        terminal_print(terminal, STYLE_DIM, "%*s%s", INDENT, "", rule->link);
+        terminal_end_line(terminal);
+    }
+}
+
+static void print_outlook(const struct terminal *terminal, const struct reply *reply, bool in_full,
+                          struct arena *arena)
+{
+    const struct decision *decision = &reply->decision;
+    const char *reason = reply_outlook_reason(reply, arena);
+    if (reason && decision->grade == GRADE_LIKELY)
+        reason = arena_format(arena, "%s To take that for a yes, give --accept %s.", reason,
+                              basis_names[decision->basis]);
+    if (reason)
+        terminal_paragraph(terminal, STYLE_PLAIN, INDENT, reason);
+    for (size_t i = 0; i < decision->published_count && (in_full || !i); i++) {
+        const struct rule *published = decision->published[i];
+        print_rule(
+            terminal,
+            arena_format(arena, "Seen under %s%s", published->seen_under,
+                         reply_crosses_api(reply, published) ? ", which is another API" : ""),
+            published, arena);
+    }
+}
+
 static void print_grounds(const struct terminal *terminal, const struct reply *reply, bool in_full,
                           struct arena *arena)
 {
-    const struct finding *finding = &reply->finding;
-    if (finding->answer == ANSWER_NO || (finding->gap == GAP_UNTESTED && !in_full))
+    const struct decision *decision = &reply->decision;
+    if (decision->grade == GRADE_NO || (decision->gap == GAP_UNTESTED && !in_full))
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
                            arena_format(arena, "%s: %s",
-                                        finding->answer == ANSWER_NO ? "Fails" : "Lacks",
+                                        decision->grade == GRADE_NO ? "Fails" : "Lacks",
                                         words_list(reply->because, reply->because_count, arena)));
-    const struct rule *rule = finding->rule;
-    if (rule) {
-        terminal_paragraph(
-            terminal, STYLE_PLAIN, INDENT,
-            arena_format(arena, "Rule %s%s: %s", rule->id,
-                         finding->answer || finding->gap == GAP_OVERRIDE ? "" : " may apply",
-                         rule->reason));
-        if (rule->link) {
-            terminal_print(terminal, STYLE_DIM, "%*s%s", INDENT, "", rule->link);
-            terminal_end_line(terminal);
-        }
-    }
+    const struct rule *rule = decision->rule;
+    const bool may_apply = decision->gap && decision->gap != GAP_OVERRIDE;
+    if (rule)
+        print_rule(terminal,
+                   arena_format(arena, "Rule %s%s", rule->id, may_apply ? " may apply" : ""), rule,
+                   arena);
     uint64_t uncited = reply->runs;
     for (size_t i = 0; i < reply->cited_count; i++) {
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT, record_in_words(reply->cited[i], arena));
@@ -111,35 +136,44 @@ static void print_grounds(const struct terminal *terminal, const struct reply *r
     }
     if (uncited)
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT, runs_in_words(uncited, "other", arena));
-    const struct family_tally *family = &finding->family;
-    if (family->passed || family->failed || family->doubted)
+    const struct tally *family = &decision->family;
+    if (family->passed || family->failed || family->errors)
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
                            arena_format(arena,
                                         "Runs in its family: %s passed, %s failed, %s in error",
                                         words_number((double)family->passed, arena),
                                         words_number((double)family->failed, arena),
-                                        words_number((double)family->doubted, arena)));
+                                        words_number((double)family->errors, arena)));
 }
 
 static void print_reply(const struct terminal *terminal, const struct reply *reply, bool in_full,
                         struct arena *arena)
 {
-    const struct finding *finding = &reply->finding;
+    const struct decision *decision = &reply->decision;
     terminal_cell(terminal, STYLE_BOLD, NAME_WIDTH, reply->question->name);
     if (reply->figure)
-        terminal_print(
-            terminal, STYLE_PLAIN, "%s %s%s  ", words_number(reply->figure->value, arena),
-            reply->figure->unit ? reply->figure->unit : "", reply->is_hint ? ", as a hint" : "");
+        terminal_print(terminal, STYLE_PLAIN, "%s %s%s  ",
+                       words_number(reply->figure->value, arena),
+                       reply->figure->unit ? reply->figure->unit : "",
+                       reply->is_advertised ? ", as advertised"
+                       : reply->is_hint     ? ", as a hint"
+                                            : "");
     else
-        terminal_cell(terminal, style_of_answer(finding->answer), ANSWER_WIDTH, reply_word(reply));
-    terminal_print(terminal, STYLE_DIM, "match %s, source %s", match_names[finding->match],
-                   source_names[finding->source]);
+        terminal_cell(terminal, style_of_answer(reply_answer(reply)), ANSWER_WIDTH,
+                      reply_word(reply));
+    if (decision->basis)
+        terminal_print(terminal, STYLE_BOLD, "%s (basis %s)  ",
+                       decision->grade == GRADE_YES ? "accepted" : grade_outlook(decision->grade),
+                       basis_names[decision->basis]);
+    terminal_print(terminal, STYLE_DIM, "match %s, source %s", match_names[decision->match],
+                   source_names[decision->source]);
     if (reply->is_disputed || (reply->is_hint && !reply->figure))
         terminal_print(terminal, STYLE_DOUBT, ", %s", reply->is_disputed ? "disputed" : "a hint");
     terminal_end_line(terminal);
     if (reply->question->advice)
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
                            arena_format(arena, "Covers %s.", reply->question->advice->covers));
+    print_outlook(terminal, reply, in_full, arena);
     print_grounds(terminal, reply, in_full, arena);
 }
 

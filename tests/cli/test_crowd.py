@@ -35,9 +35,10 @@ class User:
         source = adapter(traits, driver_name="Sample", driver_version=version, os="linux")
         self.run("import", write_report(self.home / "run.json", source, level="standard"))
 
-    def query(self, *options, version="2.0", device=2, subject=ADVICE, **setting):
-        return self.run("query", subject, "--vendor", 1, "--device", device, "--driver", "Sample",
-                        "--os", "linux", "--driver-info", version, *options, status=None, **setting)
+    def query(self, *options, version="2.0", vendor=1, device=2, subject=ADVICE, **setting):
+        return self.run("query", subject, "--vendor", vendor, "--device", device,
+                        "--driver", "Sample", "--os", "linux", "--driver-info", version, *options,
+                        status=None, **setting)
 
     def reply(self, *options, **setting):
         result = self.query("--json", *options, **setting)
@@ -50,12 +51,16 @@ class User:
         marks = [mark for mark in ("hint", "disputed") if reply.get(mark)]
         return " ".join([reply["answer"], reply["source"], *marks])
 
+    def outlook(self, *options, **setting):
+        reply = self.reply(*options, **setting)
+        return " ".join(reply[key] for key in ("outlook", "basis") if key in reply)
+
     def table(self, *options):
         """The answer at each measured version of each device that the tests made."""
         table = json.loads(self.run("table", *options).stdout)
         validator("table").validate(table)
         return [next((word for word in ("yes", "no") if ADVICE in release[word]), "unknown")
-                for device in table["devices"] if device.get("vendor_id") == 1
+                for device in table["devices"] if device.get("driver_name") == "sample"
                 for release in device["measured"]]
 
 
@@ -71,14 +76,14 @@ def test_each_standing(user):
              (DISPUTED, "unknown crowd disputed", "unknown crowd disputed"),
              (FAILED, "no crowd", "no crowd"),
              ({"passes": (5, 1000), "violations": (1, 0)}, "no crowd", "no crowd")]
-    user.sync(*(pooled(case[0], device_id=10 + i) for i, case in enumerate(cases)))
+    # Each has a vendor of its own, so that none is of another's family.
+    user.sync(*(pooled(case[0], vendor_id=10 + i) for i, case in enumerate(cases)))
     for column, options in ((1, []), (2, ["--accept", "crowd"])):
         expected = [case[column] for case in cases]
-        for version in ("2.0", "3.0"):
-            assert [user.ask(*options, device=10 + i, version=version)
-                    for i in range(len(cases))] == expected
+        assert [user.ask(*options, vendor=10 + i) for i in range(len(cases))] == expected
         assert user.table(*options) == [words.split()[0] for words in expected]
-    assert user.ask("--accept", "crowd", device=11, version="1.0") == "unknown crowd"
+    assert [user.outlook(vendor=10 + i, version="3.0") for i in range(len(cases))] == [
+        "likely version", "likely crowd", "", "unlikely crowd", "", ""]
 
 
 def test_what_is_shown(user):
@@ -97,12 +102,13 @@ def test_what_is_shown(user):
     assert json.loads(by_name)["advice"][ADVICE]["devices"] == 2
 
 
-def test_a_yes_is_not_carried_past_a_dispute_or_an_error(user):
+def test_a_dispute_or_a_trusted_error_stands_against_other_versions(user):
     user.sync(pooled(TRUSTED, "1.0"), pooled(FEW, "2.0"), pooled(DISPUTED, "3.0"),
-              pooled(TRUSTED, "4.0"), pooled({"errors": (0, 1)}, "5.0"))
-    assert [user.ask(version=f"{major}.0") for major in range(1, 7)] == [
-        "yes crowd", "unknown crowd disputed", "unknown crowd disputed", "yes crowd",
-        "unknown crowd", "unknown crowd"]
+              pooled(TRUSTED, "4.0"), pooled({"errors": (0, 9)}, "5.0"),
+              pooled({"errors": (1, 0)}, "6.0"))
+    assert [user.outlook(version=f"{major}.0") for major in range(1, 8)] == [
+        "", "unlikely crowd", "unlikely crowd", "", "likely version", "", ""]
+    assert [user.ask(version=version) for version in ("1.0", "4.0")] == ["yes crowd"] * 2
 
 
 def test_only_a_believed_standard_pass_lifts_a_no(user):
@@ -111,7 +117,7 @@ def test_only_a_believed_standard_pass_lifts_a_no(user):
               pooled(TRUSTED, "4.0"), pooled(TRUSTED, "1.0"))
     assert [user.ask(version=f"{major}.0") for major in range(1, 5)] == [
         "no imported", "no imported", "no imported", "yes crowd"]
-    assert user.ask("--accept", "crowd", version="3.0") == "yes crowd hint"
+    assert user.ask("--accept", "crowd", version="3.0") == "no imported"
 
 
 def test_ones_own_pass_outweighs_a_dispute_but_not_a_violation(user):
@@ -142,7 +148,6 @@ def test_accepting_a_family(user):
     user.sync(pooled(DISPUTED, device_id=5))
     assert answers() == ["unknown"] * 3
     assert user.query("--accept", "crowd,all").returncode == 2
-    user.run("table", "--accept", "family", status=2)
 
 
 def test_a_stranger_cannot_steer_an_override_to_another_name(user):

@@ -36,6 +36,7 @@ def brief(reply):
 @pytest.mark.parametrize("about, options, expected", [
     ("persistent_threads", ["--name", "llvmpipe (LLVM 15.0.6, 256 bits)", *OLD_MESA],
      "no exact builtin"),
+    ("persistent_threads", ["--driver", "llvmpipe", *OLD_MESA], "no family builtin"),
     ("persistent_threads", ["--name", "llvmpipe", *OLD_MESA], "no family builtin"),
     ("persistent_threads", ["--api", "gl", "--driver", "llvmpipe", *OLD_MESA], "unknown none none"),
     ("lookback_by_ticket", ["--api", "Metal", "--name", "Apple M1 Max"], "no family builtin"),
@@ -131,12 +132,11 @@ def test_a_figure_from_elsewhere_is_a_hint(gputraits):
 
 
 def test_pasted_text(gputraits):
-    assert brief(ask(gputraits, "--describe", "-", stdin=WGPU % "Vulkan")) == "yes device builtin"
+    assert brief(ask(gputraits, "--describe", "-", "--accept", "version",
+                     stdin=WGPU % "Vulkan")) == "yes device builtin"
     assert ask(gputraits, "--describe", "-", stdin=WGPU % "Dx12")["answer"] == "unknown"
     assert ask(gputraits, "--describe", "-", "--os", "windows",
                stdin=WGPU % "Vulkan")["answer"] == "unknown"
-    on_windows = WGPU.replace("590.44.01", "591.44") % "Vulkan"
-    assert "give the OS" in ask(gputraits, "--describe", "-", stdin=on_windows)["to_settle"]
     two = GGML % (0, "NVIDIA T4") + GGML % (3, "NVIDIA H100 80GB HBM3")
     complaint = gputraits.run("query", "--describe", "-", stdin=two, status=2).stderr
     assert "by index" in complaint and "3 for NVIDIA H100" in complaint
@@ -152,8 +152,8 @@ def test_pasted_text(gputraits):
 def test_a_quarter_is_not_a_month(gputraits):
     store(gputraits, report(identity={"driver_info": "24.4.1", "driver_version": "24.4.1"}),
           report(identity={"driver_info": "23.Q4", "driver_version": "23.Q4"}))
-    for version, answer in [("24.5.1", "yes"), ("24.Q4.1", "unknown"), ("23.Q4", "yes"),
-                            ("23.5.1", "unknown")]:
+    for version, answer in [("24.4.1", "yes"), ("24.Q4.1", "unknown"), ("23.Q4", "yes"),
+                            ("23.4", "unknown")]:
         assert ask(gputraits, *MODEL_A[:5], version)["answer"] == answer, version
 
 
@@ -217,8 +217,11 @@ def test_overrides_are_found_in_each_place(gputraits):
     ([{"when": {"api": "gl", "driver_version": {"from": "new"}}}], "driver_version.from"),
     ([{"when": {"api": "gl", "driver_version": {"from": "2.0", "below": "1.0"}}}],
      "when.driver_version"),
-    ([{"traits": ["persistent_threads"]}], "traits"),
-    ([{"status": "yes"}], "status"),
+    ([{"traits": ["persistant_threads"]}], "traits"),
+    ([{"traits": []}], "traits"),
+    ([{"architectures": []}], "architectures"),
+    ([{"architectures": ["nvidia-future"]}], "architectures[0]"),
+    ([{"status": "likely"}], "status"),
     ([{"id": "same"}, {"id": "same"}], "rules[1].id"),
     ([{}] * 1001, "more than 1000"),
 ])
@@ -233,6 +236,7 @@ def test_a_faulty_override_is_refused_by_field(gputraits, rules, field):
     ("--os ubuntu --name a", "--os takes linux"),
     ("--vendor nvidia", "32-bit ID"),
     ("--device 4294967296", "32-bit ID"),
+    ("--name a --accept version,all", "not 'all'"),
     ("--name a --adapter 0", "not both"),
 ])
 def test_a_mistake_is_not_an_answer(gputraits, line, message):

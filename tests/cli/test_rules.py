@@ -117,6 +117,6 @@ def test_no_rule_may_apply_to_an_unrelated_adapter():
     """Descriptions often lack an OS or IDs, so a rule needs other ways to tell them apart."""
     for rule in RULES:
         when = rule["when"]
-        assert "vendor_id" in when and "name" in when, rule["id"]
+        assert "architectures" in rule or {"vendor_id", "name"} <= set(when), rule["id"]
         if when["api"] == "vulkan" and "os" in when:
             assert "driver" in when, rule["id"]

@@ -41,15 +41,17 @@ def test_answers_follow_the_operators_rulings(server):
         assert server.answer() == answer
     found = server.look_up()
     assert (found["source"], found["match"]) == ("crowd", "exact")
-    assert server.answer(driver_info="2.1") == server.answer(vendor="", device="") == "yes"
+    assert server.answer(driver_info="2.1", accept="version") == "yes"
+    assert server.look_up(driver_info="2.1")["outlook"] == "likely"
+    assert server.answer(vendor="", device="") == "yes"
     assert server.answer(name="") == server.answer(subject="progress.obe") == "yes"
-    for other in ({"driver_info": "1.9"}, {"api": "metal"}, {"driver": "other"}, {"device": "17"}):
+    for other in ({"driver_info": "2.1"}, {"api": "metal"}, {"driver": "other"}, {"device": "17"}):
         assert server.answer(**other) == "unknown"
 
     liar = server.submit(STARVES, {"driver_version": "2.1", "driver_info": "2.1"})
     assert (server.answer(), server.answer(driver_info="2.2")) == ("yes", "unknown disputed")
     server.operate("ban", liar.signer.key)
-    assert server.answer(driver_info="2.2") == "yes"
+    assert server.answer(driver_info="2.2", accept="version") == "yes"
     assert server.post(signed(liar.signer, "submit", payload())).code == (403, "banned")
     assert server.retract(liar).code == (403, "banned")
     assert server.get(f"/v1/reports/{liar.signer.key}/{liar.id}").status == 404

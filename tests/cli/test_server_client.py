@@ -103,13 +103,13 @@ def test_the_server_and_a_synced_client_agree(gputraits, tmp_path):
             assert server.get(f"/v1/tables/{form}").body.decode() == table
 
 
-def test_a_version_whose_probe_was_skipped_inherits_no_yes(tmp_path):
+def test_a_version_whose_probe_was_skipped_is_not_likely(tmp_path):
     with Server(tmp_path / "repository.db") as server:
         farm = server.submit(trusted=True).signer
-        assert server.answer(driver_info="3.0") == "yes"
+        assert server.answer(driver_info="3.0", accept="version") == "yes"
         server.submit({"progress.obe": {"status": "skipped", "probe_version": 1}},
                       {"driver_version": "3.0", "driver_info": "3.0"}, signer=farm)
-        assert server.answer(driver_info="3.0") == "unknown"
+        assert server.answer(driver_info="3.0", accept="version") == "unknown"
 
 
 def test_a_stranger_cannot_move_a_violation_out_of_its_family(gputraits, tmp_path):

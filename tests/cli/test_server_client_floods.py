@@ -51,7 +51,7 @@ def test_a_network_brings_only_its_quota_of_devices(db, tmp_path):
 
 
 @pytest.mark.sanitize
-def test_a_spent_quota_still_lets_a_yes_be_contradicted(tmp_path):
+def test_a_spent_quota_still_lets_a_violation_through(tmp_path):
     def bring(traits, *identities):
         return server.post(signed(Signer(), "submit", many(identities, traits))).status
 
@@ -66,12 +66,12 @@ def test_a_spent_quota_still_lets_a_yes_be_contradicted(tmp_path):
         assert bring({"progress.obe": HOLDS}, at("3.0")) == 403
         assert bring({"progress.fair": VIOLATED}, at("3.0")) == 403
 
-        assert server.answer(driver_info="3.0") == "yes"
+        assert server.answer(driver_info="3.0", accept="version") == "yes"
         assert bring(STARVES, at("3.0")) == 201
         assert server.answer(driver_info="3.0") == "unknown disputed"
         assert bring(STARVES, at("4.0")) == 403
-        assert bring(crashes, {"device_id": 0x11, **at("3.0")}) == 201
-        assert server.answer(device="0x11", driver_info="3.0") == "unknown"
+        assert bring(crashes, {"device_id": 0x11, **at("3.0")}) == 403
+        assert bring(STARVES, {"device_id": 0x11, **at("3.0")}) == 201
         # A known device's violation is not refused for the new one beside it.
         assert bring(STARVES, {"device_id": 4}, {"device_id": 0x12}) == 201
         assert server.answer(device="0x12") == "unknown disputed"
@@ -110,8 +110,8 @@ def test_a_thinned_snapshot_gives_the_servers_answers(gputraits, tmp_path):
         for subject, changes, answer in [
                 ("persistent_threads", {}, "yes"), ("occupancy.workgroups", {}, "measured"),
                 ("persistent_threads", {"driver_info": "3.1"}, "unknown"),
-                # The name fits the twin too, of which nothing is known.
-                ("persistent_threads", {"vendor": "", "device": ""}, "unknown")]:
+                # The name fits the twin too, for which only a stranger speaks.
+                ("persistent_threads", {"vendor": "", "device": ""}, "yes")]:
             options = [f"--{name.replace('_', '-')}={value}"
                        for name, value in {**ASKED, **changes}.items() if value]
             offline = gputraits.run("query", "--json", subject, *options, status=None).stdout

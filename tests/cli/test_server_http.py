@@ -121,8 +121,8 @@ def test_rates_are_by_network_and_believe_only_a_trusted_proxy(db):
         assert server.look_up()["evidence"][0]["submitters"]["untrusted"] == 2
         assert [server.get("/v1/advice", **ASKED).status for _ in range(2)] == [200, 429]
         asker = {"X-Forwarded-For": "203.0.113.1"}
-        assert [server.get("/v1/advice", headers=asker, **ASKED, **more).status
-                for more in ({"accept": "family"}, {})] == [200, 429]
+        assert [server.get("/v1/advice", headers=asker, **{**ASKED, **more}).status
+                for more in ({"subject": "progress.obe"}, {})] == [200, 429]
         assert server.get("/health").status == 200
         assert server.messages().count("--trusted-proxy") == 1
     assert b"192.0.2" not in db.read_bytes()

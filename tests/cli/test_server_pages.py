@@ -61,7 +61,7 @@ def test_a_visitor_finds_a_device_and_compares_it(browser, server):
     click(browser, "Next page")
     assert browser.texts("tbody th a") == ["Zeta 99"]
     search(browser, "MODEL")
-    assert browser.texts("tbody td:nth-child(2)") == ["yes", "unknownhint"]
+    assert browser.texts("tbody td:nth-child(2)") == ["yes", "unknownunlikely"]
     click(browser, "Model A")
     assert browser.texts("#history tbody th a") == ["10.0", "2.0"]
     assert browser.texts("#history td:nth-child(2)") == ["yes", "no"]
@@ -73,7 +73,7 @@ def test_a_visitor_finds_a_device_and_compares_it(browser, server):
     click(browser, "Compare with another device")
     search(browser, "model b")
     click(browser, "Compare")
-    assert browser.texts("#advice td:nth-child(2)") == ["yes", "unknownhint"]
+    assert browser.texts("#advice td:nth-child(2)") == ["yes", "unknownunlikely"]
     browser.evaluate("document.querySelector('select').value = '2.0'")
     click(browser, "Show these versions")
     assert browser.texts("#failures td") == ["violatedfailed: 1 trusted", "hintpassed: 3 untrusted"]

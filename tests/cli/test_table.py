@@ -4,6 +4,7 @@ import collections
 import difflib
 import json
 import random
+import re
 import shutil
 import subprocess
 
@@ -11,6 +12,7 @@ import pytest
 
 from harness import BUILD, ROOT, Gputraits, validator
 from made_reports import HOLDS, NEEDS, VIOLATED, overrides, report, store
+from mock_repository import MockRepository, entry, verdict
 
 SOURCES = ROOT / "tests/table"
 HOSTILE = ['say "hi"', "back\\slash\\", "two\nlines\r", "end */ /* @RULES@", "what??/", "%s%n\t",
@@ -18,6 +20,9 @@ HOSTILE = ['say "hi"', "back\\slash\\", "two\nlines\r", "end */ /* @RULES@", "wh
 NAMES = HOSTILE + ["llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe (LLVM 19.1, 128 bits)",
                    "Apple M1 Max", "Mali-G78", "NVIDIA H100 80GB HBM3", "Padded ", "Az", "BY", "c8",
                    "Intel(R) Graphics", "AMD Radeon(TM) Graphics",
+                   "NVIDIA GeForce RTX 4090", "AMD Radeon RX 6800 XT (RADV NAVI21)",
+                   "AMD Radeon 780M", "NVIDIA Tegra X1 (nvgpu)", "Adreno (TM) 740",
+                   "Intel(R) Arc(TM) A770 Graphics", "AMD Radeon RX 5700 XT",
                    *(f"Model {number}" for number in range(25))]
 VERSIONS = ["1.0", "1.2.3", "1.10", "Mesa 22.3.6 (LLVM 15)", "Mesa 25.1.0-devel", "Mesa 25.1.0",
             "2024.Q3.3 (LLPC)", "580.178.04", "32.0.15.6094", "Mesa 25.1.0~rc2-1"]
@@ -27,8 +32,8 @@ OTHER_VERSIONS = ["", "Intel driver", "0.1", "1.1", "1.2.3.1", "mesa 25.1.0-rc2"
 APIS = ["vulkan"] * 8 + ["metal", "d3d12", "gl"]
 DRIVERS = ["NVIDIA", "llvmpipe", "radv", "venus", 'odd "*/\n']
 SYSTEMS = ["linux", "windows", "android"]
-VENDORS = [0x10de, 0x106b, 0x10005, 0x13b5, 0xfffffffe]
-DEVICES = [0, 0x2330, 0x2331, 0x11, 0x12, 0x13, 0xffffffff]
+VENDORS = [0x10de, 0x106b, 0x10005, 0x13b5, 0x1002, 0x8086, 0xfffffffe]
+DEVICES = [0, 0x2330, 0x2331, 0x11, 0x12, 0x13, 0x73bf, 0x15bf, 0xffffffff]
 SHORTFALLS = [VIOLATED, VIOLATED, None, {**HOLDS, "status": "inconclusive"},
               {**HOLDS, "status": "skipped"},
               {**HOLDS, "status": "error", "failure": "crash"},
@@ -44,13 +49,24 @@ def any_device(chance):
 def any_report(chance, device):
     text = chance.choice(VERSIONS)
     version = text.removeprefix("Mesa ").split(" ")[0].replace("Q", "")
-    identity = {**device, "driver_info": text, "type": chance.choice(["discrete", "cpu"]),
+    identity = {**device, "driver_info": text, "type": chance.choice(["discrete"] * 8 + ["cpu", "integrated"]),
                 "driver_version": chance.choice([version] * 9 + ["6554834"])}
     identity["driver_id"] = {"NVIDIA": 4, "radv": 3, "venus": 22}.get(device["driver_name"])
     if chance.random() < 0.05:
         identity["os_version"] = "24.1.0"
     traits = {name: chance.choice(SHORTFALLS) for name in NEEDS if chance.random() < 0.03}
     return report(traits, identity, level=chance.choice(["quick", "standard", "thorough"]))
+
+
+def any_entry(chance, device):
+    """Of a snapshot."""
+    counts = [{"passes": (1, 0)}, {"passes": (0, 3)}, {"passes": (0, 3)}, {"passes": (0, 1)}]
+    faults = [{"violations": (0, 1)}, {"violations": (0, 2)}, {"errors": (1, 0)},
+              {"errors": (0, 1)}]
+    faulty = [name for name in NEEDS if chance.random() < 0.02]
+    identity = any_report(chance, device)["adapters"][0]["identity"]
+    return entry(verdict([name for name in NEEDS if name not in faulty], **chance.choice(counts)),
+                 *(verdict([name], **chance.choice(faults)) for name in faulty), **identity)
 
 
 def any_rule(chance):
@@ -66,7 +82,10 @@ def any_rule(chance):
         when.update(condition)
     if "device_id" in when:
         when["vendor_id"] = "0x10de"
+    subjects = chance.choice([{}, {}, {"advice": ["grid_barrier"]},
+                              {"architectures": ["nvidia-hopper", "amd-rdna2"]}])
     return {"when": when, "traits": chance.sample(NEEDS, chance.choice([1, 3, len(NEEDS)])),
+            **subjects,
             "status": chance.choice(["holds", "holds", "violated", "inconclusive"]),
             "reason": "*/\n"}
 
@@ -91,8 +110,8 @@ def call(*command, **setting):
                           **setting).stdout.decode()
 
 
-def compile_c(gputraits, source):
-    gputraits.run("table", "--format", "c", "-o", gputraits.home / "gputraits_table.h")
+def compile_c(gputraits, source, *options):
+    gputraits.run("table", *options, "--format", "c", "-o", gputraits.home / "gputraits_table.h")
     program = gputraits.home / "from_c"
     call("cc", "-std=gnu99", "-O1", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror",
          "-trigraphs", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
@@ -100,15 +119,26 @@ def compile_c(gputraits, source):
     return program
 
 
-def compile_rust(gputraits, source):
-    gputraits.run("table", "--format", "rust", "-o", gputraits.home / "gputraits.rs")
+def compile_rust(gputraits, source, *options):
+    gputraits.run("table", *options, "--format", "rust", "-o", gputraits.home / "gputraits.rs")
     program = gputraits.home / "from_rust"
     call("rustc", "--edition", "2021", "-Dwarnings", "-Copt-level=1", "-Coverflow-checks",
          shutil.copy(source, gputraits.home), "-o", program)
     return program
 
 
-World = collections.namedtuple("World", "gputraits reports cases stream answers")
+def sync(gputraits, entries):
+    with MockRepository() as repository:
+        repository.publish(1, *entries)
+        gputraits.run("sync", "--from", f"{repository.url}/{repository.signer.key}")
+
+
+def ask_policy(world, *accept):
+    return call(BUILD / "tests/table/ask_policy", *accept, input=world.stream,
+                env=world.gputraits.environment()).split()
+
+
+World = collections.namedtuple("World", "gputraits reports entries cases stream")
 
 
 @pytest.fixture(scope="module")
@@ -122,34 +152,87 @@ def world(tmp_path_factory):
     store(gputraits, *reports)
     rules = gputraits.home / ".local/share/gputraits/overrides.json"
     rules.write_text(overrides(*(any_rule(chance) for _ in range(20))))
-    devices += [any_device(chance) for _ in range(30)]
+    devices += [{**any_device(chance), "api": "vulkan"} for _ in range(40)]
+    devices += [{**device, "name": chance.choice(NAMES)} for device in devices[:20]]
+    entries = [any_entry(chance, device) for device in devices[140:] for _ in range(2)]
+    sync(gputraits, entries)
+    devices += [any_device(chance) for _ in range(150)]
     cases = [any_case(chance, devices) for _ in range(100_000)]
     stream = "".join(f"{field}\0" for case in cases for field in case).encode()
-    answers = call(BUILD / "tests/table/ask_policy", input=stream, env=gputraits.environment())
-    shares = collections.Counter(answers)
-    assert shares["\n"] == len(cases) and min(shares[letter] for letter in "uny") > 30_000
-    return World(gputraits, reports, cases, stream, answers.split())
+    return World(gputraits, reports, entries, cases, stream)
 
 
-@pytest.mark.parametrize("build, source", [(compile_c, "ask_table.c"),
-                                           (compile_rust, "ask_table.rs")])
-def test_a_table_agrees_with_the_policy(world, build, source):
-    answers = call(build(world.gputraits, SOURCES / source), input=world.stream).split()
-    assert len(answers) == len(world.cases)
-    assert [row for row in zip(world.cases, answers, world.answers) if row[1] != row[2]][:3] == []
+@pytest.mark.parametrize("accept", [[], ["version,published"], ["crowd,family"]])
+def test_the_tables_agree_with_the_policy(world, accept):
+    expected = ask_policy(world, *accept)
+    shares = collections.Counter("".join(expected))
+    assert len(expected) == len(world.cases) and min(shares[mark] for mark in "n-u+y") > 5000
+    options = [f"--accept={bases}" for bases in accept]
+    for build, source in [(compile_c, "ask_table.c"), (compile_rust, "ask_table.rs")]:
+        program = build(world.gputraits, SOURCES / source, *options)
+        answers = call(program, input=world.stream).split()
+        assert len(answers) == len(expected)
+        assert [row for row in zip(world.cases, answers, expected) if row[1] != row[2]][:3] == []
 
 
 def test_query_agrees_although_it_reads_only_part_of_the_database(world):
     names = ["--api", "--name", "--driver", "--driver-info", "--os", "--vendor", "--device"]
-    for case, expected in list(zip(world.cases, world.answers))[:300]:
+    marks = {"likely": "+", "unlikely": "-"}
+    for case, expected in list(zip(world.cases, ask_policy(world)))[:300]:
         options = [f"{name}={value}" for name, value in zip(names, case) if value != ""]
         advice = json.loads(world.gputraits.run("query", "--json", *options).stdout)["advice"]
-        assert "".join(reply["answer"][0] for reply in advice.values()) == expected, case
+        assert "".join(marks.get(reply.get("outlook"), reply["answer"][0])
+                       for reply in advice.values()) == expected, case
+
+
+def release_of(text):
+    """The numbers of a version, or None for a preview or for text that names no release."""
+    found = re.match(r"(?i:mesa )?(\d+(\.Q?\d+)+)(?!\.?Q?-rc|~|-devel|\d)", text)
+    numbers = [int(part) for part in found[1].replace("Q", "").split(".")] if found else None
+    return numbers and tuple(numbers + [0] * (4 - len(numbers)))
+
+
+def folded(name):
+    name = re.sub(r"(?<=llvm )[\d.]+", "", name.encode().lower().decode())
+    return name.encode()[:255].rstrip(b" ")
+
+
+def test_no_yes_without_a_pass_of_that_device_at_that_version(world, gputraits):
+    """Worked out here from the reports and snapshot entries, without the product's matching."""
+    store(gputraits, *world.reports)
+    sync(gputraits, world.entries)
+    built_in = json.loads((ROOT / "db/reports.json").read_text())
+    passes = [(adapter["identity"], name) for each in world.reports + built_in
+              for adapter in each["adapters"] for name, trait in adapter["traits"].items()
+              if trait["status"] == "holds"]
+    passes += [(each["identity"], name) for each in world.entries for found in each["verdicts"]
+               if found["passes"]["trusted"] for name in found["traits"]]
+    held = collections.defaultdict(lambda: collections.defaultdict(set))
+    for identity, name in passes:
+        device = (identity["api"], folded(identity["name"]), identity["driver_name"],
+                  identity["os"], identity["vendor_id"], identity["device_id"])
+        held[release_of(identity["driver_info"])][device].add(name)
+    needs = [set(advice["needs"])
+             for advice in json.loads(gputraits.run("table").stdout)["advice"].values()]
+    yeses = 0
+    for case, marks in zip(world.cases, ask_policy(world._replace(gputraits=gputraits))):
+        api, name, driver, version, system, vendor, device = case
+        # Apple's device IDs change with the OS, and so tell nothing.
+        asked = (api, folded(name), driver, system, vendor, 0 if vendor == 0x106b else device)
+        for needed in (needs[i] for i, mark in enumerate(marks) if mark == "y"):
+            yeses += 1
+            assert driver and release_of(version), case
+            assert any(needed <= traits and all(not one or one == other
+                                                for one, other in zip(asked, known))
+                       for known, traits in held[release_of(version)].items()), case
+    assert yeses > 10_000
 
 
 def test_the_order_of_imports_does_not_show_and_a_report_changes_little(world, gputraits):
-    shutil.copytree(world.gputraits.home / ".local", gputraits.home / ".local")
+    rules = ".local/share/gputraits/overrides.json"
     store(gputraits, *reversed(world.reports))
+    sync(gputraits, reversed(world.entries))
+    shutil.copy(world.gputraits.home / rules, gputraits.home / rules)
     before = {kind: gputraits.run("table", "--format", kind).stdout
               for kind in ("json", "c", "rust")}
     validator("table").validate(json.loads(before["json"]))
@@ -159,7 +242,7 @@ def test_the_order_of_imports_does_not_show_and_a_report_changes_little(world, g
         after = gputraits.run("table", "--format", kind).stdout
         changes = [line for line in difflib.unified_diff(text.split("\n"), after.split("\n"), n=0)
                    if line[0] in "+-"]
-        assert 2 < len(changes) < 30 and sum(line[0] == "-" for line in changes) == 1
+        assert 2 < len(changes) < 50 and sum(line[0] == "-" for line in changes) == 1
 
 
 @pytest.mark.sanitize
@@ -168,20 +251,21 @@ def test_json_gives_ranges_of_versions(gputraits):
                                       {"driver_info": "4.0", "driver_version": "4.0"}))
     (device,) = [device for device in json.loads(gputraits.run("table").stdout)["devices"]
                  if device["name"] == "model a"]
-    assert [(step.get("from"), step.get("after"), len(step["yes"]), len(step["no"]))
-            for step in device["versions"]] == [(None, None, 0, 0), ("2.0.0", None, 7, 0),
-                                                (None, "2.0.0", 2, 0), ("4.0.0", None, 2, 5)]
+    assert [(step.get("from"), step.get("after"),
+             *(len(step[kind]) for kind in ("yes", "likely", "unlikely", "no")))
+            for step in device["versions"]] == [
+        (None, None, 0, 2, 5, 0), ("2.0.0", None, 7, 0, 0, 0), (None, "2.0.0", 0, 2, 5, 0),
+        ("4.0.0", None, 2, 0, 0, 5), (None, "4.0.0", 0, 2, 0, 5)]
     assert device["without_version"]["yes"] == []
     assert [release["runs"] for release in device["measured"]] == [{"imported": 1}] * 2
 
 
-@pytest.mark.parametrize("os, parts, more_lines", [("linux", "1.2", 0), ("windows", "1", 50)])
-def test_a_version_that_passes_again_adds_a_line_at_most(gputraits, os, parts, more_lines):
+@pytest.mark.parametrize("options, more_lines", [([], 50), (["--accept", "version"], 0)])
+def test_a_version_that_passes_again_adds_a_line_at_most(gputraits, options, more_lines):
     def lines_after(majors):
         store(gputraits, *(report(identity={
-            "driver_name": "NVIDIA", "driver_id": 4, "os": os, "driver_info": f"{major}.{parts}",
-            "driver_version": f"{major}.{parts}"}) for major in majors))
-        return gputraits.run("table", "--format", "c").stdout.count("\n")
+            "driver_info": f"{major}.1", "driver_version": f"{major}.1"}) for major in majors))
+        return gputraits.run("table", *options, "--format", "c").stdout.count("\n")
 
     before = lines_after([500])
     assert lines_after(range(501, 551)) == before + more_lines
@@ -192,7 +276,7 @@ def test_rust_takes_wgpus_question_mark_for_no_driver(gputraits):
     stream = "".join(f"{field}\0" for driver in ("", "?")
                      for field in ("vulkan", "Model A", driver, "?", "linux", 0x1234, 0x10))
     program = compile_rust(gputraits, SOURCES / "ask_table.rs")
-    assert call(program, input=stream.encode()).split() == ["nnnnuun"] * 2
+    assert call(program, input=stream.encode()).split() == ["nnnn++n"] * 2
 
 
 def test_a_table_does_not_replace_the_overrides(gputraits):

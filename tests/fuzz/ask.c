@@ -19,9 +19,10 @@ void ask_everything(const struct knowledge *knowledge, const struct identity *id
 {
     struct arena arena = {0};
     const struct inquiry inquiry = inquiry_of(identity, &arena);
-    struct reply replies[KNOWLEDGE_MAX_QUESTIONS];
+    struct reply replies[MAX_QUESTIONS];
+    const struct candidates candidates = candidates_for(knowledge, &inquiry, &arena);
     for (size_t i = 0; i < knowledge->question_count; i++)
-        replies[i] = reply_to(knowledge, &inquiry, &knowledge->questions[i], NULL, &arena);
+        replies[i] = reply_to(&candidates, &knowledge->questions[i], NULL, &arena);
     output_replies_text(capture(), identity, replies, knowledge->question_count);
     capture_check(FORM_TEXT);
     output_replies_json(capture(), identity, replies, knowledge->question_count);

@@ -1,41 +1,43 @@
-/* Advisories and overrides, and the answers and tables that they lead to. */
+/* Overrides, and the answers and tables that they lead to. */
 #include "ask.h"
 #include "fuzz.h"
 
 #include "advice/knowledge.h"
 #include "report/names.h"
 
-static void write_rules(struct json_writer *writer, const struct rule_list *list)
+static void write_overrides(struct json_writer *writer, const struct rule *rules, size_t count)
 {
     json_begin_object(writer, NULL);
     json_write_string(writer, "format", "gputraits-advisories");
     json_write_integer(writer, "format_version", RULES_FORMAT_VERSION);
     json_begin_array(writer, "rules");
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         json_begin_object(writer, NULL);
-        rule_write(writer, &list->rules[i]);
+        rule_write(writer, &rules[i]);
         json_end_object(writer);
     }
     json_end_array(writer);
     json_end_object(writer);
 }
 
-static void write_and_read(const struct rule_list *list, struct arena *arena)
+/* Adds them again, from the text that they are written as, and compares the copies. */
+static void write_and_read(struct knowledge *knowledge, size_t first)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->rules[i].device_mask && !list->rules[i].when.device)
+    const size_t count = knowledge->rules.count - first;
+    for (size_t i = first; i < first + count; i++)
+        if (knowledge->rules.rules[i].device_mask && !knowledge->rules.rules[i].when.device)
             return; /* A mask left nothing of the ID, and a file cannot name the ID zero. */
     struct json_writer writer = {0};
-    write_rules(&writer, list);
-    struct rule_list copy = {0};
+    write_overrides(&writer, knowledge->rules.rules + first, count);
     struct error error;
-    EXPECT(rules_parse(writer.text, writer.length, true, &copy, arena, &error), error.message);
-    EXPECT(copy.count == list->count, writer.text);
-    for (size_t i = 0; i < copy.count; i++) {
-        const struct rule *one = &list->rules[i], *other = &copy.rules[i];
-        EXPECT(key_compare(&one->when, &other->when) == 0 && one->answer == other->answer &&
+    EXPECT(knowledge_add_overrides(knowledge, writer.text, writer.length, &error), error.message);
+    EXPECT(knowledge->rules.count == first + 2 * count, writer.text);
+    for (size_t i = first; i < first + count; i++) {
+        const struct rule *one = &knowledge->rules.rules[i], *other = one + count;
+        EXPECT(key_compare(&one->when, &other->when) == 0 && one->grade == other->grade &&
                    one->device_mask == other->device_mask && one->from == other->from &&
-                   one->below == other->below,
+                   one->below == other->below && one->architectures == other->architectures &&
+                   one->advice.count == other->advice.count,
                writer.text);
         for (size_t j = 0; j < one->traits.count; j++)
             EXPECT(name_index(other->traits.names, other->traits.count, one->traits.names[j]) >= 0,
@@ -44,8 +46,8 @@ static void write_and_read(const struct rule_list *list, struct arena *arena)
     json_writer_finish(&writer);
 }
 
-/* Asks about the adapter that a rule names, with these rules in place of the built-in ones. */
-static void apply(const struct rule_list *list, const struct rule *rule, struct arena *arena)
+/* Asks about the adapter that a rule names. */
+static void apply(struct knowledge *knowledge, const struct rule *rule)
 {
     const struct identity identity = {
         .api = rule->when.api,
@@ -53,29 +55,24 @@ static void apply(const struct rule_list *list, const struct rule *rule, struct 
         .vendor_id = {rule->when.vendor != 0, rule->when.vendor},
         .device_id = {rule->when.device != 0, rule->when.device},
         .driver_name = rule->when.driver,
-        .driver_version = rule->from ? version_format(rule->from, arena) : NULL,
+        .driver_version = rule->from ? version_format(rule->from, &knowledge->arena) : NULL,
     };
-    struct knowledge knowledge;
-    knowledge_start(&knowledge, &identity);
-    knowledge.rules = *list;
-    knowledge_arrange(&knowledge);
-    ask_everything(&knowledge, &identity);
-    print_tables(&knowledge);
-    knowledge_finish(&knowledge);
+    knowledge_arrange(knowledge);
+    ask_everything(knowledge, &identity);
+    print_tables(knowledge);
 }
 
 void fuzz_one(const char *text, size_t length)
 {
-    struct arena arena = {0};
-    struct rule_list advisories = {0}, overrides = {0};
+    struct knowledge knowledge;
+    knowledge_start(&knowledge, &(struct identity){.api = "vulkan", .name = "llvmpipe"});
+    const size_t first = knowledge.rules.count;
     struct error error = {0};
-    if (accepted(rules_parse(text, length, true, &overrides, &arena, &error), &error)) {
-        write_and_read(&overrides, &arena);
-        if (overrides.count)
-            apply(&overrides, &overrides.rules[length % overrides.count], &arena);
-        if (accepted(rules_parse(text, length, false, &advisories, &arena, &error), &error))
-            for (size_t i = 0; i < advisories.count; i++)
-                EXPECT(advisories.rules[i].answer == ANSWER_NO, advisories.rules[i].id);
+    if (accepted(knowledge_add_overrides(&knowledge, text, length, &error), &error)) {
+        const size_t count = knowledge.rules.count - first;
+        write_and_read(&knowledge, first);
+        if (count)
+            apply(&knowledge, &knowledge.rules.rules[first + length % count]);
     }
-    arena_finish(&arena);
+    knowledge_finish(&knowledge);
 }

@@ -1,12 +1,15 @@
-/* Answers cases as `gputraits query` does, from the database and overrides of the environment. */
+/* Answers cases as `gputraits query` does, from the database and overrides of the environment. An
+ * argument is what --accept takes. */
 #include "cases.h"
 #include "cli/gather.h"
 
-int main(void)
+int main(int argc, char **argv)
 {
+    struct arguments arguments = {0};
+    arguments.options[OPTION_ACCEPT].text = argc > 1 ? argv[1] : NULL;
     struct gathering gathering;
     struct error error;
-    if (!gather_begin(&gathering, &(struct arguments){0}, NULL, NULL, &error) ||
+    if (!gather_begin(&gathering, &arguments, NULL, NULL, &error) ||
         !gather_end(&gathering, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return (int)error.code;
@@ -25,9 +28,9 @@ int main(void)
         };
         identity_decode_version(&identity, (struct optional_id){0}, &arena);
         const struct inquiry inquiry = inquiry_of(&identity, &arena);
+        const struct candidates candidates = candidates_for(knowledge, &inquiry, &arena);
         for (size_t i = 0; i < knowledge->question_count; i++)
-            putchar(
-                "uny"[policy_answer(knowledge, &inquiry, knowledge->questions[i].needs).answer]);
+            putchar("n-uu+y"[decide(&candidates, &knowledge->questions[i]).grade]);
         putchar('\n');
         arena_finish(&arena);
     }

@@ -36,6 +36,11 @@ int main(int argc, char **argv)
             if (argc > 1)
                 printf("%.0f\n", 1e9 * (double)(clock() - start) / CLOCKS_PER_SEC / BATCH);
         }
+        for (size_t i = 0; i < count; i++) {
+            const enum gputraits_outlook outlook = gputraits_lookup_outlook(&adapters[i], advice);
+            if (outlook != GPUTRAITS_NO_OUTLOOK)
+                answers[i][advice] = "?-+"[answers[i][advice] == 'u' ? outlook : 0];
+        }
     }
     for (size_t i = 0; argc == 1 && i < count; i++)
         puts(answers[i]);

@@ -2,7 +2,7 @@
 
 mod gputraits;
 
-use gputraits::{lookup, Adapter, Advice::*};
+use gputraits::{lookup, lookup_outlook, Adapter, Advice::*, Outlook};
 use std::io::{Read, Write};
 
 const BATCH: usize = 1000;
@@ -43,6 +43,14 @@ fn main() {
             if timed {
                 println!("{}", start.elapsed().as_nanos() as usize / BATCH);
             }
+        }
+        for (line, adapter) in lines.chunks_mut(width).zip(&adapters) {
+            line[column] = match (line[column], lookup_outlook(adapter, *advice)) {
+                (answer, None) => answer,
+                (b'u', Some(Outlook::Likely)) => b'+',
+                (b'u', Some(Outlook::Unlikely)) => b'-',
+                _ => b'?',
+            };
         }
     }
     if !timed {

@@ -1,5 +1,6 @@
 /* Identities on standard input: seven fields each, every one ended by a zero byte. The programs
- * write a line for each, with u, n or y for each advice. */
+ * write a line for each, with a letter for each advice: y, n, u, or for an unknown with an
+ * outlook, + or -. */
 #pragma once
 
 #include <stdio.h>

@@ -1,12 +1,21 @@
 // Which GPUs can run which kernels. Written by `gputraits table --format rust`; do not edit.
 // It uses `core` alone, and allocates nothing.
 
-/// Anything but `Yes` means "take the portable path". `Yes` means tested, not guaranteed.
+/// Anything but `Yes` means "take the portable path". `Yes` means tested, not guaranteed, unless
+/// this table was written with `--accept`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     Unknown,
     No,
     Yes,
+}
+
+/// What the evidence suggests where the answer is `Unknown`.
+#[allow(dead_code)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    Unlikely,
+    Likely,
 }
 
 #[allow(dead_code)]
@@ -30,7 +39,35 @@ pub struct Adapter<'a> {
     pub os: &'a str,
 }
 
+#[allow(dead_code)]
 pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
+    match grade(adapter, advice) {
+        YES => Answer::Yes,
+        NO => Answer::No,
+        _ => Answer::Unknown,
+    }
+}
+
+/// A `Yes` or a `No` has no outlook, and nor has an `Unknown` without evidence.
+#[allow(dead_code)]
+pub fn lookup_outlook(adapter: &Adapter, advice: Advice) -> Option<Outlook> {
+    match grade(adapter, advice) {
+        LIKELY => Some(Outlook::Likely),
+        UNLIKELY => Some(Outlook::Unlikely),
+        _ => None,
+    }
+}
+
+/// An answer and its outlook, from the worst. `WITHHELD` is an unknown that must not become likely.
+type Grade = u8;
+const NO: Grade = 0;
+const UNLIKELY: Grade = 1;
+const WITHHELD: Grade = 2;
+const OPEN: Grade = 3;
+const LIKELY: Grade = 4;
+const YES: Grade = 5;
+
+fn grade(adapter: &Adapter, advice: Advice) -> Grade {
     let mut room = [[0; 255]; 4];
     let [api, name, driver, os] = &mut room;
     let (name, vendor) = (fold(adapter.name, name), adapter.vendor);
@@ -51,10 +88,11 @@ pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
         version: if api == b"gl" { 0 } else { version(adapter.driver_info.as_bytes()) },
     };
     let count = PLACES[first..].iter().take_while(|each| **each == place).count();
-    // NVIDIA's versions for Windows have two parts.
-    let is_linux = key.driver == b"nvidia" && key.version >> 17 & 32767 != 0;
-    let (mut found, mut yes, mut no) = (false, u16::MAX, 0);
-    for &Device(vendor, device, api, name, driver, os, all, cut) in &DEVICES[first..first + count] {
+    // The lowest grade prevails. Strangers can raise it only where no device is vouched for.
+    let (mut any_vouched, mut lowest, mut strangers_best) = (false, YES, OPEN);
+    for &Device(vendor, device, api, name, driver, os, steps, cut, vouched) in
+        &DEVICES[first..first + count]
+    {
         if (key.vendor == 0 || key.vendor == vendor)
             && (key.device == 0 || key.device == device)
             && key.api == api
@@ -62,27 +100,38 @@ pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
             && (key.os.is_empty() || key.os == os)
             && ((key.name.is_empty() && key.vendor != 0) || key.name == name)
         {
-            let (steps, exceptions) = all.split_at(cut);
-            let mut step = &steps[steps.partition_point(|step| step.0 <= key.version) - 1];
-            let has_os = !key.os.is_empty() || (is_linux && os == b"linux");
-            if !has_os {
-                step = exceptions.iter().find(|step| step.0 == key.version).unwrap_or(step);
+            let (ranges, exceptions) = steps.split_at(cut);
+            let step = match exceptions.binary_search_by_key(&key.version, |step| step.0) {
+                Ok(place) => &exceptions[place],
+                Err(_) => &ranges[ranges.partition_point(|step| step.0 <= key.version) - 1],
+            };
+            let view = key.driver.is_empty() as usize + 2 * key.os.is_empty() as usize;
+            let grade = grade_in(step.1[view], advice);
+            any_vouched |= vouched != 0;
+            if vouched == 0 && grade >= OPEN {
+                strangers_best = strangers_best.max(grade);
+            } else {
+                lowest = lowest.min(grade);
             }
-            let view = key.driver.is_empty() as usize + 2 * !has_os as usize;
-            found = true;
-            yes &= step.1[view];
-            no |= step.2[view];
         }
     }
-    let bit = 1 << advice as u16;
-    if !found {
-        by_rules(&key, NEEDS[advice as usize])
-    } else if no & bit != 0 {
-        Answer::No
-    } else if yes & bit != 0 {
-        Answer::Yes
+    if any_vouched {
+        lowest
     } else {
-        Answer::Unknown
+        lowest.min(weigh(infer(&key, advice), strangers_best))
+    }
+}
+
+fn grade_in(grades: u64, advice: Advice) -> Grade {
+    (grades >> (4 * advice as u32) & 15) as Grade
+}
+
+/// Evidence against outweighs evidence for.
+fn weigh(one: Grade, other: Grade) -> Grade {
+    if one.min(other) < OPEN {
+        one.min(other)
+    } else {
+        one.max(other)
     }
 }
 
@@ -164,8 +213,10 @@ fn pattern_matches(pattern: &[u8], text: &[u8]) -> bool {
     let (mut in_pattern, mut in_text, mut retry) = (0, 0, None);
     while in_text < text.len() {
         (in_pattern, in_text) = match (pattern.get(in_pattern), retry) {
+            (Some(b'*'), _) if in_pattern + 1 == pattern.len() => return true,
             (Some(b'*'), _) => *retry.insert((in_pattern + 1, in_text)),
             (Some(letter), _) if *letter == text[in_text] => (in_pattern + 1, in_text + 1),
+            (Some(b'#'), _) if text[in_text].is_ascii_digit() => (in_pattern + 1, in_text + 1),
             (_, Some((after_star, tried))) => *retry.insert((after_star, tried + 1)),
             _ => return false,
         };
@@ -173,54 +224,109 @@ fn pattern_matches(pattern: &[u8], text: &[u8]) -> bool {
     pattern[in_pattern..].iter().all(|letter| *letter == b'*')
 }
 
-/// For an adapter that is not listed. The rules stand in the order of precedence.
-fn by_rules(key: &Key, mut open: u32) -> Answer {
-    let mut objection = false;
-    for &Rule(answer, traits, vendor, device, mask, api, name, driver, os, from, below) in RULES {
-        if traits & open == 0
-            || api.first() != key.api.first()
-            || (vendor != 0 && key.vendor != 0 && vendor != key.vendor)
-            || (key.device != 0 && device != key.device & mask)
-            || (key.version != 0 && (key.version < from || (below != 0 && key.version >= below)))
-            || (!driver.is_empty() && !key.driver.is_empty() && driver != key.driver)
-            || (!os.is_empty() && !key.os.is_empty() && os != key.os)
-            || (!name.is_empty() && !key.name.is_empty() && !pattern_matches(name, key.name))
-            || api != key.api
-        {
+/// Zero is none.
+fn architecture_of(key: &Key) -> usize {
+    let (ranges, names, rest) = match VENDORS.iter().find(|vendor| vendor.0 == key.vendor) {
+        Some(vendor) => (&ID_RANGES[vendor.1..vendor.2], &NAMES[vendor.3..vendor.4], vendor.5),
+        None => return 0,
+    };
+    let has_device = |range: &&IdRange| key.device.wrapping_sub(range.0) <= range.1 - range.0;
+    if let Some(range) = ranges.iter().take_while(|_| key.device != 0).find(has_device) {
+        return range.2.into();
+    }
+    if key.name.is_empty() {
+        return rest;
+    }
+    let bit = |pair: &[u8]| 1 << ((u32::from(pair[0]) * 9 + u32::from(pair[1])) % 64);
+    let pairs: u64 = key.name.windows(2).fold(0, |pairs, pair| pairs | bit(pair));
+    let fits = |name: &&Name| name.0 & !pairs == 0 && pattern_matches(name.2, key.name);
+    names.iter().find(fits).map_or(rest, |name| name.1)
+}
+
+/// `None` if a rule cannot fit, and `false` if it asks about something that is not known.
+fn fits(rule: &Rule, key: &Key, architecture: usize) -> Option<bool> {
+    let &Rule(.., by_architecture, vendor, device, mask, api, name, driver, os, from, below) = rule;
+    if (vendor != 0 && key.vendor != 0 && vendor != key.vendor)
+        || (key.device != 0 && device != key.device & mask)
+        || (key.version != 0 && (key.version < from || (below != 0 && key.version >= below)))
+        || (!api.is_empty() && api != key.api)
+        || (!driver.is_empty() && !key.driver.is_empty() && driver != key.driver)
+        || (!os.is_empty() && !key.os.is_empty() && os != key.os)
+        || (!name.is_empty() && !key.name.is_empty() && !pattern_matches(name, key.name))
+    {
+        return None;
+    }
+    let maybe = (by_architecture != 0 && architecture == 0)
+        || (vendor != 0 && key.vendor == 0 && name.is_empty())
+        || (mask != 0 && key.device == 0)
+        || (from | below != 0 && key.version == 0)
+        || (!driver.is_empty() && key.driver.is_empty())
+        || (!os.is_empty() && key.os.is_empty())
+        || (!name.is_empty() && key.name.is_empty());
+    Some(!maybe)
+}
+
+/// For an adapter that no listed device vouches for.
+fn infer(key: &Key, advice: Advice) -> Grade {
+    let architecture = architecture_of(key);
+    let Architecture(first, end, risky) = ARCHITECTURES[architecture];
+    let Needs(mut open, waits) = NEEDS[advice as usize];
+    let mut grade = OPEN;
+    for rule in RULE_PLACES[first..end].iter().map(|place| &RULES[usize::from(*place)]) {
+        let &Rule(named, traits, says, published, ..) = rule;
+        let traits = if named >> advice as u32 & 1 != 0 { open } else { traits & open };
+        if traits == 0 {
             continue;
         }
-        if (vendor != 0 && key.vendor == 0 && name.is_empty())
-            || (mask != 0 && key.device == 0)
-            || (from | below != 0 && key.version == 0)
-            || (!driver.is_empty() && key.driver.is_empty())
-            || (!os.is_empty() && key.os.is_empty())
-            || (!name.is_empty() && key.name.is_empty())
-        {
-            objection |= answer != Answer::Yes;
-        } else if answer != Answer::Yes {
-            return answer;
-        } else {
-            open &= !traits;
+        match (fits(rule, key, architecture), published != 0, says) {
+            (Some(true), true, _) => grade = weigh(grade, says),
+            (Some(true), false, YES) => open &= !traits,
+            (Some(true), false, _) => return says,
+            (Some(false), false, NO | WITHHELD) => grade = WITHHELD,
+            _ => {}
         }
     }
-    if open != 0 || objection {
-        Answer::Unknown
-    } else {
-        Answer::Yes
+    if open == 0 {
+        return weigh(grade, YES);
     }
+    if risky != 0 && waits != 0 {
+        grade = weigh(grade, WITHHELD);
+    }
+    let is_its = |family: &&Family| (family.1, family.3, family.2) == (key.vendor, key.driver, key.api);
+    FAMILIES.iter().find(is_its).map_or(grade, |family| weigh(grade, grade_in(family.0, advice)))
 }
 
 type Text = &'static [u8];
 
-/// From a version on: yes and no, a bit for each advice, by whether driver and OS are known.
-struct Step(u64, [u16; 4], [u16; 4]);
+/// From a version on: the grades, four bits for each advice, by whether driver and OS are known.
+struct Step(u64, [u64; 4]);
 
 /// Vendor, device, API, name, driver, OS. Each is listed under its IDs, and a hash of its name.
-/// Steps from the given index on hold at their version alone, and only where the OS is not known.
-struct Device(u32, u32, Text, Text, Text, Text, &'static [Step], usize);
+/// Steps from the given index on hold at their version alone. Last is whether more than strangers'
+/// word vouches for it.
+struct Device(u32, u32, Text, Text, Text, Text, &'static [Step], usize, u8);
 
-/// Answer, traits, vendor, device, device mask, API, name pattern, driver, OS, from, below.
-struct Rule(Answer, u32, u32, u32, u32, Text, Text, Text, Text, u64, u64);
+/// A vendor, its rows among the ID ranges and among the names, and the architecture of all else.
+struct Vendor(u32, usize, usize, usize, usize, usize);
+
+/// First and last device ID, and their architecture.
+struct IdRange(u32, u32, u8);
+
+/// The pairs of letters that a name must have to fit, the architecture, and the pattern.
+struct Name(u64, usize, Text);
+
+/// Its rows among the rules' places, and whether waiting is never likely to work on it.
+struct Architecture(usize, usize, u8);
+
+/// Advice, traits, grade, whether it is published evidence, whether it names architectures, vendor,
+/// device, device mask, API, name pattern, driver, OS, from, below.
+struct Rule(u32, u32, Grade, u8, u8, u32, u32, u32, Text, Text, Text, Text, u64, u64);
+
+/// Grades, vendor, API, driver.
+struct Family(u64, u32, Text, Text);
+
+/// An advice's traits, and whether it is about waiting.
+struct Needs(u32, u8);
 
 /* @STEPS@ */
 
@@ -236,11 +342,42 @@ static DEVICES: &[Device] = &[
 ];
 
 #[rustfmt::skip]
+static VENDORS: &[Vendor] = &[
+    /* @VENDORS@ */
+];
+
+#[rustfmt::skip]
+static ID_RANGES: &[IdRange] = &[
+    /* @ID_RANGES@ */
+];
+
+#[rustfmt::skip]
+static NAMES: &[Name] = &[
+    /* @NAMES@ */
+];
+
+#[rustfmt::skip]
+static ARCHITECTURES: &[Architecture] = &[
+    /* @ARCHITECTURES@ */
+];
+
+/// For each architecture, the rules that may fit it, in the order of precedence.
+#[rustfmt::skip]
+static RULE_PLACES: &[u16] = &[
+    /* @RULE_PLACES@ */
+];
+
+#[rustfmt::skip]
 static RULES: &[Rule] = &[
     /* @RULES@ */
 ];
 
 #[rustfmt::skip]
-static NEEDS: &[u32] = &[
+static FAMILIES: &[Family] = &[
+    /* @FAMILIES@ */
+];
+
+#[rustfmt::skip]
+static NEEDS: &[Needs] = &[
     /* @NEEDS@ */
 ];

@@ -39,7 +39,7 @@ static void write_table(const struct excerpt *excerpt, enum download_kind kind, 
                 .source = SOURCE_CROWD,
                 .weights = crowd_weigh(&knowledge, crowd_summarise(&pooled, &arena)),
                 .runs = pooled.reports};
-            knowledge_add_record(&knowledge, &pooled.identity, record);
+            knowledge_add_record(&knowledge, &pooled.identity, record, FOR_BOTH);
             arena_finish(&arena);
         }
     knowledge_arrange(&knowledge);

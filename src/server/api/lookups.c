@@ -11,19 +11,12 @@
 
 enum { USUAL_PAGE = 50, LARGEST_PAGE = 200 };
 
-static bool is_subject(const char *name)
-{
-    const struct advice *advice;
-    for (size_t i = 0; (advice = advice_at(i)); i++)
-        if (strcmp(advice->name, name) == 0)
-            return true;
-    return catalogue_trait(name);
-}
-
+/* A family is summed anew for each single trait, which takes a whole vendor's reports. */
 unsigned advice_surcharge(struct exchange *exchange)
 {
-    const char *risks = exchange_parameter(exchange, "accept");
-    return risks && strstr(risks, "family") ? COST_WHOLE - COST_LIGHT : 0;
+    const char *subject = exchange_parameter(exchange, "subject");
+    const struct trait_declaration *trait = subject ? catalogue_trait(subject) : NULL;
+    return trait && trait->better == BETTER_HOLDS ? COST_WHOLE - COST_LIGHT : 0;
 }
 
 static bool read_petition(struct exchange *exchange, struct petition *petition, struct error *error)
@@ -46,19 +39,16 @@ static bool read_petition(struct exchange *exchange, struct petition *petition, 
                   : ADAPTER_TYPE_UNKNOWN;
     if (!typed.name && !typed.vendor)
         return FAIL(error, ERROR_INPUT, "give a name, or a vendor and a device");
-    if (subject && !is_subject(subject))
+    if (subject && !advice_named(subject) && !catalogue_trait(subject))
         return FAIL(error, ERROR_INPUT, "no advice or trait is called '%s'", subject);
     if (type < 0)
         return FAIL(error, ERROR_INPUT,
                     "type takes other, integrated, discrete, virtual or cpu, not '%s'", type_name);
     *petition = (struct petition){.identity = {.api = "vulkan", .type = (enum adapter_type)type},
                                   .subject = subject};
-    const char *stray = acceptance_read(exchange_parameter(exchange, "accept"), &petition->accept,
-                                        &exchange->arena);
-    if (stray)
-        return FAIL(error, ERROR_INPUT, "accept takes crowd, family or crowd,family, not '%s'",
-                    stray);
-    return typed_identity_apply(&typed, &petition->identity, &exchange->arena, error);
+    return acceptance_read(exchange_parameter(exchange, "accept"), "accept", &petition->accept,
+                           error) &&
+           typed_identity_apply(&typed, &petition->identity, &exchange->arena, error);
 }
 
 void handle_advice(struct exchange *exchange)

@@ -1,7 +1,7 @@
 #include "server/api/quota.h"
 
-/* Refusing a report that contradicts a yes would leave the yes standing. Such reports still have a
- * bound, since an error can be invented at any number of versions. */
+/* Refusing a report that contradicts a yes or a likely would leave that standing. Such reports
+ * still have a bound, since a violation can be invented at any number of versions. */
 enum { QUOTAS_FOR_CONTRADICTIONS = 2 };
 
 /* Only these add an entry to the snapshot. */
@@ -26,11 +26,7 @@ static bool contradicts_a_yes(const struct consultation *consultation,
     const struct weights weights = knowledge_weigh(&consultation->knowledge, adapter);
     for (size_t i = 0; i < consultation->reply_count; i++) {
         const struct reply *reply = &consultation->replies[i];
-        /* An error only stops a yes that is carried from another version. */
-        const trait_set troubled =
-            reply->finding.match == MATCH_EXACT ? 0 : weights.doubted | weights.skipped;
-        if (reply->finding.answer == ANSWER_YES &&
-            reply->question->needs & (weights.violated | troubled))
+        if (reply->decision.grade >= GRADE_LIKELY && reply->question->needs & weights.violated)
             return true;
     }
     return false;
@@ -45,8 +41,7 @@ bool quota_assess(const struct service *service, const struct report *report, st
     bool contradicts = false;
     for (size_t i = 0; ok && change->newcomers && !contradicts && i < report->adapter_count; i++) {
         const struct report_adapter *adapter = &report->adapters[i];
-        const struct petition petition = {.identity = adapter->adapter.identity,
-                                          .accept.crowd = true};
+        const struct petition petition = {.identity = adapter->adapter.identity};
         struct consultation consultation;
         ok = adviser_consult(service->adviser, &petition, &consultation, error);
         contradicts = contradicts_a_yes(&consultation, adapter);

@@ -9,22 +9,25 @@ enum { MOST_VERSIONS = 50, MOST_COLUMNS = 6, DATE_LENGTH = 10 };
 
 static const char *explain(const struct reply *reply, struct arena *arena)
 {
-    const struct finding *finding = &reply->finding;
+    const struct decision *decision = &reply->decision;
     const char *traits = words_list(reply->because, reply->because_count, arena);
     if (reply->is_disputed)
         return arena_format(arena, "one untrusted submitter disputes %s", traits);
     if (reply->is_hint)
         return "it passed for three or more submitters, but none is trusted, so this is a hint";
-    if (finding->answer == ANSWER_UNKNOWN)
+    if (decision->basis)
+        return arena_format(arena, "no trusted run has settled it, but it is %s. %s",
+                            grade_outlook(decision->grade), reply_outlook_reason(reply, arena));
+    if (reply_answer(reply) == ANSWER_UNKNOWN)
         return "no trusted run has settled it";
-    if (!finding->release)
-        return arena_format(arena, "the built-in advisory %s applies", finding->rule->id);
-    const char *version = finding->release->version.text;
+    if (!decision->release)
+        return arena_format(arena, "the built-in advisory %s applies", decision->rule->id);
+    const char *version = decision->release->version.text;
     const char *where =
         arena_format(arena, "%s%s%s", version ? " on driver " : "", version ? version : "",
-                     finding->source == SOURCE_BUILTIN ? ", in a built-in run" : "");
-    return finding->answer == ANSWER_YES ? arena_format(arena, "Its tests passed%s", where)
-                                         : arena_format(arena, "%s failed%s", traits, where);
+                     decision->source == SOURCE_BUILTIN ? ", in a built-in run" : "");
+    return reply_answer(reply) == ANSWER_YES ? arena_format(arena, "Its tests passed%s", where)
+                                             : arena_format(arena, "%s failed%s", traits, where);
 }
 
 static void write_advice(struct page *page, const struct identity *identity)
@@ -35,7 +38,7 @@ static void write_advice(struct page *page, const struct identity *identity)
     html_print(html, "<div class=\"cards\">\n");
     for (size_t i = 0; i < consultation.reply_count; i++) {
         const struct reply *reply = &consultation.replies[i];
-        html_advice_card(html, reply->question->advice, reply->finding.answer,
+        html_advice_card(html, reply->question->advice, reply_answer(reply),
                          explain(reply, &html->arena));
     }
     html_print(html, "</div>\n");

@@ -124,15 +124,17 @@ void write_advice_headings(struct html *html)
 
 void write_reply(struct html *html, const struct reply *reply)
 {
-    const struct finding *finding = &reply->finding;
-    html_answer(html, finding->answer);
+    const struct decision *decision = &reply->decision;
+    html_answer(html, reply_answer(reply));
     if (reply->is_disputed || reply->is_hint)
         html_print(html, "<small>%s</small>", reply->is_disputed ? "disputed" : "hint");
-    else if (finding->answer != ANSWER_UNKNOWN && finding->source == SOURCE_BUILTIN)
+    else if (decision->basis)
+        html_print(html, "<small>%s</small>", grade_outlook(decision->grade));
+    else if (reply_answer(reply) != ANSWER_UNKNOWN && decision->source == SOURCE_BUILTIN)
         html_print(html, "<small>built in</small>");
-    else if (finding->answer != ANSWER_UNKNOWN && finding->match != MATCH_EXACT)
+    else if (reply_answer(reply) != ANSWER_UNKNOWN && decision->match != MATCH_EXACT)
         html_print(html, "<small>from %s</small>",
-                   finding->release ? finding->release->version.text : "");
+                   decision->release ? decision->release->version.text : "");
 }
 
 void write_advice_cells(struct page *page, const struct identity *identity)

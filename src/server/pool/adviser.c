@@ -6,8 +6,12 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
-enum { MEMO_SLOTS = 1 << 15 };
+enum { MEMO_SLOTS = 1 << 15, FAMILY_MEMOS = 256 };
+
+/* Summing a family of more releases than this after every submission would stall look-ups. */
+enum { LARGE_FAMILY = 1000, LARGE_FAMILY_LAG_NS = 1000000000 };
 
 /* A release, pooled for every advice. It holds for as long as its stamp does. */
 struct memo {
@@ -15,15 +19,27 @@ struct memo {
         uint64_t generation, rulings, number, changes;
     } stamp;
     struct pooled pooled;
-    struct weights weights[2]; /* without hints, and with them */
+    struct weights weights;
     struct pooled_verdict verdicts[];
+};
+
+/* The runs of one API, driver and vendor, summed for the questions of one built-in knowledge. */
+struct family_memo {
+    const struct knowledge *asked; /* null in a free place */
+    struct key key;
+    struct stamp stamp;
+    uint64_t summed_ns;
+    size_t release_count;
+    struct family_list families;
+    struct arena arena;
 };
 
 struct adviser {
     struct mirror *mirror;
-    struct knowledge builtin[2];
+    struct knowledge builtin;
     const bool *wanted;
-    struct memo *memos[MEMO_SLOTS]; /* under the mirror's lock */
+    struct memo *memos[MEMO_SLOTS]; /* these two are under the mirror's lock */
+    struct family_memo family_memos[FAMILY_MEMOS];
     pthread_mutex_t by_trait_lock;
     struct knowledge by_trait[]; /* what is built in, by place, once it has been asked for */
 };
@@ -42,11 +58,8 @@ struct adviser *adviser_create(struct mirror *mirror)
         alloc_zeroed(1, sizeof *adviser + pool_trait_count() * sizeof *adviser->by_trait);
     pthread_mutex_init(&adviser->by_trait_lock, NULL);
     adviser->mirror = mirror;
-    for (int hints = 0; hints < 2; hints++) {
-        knowledge_init(&adviser->builtin[hints], NULL);
-        adviser->builtin[hints].accepts_hints = hints;
-    }
-    adviser->wanted = adviser_wanted(adviser->builtin, &adviser->builtin->arena);
+    knowledge_init(&adviser->builtin, NULL);
+    adviser->wanted = adviser_wanted(&adviser->builtin, &adviser->builtin.arena);
     return adviser;
 }
 
@@ -56,8 +69,9 @@ void adviser_destroy(struct adviser *adviser)
         return;
     for (size_t i = 0; i < MEMO_SLOTS; i++)
         free(adviser->memos[i]);
-    for (int hints = 0; hints < 2; hints++)
-        knowledge_finish(&adviser->builtin[hints]);
+    for (size_t i = 0; i < FAMILY_MEMOS; i++)
+        arena_finish(&adviser->family_memos[i].arena);
+    knowledge_finish(&adviser->builtin);
     for (size_t place = 0; place < pool_trait_count(); place++)
         knowledge_finish(&adviser->by_trait[place]);
     free(adviser);
@@ -101,9 +115,7 @@ static const struct memo *recall(struct adviser *adviser, const struct census *c
     memo->pooled.verdicts = memcpy(memo->verdicts, pooled.verdicts, size);
     memo->pooled.figures = NULL;
     memo->pooled.figure_count = 0;
-    const char *summary = crowd_summarise(&pooled, &arena);
-    for (int hints = 0; hints < 2; hints++)
-        memo->weights[hints] = crowd_weigh(&adviser->builtin[hints], summary);
+    memo->weights = crowd_weigh(&adviser->builtin, crowd_summarise(&pooled, &arena));
     arena_finish(&arena);
     return memo;
 }
@@ -116,11 +128,16 @@ struct weighed {
 /* One consultation's use of the census. A record's handle is its index in `found`. */
 struct gathering {
     struct adviser *adviser;
+    const struct knowledge *builtin;
     struct knowledge *knowledge;
     const struct key *asked;
     const bool *wanted;
     struct weighed *found;
     size_t found_count;
+    struct key *fetched; /* the families that the knowledge has */
+    size_t fetched_count;
+    bool failed; /* to fetch one */
+    struct error *error;
 };
 
 /* Its verdicts last until the next call, or the end of the arena. */
@@ -133,7 +150,7 @@ static struct weighed weigh_release(const struct gathering *gathering, const str
         return (struct weighed){pooled, crowd_weigh(knowledge, crowd_summarise(&pooled, arena))};
     }
     const struct memo *memo = recall(gathering->adviser, census, release);
-    return (struct weighed){memo->pooled, memo->weights[knowledge->accepts_hints]};
+    return (struct weighed){memo->pooled, memo->weights};
 }
 
 static void gather_devices(struct gathering *gathering, const struct census *census)
@@ -159,60 +176,87 @@ static void gather_devices(struct gathering *gathering, const struct census *cen
     }
 }
 
-static void add_kin(struct knowledge *knowledge, struct record record)
+static void sum_family(struct gathering *gathering, const struct census *census,
+                       const struct key *key, struct family_memo *memo)
 {
-    struct record_list *list = &knowledge->family_records;
-    list->records = arena_grow(&knowledge->arena, list->records, list->count, sizeof record);
-    list->records[list->count++] = record;
-}
-
-/* Neighbours in a family mostly agree, and then share a record. */
-static void count_kin(struct knowledge *knowledge, const struct key *key,
-                      const struct weighed *source)
-{
-    const struct record_list *list = &knowledge->family_records;
-    struct record *last = list->count ? &list->records[list->count - 1] : NULL;
-    const struct weights weights =
-        knowledge_discount(knowledge, &source->pooled.identity, source->weights);
-    if (last && last->type == source->pooled.identity.type &&
-        memcmp(&last->weights, &weights, sizeof weights) == 0)
-        last->runs += source->pooled.reports;
-    else
-        add_kin(knowledge, (struct record){.source = SOURCE_CROWD,
-                                           .weights = weights,
-                                           .runs = source->pooled.reports,
-                                           .key = *key,
-                                           .type = source->pooled.identity.type});
-}
-
-static bool gather_family(const struct gathering *gathering, const struct knowledge *builtin,
-                          struct error *error)
-{
-    const struct key *asked = gathering->asked;
-    struct census *census = mirror_lock(gathering->adviser->mirror, error);
-    if (!census)
-        return false;
-    for (struct device_span span = census_of_vendor(census, asked->vendor); span.first != span.end;
+    const struct knowledge *knowledge = gathering->knowledge;
+    arena_finish(&memo->arena);
+    *memo = (struct family_memo){
+        .asked = gathering->builtin,
+        .key = {.vendor = key->vendor},
+        .stamp = {census->generation, census->rulings, 0, (uint64_t)census->revision},
+        .summed_ns = uv_hrtime()};
+    memo->key.api = arena_string(&memo->arena, key->api);
+    memo->key.driver = arena_string(&memo->arena, key->driver);
+    for (struct device_span span = census_of_vendor(census, key->vendor); span.first != span.end;
          span.first++) {
         const struct census_device *device = *span.first;
-        if (strcmp(device->key.api, asked->api) != 0 ||
-            strcmp(device->key.driver, asked->driver) != 0)
-            continue;
-        for (const struct census_release *release = device->releases; release;
-             release = release->next) {
+        for (const struct census_release *release = device->releases;
+             release && family_is_shared(&device->key, key); release = release->next) {
             if (!census_is_heard(release))
                 continue;
             struct arena scratch = {0};
             const struct weighed source = weigh_release(gathering, census, release, &scratch);
-            count_kin(gathering->knowledge, asked, &source);
+            const struct identity *identity = &source.pooled.identity;
+            const struct record record = {
+                .source = SOURCE_CROWD,
+                .weights = knowledge_discount(knowledge, identity, source.weights),
+                .runs = source.pooled.reports,
+                .key = memo->key,
+                .type = identity->type};
+            family_add_record(&memo->families, knowledge->questions, knowledge->question_count,
+                              &record, &memo->arena);
+            memo->release_count++;
             arena_finish(&scratch);
         }
     }
+}
+
+static bool is_current(const struct family_memo *memo, const struct census *census)
+{
+    const bool may_lag =
+        memo->release_count > LARGE_FAMILY && uv_hrtime() - memo->summed_ns < LARGE_FAMILY_LAG_NS;
+    return memo->stamp.generation == census->generation && memo->stamp.rulings == census->rulings &&
+           (memo->stamp.changes == (uint64_t)census->revision || may_lag);
+}
+
+static struct family_memo *place_of_family(const struct gathering *gathering, const struct key *key)
+{
+    struct family_memo *memos = gathering->adviser->family_memos, *oldest = memos;
+    for (struct family_memo *memo = memos; memo < memos + FAMILY_MEMOS; memo++) {
+        if (memo->asked == gathering->builtin && family_is_shared(&memo->key, key))
+            return memo;
+        oldest = memo->summed_ns < oldest->summed_ns ? memo : oldest;
+    }
+    oldest->asked = NULL;
+    return oldest;
+}
+
+static void fetch_family(void *context, const struct key *key)
+{
+    struct gathering *gathering = context;
+    struct knowledge *knowledge = gathering->knowledge;
+    for (size_t i = 0; i < gathering->fetched_count; i++)
+        if (family_is_shared(&gathering->fetched[i], key))
+            return;
+    gathering->fetched = arena_grow(&knowledge->arena, gathering->fetched, gathering->fetched_count,
+                                    sizeof *gathering->fetched);
+    gathering->fetched[gathering->fetched_count++] = *key;
+    struct census *census =
+        gathering->failed ? NULL : mirror_lock(gathering->adviser->mirror, gathering->error);
+    gathering->failed = !census;
+    if (!census)
+        return;
+    struct family_memo *memo = place_of_family(gathering, key);
+    if (!memo->asked || !is_current(memo, census))
+        sum_family(gathering, census, key, memo);
+    for (size_t i = 0; i < memo->families.count; i++) {
+        struct family_runs runs = memo->families.families[i];
+        runs.key = *key;
+        family_add_runs(&knowledge->families, &runs, &knowledge->arena);
+    }
     mirror_unlock(gathering->adviser->mirror);
     mirror_release(census);
-    for (size_t i = 0; i < builtin->family_records.count; i++)
-        add_kin(gathering->knowledge, builtin->family_records.records[i]);
-    return true;
 }
 
 static struct particulars *supply(void *context, const struct record *record)
@@ -228,17 +272,19 @@ bool adviser_consult(struct adviser *adviser, const struct petition *petition,
     consultation->arena = (struct arena){0};
     consultation->reply_count = 0;
     struct arena *arena = &consultation->arena;
-    struct inquiry inquiry = inquiry_of(&petition->identity, arena);
-    inquiry.accept = petition->accept;
+    struct inquiry *inquiry = &consultation->inquiry;
+    *inquiry = inquiry_of(&petition->identity, arena);
     const char *subject = petition->subject;
     const struct trait_declaration *of_trait = subject ? catalogue_trait(subject) : NULL;
-    const struct knowledge *builtin = of_trait ? builtin_of(adviser, of_trait) : adviser->builtin;
-    knowledge_init_from(knowledge, builtin, &inquiry.key);
-    knowledge->accepts_hints = petition->accept.crowd;
+    const struct knowledge *builtin = of_trait ? builtin_of(adviser, of_trait) : &adviser->builtin;
+    knowledge_init_from(knowledge, builtin, &inquiry->key);
+    knowledge->accept = petition->accept;
     struct gathering gathering = {
         .adviser = adviser,
+        .builtin = builtin,
         .knowledge = knowledge,
-        .asked = &inquiry.key,
+        .error = error,
+        .asked = &inquiry->key,
         .wanted = of_trait ? adviser_wanted(knowledge, arena) : adviser->wanted,
     };
     consultation->census = mirror_lock(adviser->mirror, error);
@@ -252,17 +298,20 @@ bool adviser_consult(struct adviser *adviser, const struct petition *petition,
                              (struct record){.source = SOURCE_CROWD,
                                              .weights = gathering.found[i].weights,
                                              .runs = gathering.found[i].pooled.reports,
-                                             .handle = (int64_t)i});
+                                             .handle = (int64_t)i},
+                             FOR_DEVICE);
     knowledge_arrange(knowledge);
-    if (inquiry.accept.family && policy_wants_family(knowledge, &inquiry) &&
-        !gather_family(&gathering, builtin, error))
-        return false;
+    knowledge->fetch_family = fetch_family;
+    knowledge->fetch_context = &gathering;
+    const struct candidates candidates = candidates_for(knowledge, inquiry, arena);
     for (size_t i = 0; i < knowledge->question_count; i++)
         if (!subject || strcmp(subject, knowledge->questions[i].name) == 0)
             consultation->replies[consultation->reply_count++] =
-                reply_to(knowledge, &inquiry, &knowledge->questions[i],
+                reply_to(&candidates, &knowledge->questions[i],
                          &(struct supplier){supply, &gathering}, arena);
-    return true;
+    knowledge->fetch_family = NULL;
+    knowledge->fetch_context = NULL;
+    return !gathering.failed;
 }
 
 void consultation_finish(struct consultation *consultation)

@@ -16,15 +16,16 @@ const bool *adviser_wanted(const struct knowledge *knowledge, struct arena *aren
 struct consultation {
     struct arena arena;
     struct knowledge knowledge;
+    struct inquiry inquiry;
     struct census *census; /* only kept alive */
-    struct reply replies[KNOWLEDGE_MAX_QUESTIONS];
+    struct reply replies[MAX_QUESTIONS];
     size_t reply_count;
 };
 
 struct petition {
     struct identity identity;
-    const char *subject;      /* a known advice or trait, or null for every advice */
-    struct acceptance accept; /* a family is tallied only if accepted: that takes a whole vendor */
+    const char *subject; /* a known advice or trait, or null for every advice */
+    struct acceptance accept;
 };
 
 MUST_CHECK bool adviser_consult(struct adviser *adviser, const struct petition *petition,

@@ -1,0 +1,90 @@
+#include "advice/candidate.h"
+
+struct inquiry inquiry_of(const struct identity *identity, struct arena *arena)
+{
+    return (struct inquiry){.key = key_of(identity, arena),
+                            .version = version_of(identity, arena),
+                            .type = identity->type};
+}
+
+/* A rule is fitted to no more of the device than the identity vouches for. */
+static void fit_rules(struct candidate *candidate, const struct key *key, struct arena *arena)
+{
+    const struct knowledge *knowledge = candidate->knowledge;
+    for (size_t i = 0; i < knowledge->relevant_count; i++) {
+        const struct relevant_rule *relevant = &knowledge->relevant[i];
+        const enum fit fit = rule_fits_device(relevant->rule, key, candidate->architecture);
+        if (fit == FIT_NEVER)
+            continue;
+        candidate->rules =
+            arena_grow(arena, candidate->rules, candidate->rule_count, sizeof *candidate->rules);
+        candidate->rules[candidate->rule_count++] = (struct fitting_rule){
+            .relevant = relevant,
+            .fit = fit,
+            .refutable =
+                fit == FIT_SURE || rule_fits_device(relevant->rule, &candidate->device->key,
+                                                    candidate->architecture) != FIT_NEVER};
+    }
+}
+
+struct candidate candidate_of(const struct knowledge *knowledge, const struct device *device,
+                              unsigned omissions, enum adapter_type type, struct arena *arena)
+{
+    struct candidate candidate = {.knowledge = knowledge, .device = device, .type = type};
+    struct key key = device->key;
+    if (omissions & OMITS_IDS && key_name_is_generic(&key)) {
+        candidate.gap = GAP_GENERIC;
+        key.device = 0;
+    } else if (type == ADAPTER_TYPE_UNKNOWN) {
+        candidate.type = device->type;
+    }
+    /* Mesa's drivers share their versions. Only a driver too old to have a name needs none. */
+    if (omissions & OMITS_DRIVER && key_names_driver(&key)) {
+        candidate.gap = GAP_DRIVER;
+        key.driver = "";
+    }
+    if (omissions & OMITS_OS)
+        key.os = "";
+    candidate.architecture = architecture_of(&knowledge->architectures, &key, candidate.type);
+    /* Each CPU driver that we have run is an architecture. */
+    candidate.risky =
+        candidate.architecture ? candidate.architecture->risky : candidate.type == ADAPTER_CPU;
+    fit_rules(&candidate, &key, arena);
+    for (size_t r = 0; r < device->release_count; r++)
+        for (size_t i = 0; i < device->releases[r].record_count; i++)
+            family_add_record(&candidate.own_runs, knowledge->questions, knowledge->question_count,
+                              &device->releases[r].records[i], arena);
+    return candidate;
+}
+
+static void add_candidate(struct candidates *list, const struct device *device, unsigned omissions,
+                          struct arena *arena)
+{
+    list->candidates = arena_grow(arena, list->candidates, list->count, sizeof *list->candidates);
+    list->candidates[list->count++] =
+        candidate_of(list->knowledge, device, omissions, list->inquiry->type, arena);
+}
+
+struct candidates candidates_for(const struct knowledge *knowledge, const struct inquiry *inquiry,
+                                 struct arena *arena)
+{
+    const struct key *key = &inquiry->key;
+    const unsigned omissions = (key_names_driver(key) ? 0U : OMITS_DRIVER) |
+                               (*key->os ? 0U : OMITS_OS) | (key_seeks_ids(key) ? 0U : OMITS_IDS);
+    struct candidates list = {.knowledge = knowledge, .inquiry = inquiry};
+    bool vouched = false;
+    for (size_t i = 0; i < knowledge->devices.count; i++) {
+        const struct device *device = &knowledge->devices.devices[i];
+        if (!key_could_mean(key, &device->key) || !(*key->name || device->known_by_ids))
+            continue;
+        add_candidate(&list, device, omissions, arena);
+        vouched |= device->vouched;
+    }
+    list.known_count = list.count;
+    if (!vouched) {
+        struct device *as_asked = arena_alloc(arena, 1, sizeof *as_asked);
+        *as_asked = (struct device){.key = *key, .vouched = true};
+        add_candidate(&list, as_asked, 0, arena);
+    }
+    return list;
+}
