@@ -16,6 +16,9 @@ ON_DRIVER = ["--driver", DRIVER, "--driver-info", identity(0, 1)["driver_info"],
 QUERIES = {"a known device": ["--vendor", VENDOR, "--device", 1, *ON_DRIVER],
            "by name": ["--name", identity(0, 0)["name"], *ON_DRIVER],
            "an unknown device": ["--vendor", VENDOR, "--device", "0xfffff", *ON_DRIVER]}
+UNPROBED = [("NVIDIA GeForce RTX 3060", 0x10de), ("NVIDIA GeForce GTX 1650", 0x10de),
+            ("NVIDIA GeForce RTX 4060 Laptop GPU", 0x10de), ("AMD Radeon RX 6700 XT", 0x1002),
+            ("AMD Radeon(TM) Graphics", 0x1002), ("Intel(R) Iris(R) Xe Graphics", 0x8086)]
 TABLES = {"json": "table.json", "c": "gputraits_table.h", "rust": "gputraits.rs"}
 
 
@@ -31,14 +34,20 @@ def time_generated_look_ups(options, table, devices):
                  "Rust": ["rustc", "--edition=2021", "-O", "ask_table.rs"]}
     cases = [identity(chance.randrange(devices), chance.randrange(VERSIONS))
              for _ in range(1000 if options.brief else 100_000)]
-    stream = "".join(f"vulkan\0{case['name']}\0{DRIVER}\0{case['driver_info']}\0linux\0{VENDOR}\0"
-                     f"{case['device_id']}\0" for case in cases)
+    streams = {
+        "a known device": (f"vulkan\0{case['name']}\0{DRIVER}\0{case['driver_info']}\0linux\0"
+                           f"{VENDOR}\0{case['device_id']}\0" for case in cases),
+        "by name alone": ("d3d12\0{}\0\0\0\0{}\x000\0".format(*chance.choice(UNPROBED))
+                          for _ in cases)}
+    streams = {title: "".join(stream).encode() for title, stream in streams.items()}
     for language, command in compilers.items():
-        if shutil.which(command[0]):
-            subprocess.run([*command, "-o", "ask"], check=True)
-            times = b"".join(subprocess.check_output(["./ask", "time"], input=stream.encode())
+        if not shutil.which(command[0]):
+            continue
+        subprocess.run([*command, "-o", "ask"], check=True)
+        for title, stream in streams.items():
+            times = b"".join(subprocess.check_output(["./ask", "time"], input=stream)
                              for _ in range(1 if options.brief else 9)).split()
-            table.add(f"A look-up in the generated {language}",
+            table.add(f"A look-up in the generated {language}, {title}",
                       duration(statistics.median(map(int, times)) / 1e9))
 
 

@@ -140,10 +140,8 @@ class Repository:
                      "/v1/snapshot", "/v1/tables/json", "/v1/tables/c", "/v1/tables/rust",
                      "/v1/openapi.json", "/health", "/metrics"):
             self.fetch(path, path)
-        # The build that is timed may be one without it.
-        if b"crowd,family" in self.server.get("/v1/openapi.json").body:
-            self.fetch("/v1/advice?accept=family", f"/v1/advice?accept=family&vendor={VENDOR}&"
-                       f"device=0xfffff&driver={DRIVER}&os=linux")
+        self.fetch("/v1/advice, an unknown device",
+                   f"/v1/advice?vendor={VENDOR}&device=0xfffff&driver={DRIVER}&os=linux")
 
     def time_writing(self):
         count = self.scaled(2000)

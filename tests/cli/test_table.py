@@ -49,7 +49,8 @@ def any_device(chance):
 def any_report(chance, device):
     text = chance.choice(VERSIONS)
     version = text.removeprefix("Mesa ").split(" ")[0].replace("Q", "")
-    identity = {**device, "driver_info": text, "type": chance.choice(["discrete"] * 8 + ["cpu", "integrated"]),
+    identity = {**device, "driver_info": text,
+                "type": chance.choice(["discrete"] * 8 + ["cpu", "integrated"]),
                 "driver_version": chance.choice([version] * 9 + ["6554834"])}
     identity["driver_id"] = {"NVIDIA": 4, "radv": 3, "venus": 22}.get(device["driver_name"])
     if chance.random() < 0.05:
