@@ -61,7 +61,7 @@ option(GPUTRAITS_SERVER "Build gputraits-server; by default, where its libraries
 include(GNUInstallDirs)
 include(cmake/module.cmake)
 
-file(GLOB modules CONFIGURE_DEPENDS src/*/CMakeLists.txt probes/CMakeLists.txt)
+file(GLOB modules CONFIGURE_DEPENDS src/core/*/CMakeLists.txt src/*/CMakeLists.txt probes/CMakeLists.txt)
 foreach(module IN LISTS modules)
   cmake_path(GET module PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -1,6 +1,7 @@
 # Compiles the GLSL file SOURCE to OUTPUT.spv, validates it, and wraps it in OUTPUT.h as NAME_code.
 execute_process(COMMAND_ERROR_IS_FATAL ANY
-  COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -I${ROOT}/probes/include -I${ROOT}/src
+  COMMAND ${GLSLANG} --quiet --target-env vulkan1.1
+          -I${ROOT}/include -I${ROOT}/probes/include -I${ROOT}/src/core
           -e ${NAME} --source-entrypoint main --depfile ${OUTPUT}.d -o ${OUTPUT}.spv ${SOURCE})
 execute_process(COMMAND_ERROR_IS_FATAL ANY
   COMMAND ${SPIRV_VAL} --target-env vulkan1.1 ${OUTPUT}.spv)

@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 add_library(fault_layer MODULE
   adapter.c commands.c fail.c families.c kernels.c layer.c memory.c objects.c queue.c rules.c)
-target_include_directories(fault_layer PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(fault_layer PRIVATE ${PROJECT_SOURCE_DIR}/src/core)
 target_link_libraries(fault_layer PRIVATE Threads::Threads)
 # Counts of matches must outlast an instance.
 target_link_options(fault_layer PRIVATE LINKER:-z,nodelete)
