@@ -55,7 +55,7 @@ void page_make_device_rows(struct page *page)
         if (*device->key.name)
             page->rows[page->row_count++] = row;
         row.place = (uint64_t)device->key.vendor << 32 | device->key.device;
-        if (key_name_is_generic(&device->key))
+        if (key_name_is_generic(&device->key) || !device->key.device)
             set_steps(&row, table_steps(page->knowledge, device, false, &scratch), arena);
         if (device->known_by_ids)
             page->rows[page->row_count++] = row;

@@ -60,6 +60,12 @@ def test_not_even_its_own_runs_make_waiting_likely_on_a_risky_adapter(gputraits,
         assert reply["outlook_reason"]
 
 
+def test_ids_that_llvmpipe_shares_with_an_apple_gpu_are_not_likely(gputraits):
+    ids = ["--vendor", "0x10005", "--device", "0", "--driver-info", "Mesa 99.0.0"]
+    assert ask(gputraits, *ids, "--driver", "llvmpipe")["outlook"] == "likely"
+    assert "outlook" not in ask(gputraits, *ids)
+
+
 def test_an_override_names_an_advice_and_touches_no_other(gputraits):
     rules = overrides({"traits": [], "advice": ["persistent_threads"], "status": "yes"},
                       {"traits": ["Lookback_By_Id"], "status": "no"})

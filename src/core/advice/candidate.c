@@ -42,6 +42,8 @@ struct candidate candidate_of(const struct knowledge *knowledge, const struct de
     if (omissions & OMITS_DRIVER && key_names_driver(&key)) {
         candidate.gap = GAP_DRIVER;
         key.driver = "";
+        /* It was found by a device ID of zero, which others of its vendor share. */
+        key.name = omissions & OMITS_IDS || key.device ? key.name : "";
     }
     if (omissions & OMITS_OS)
         key.os = "";

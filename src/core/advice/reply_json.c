@@ -58,6 +58,8 @@ static void write_outlook(struct json_writer *writer, const struct reply *reply)
         json_write_string(writer, "outlook", grade_outlook(MINIMUM(decision->grade, GRADE_LIKELY)));
     json_write_string(writer, "basis", basis_names[decision->basis]);
     json_write_string(writer, "outlook_reason", reply_outlook_reason(reply, &arena));
+    if (decision->candidate && decision->candidate->architecture)
+        json_write_string(writer, "architecture", decision->candidate->architecture->id);
     arena_finish(&arena);
 }
 
