@@ -94,8 +94,9 @@ def test_a_thinned_snapshot_gives_the_servers_answers(gputraits, tmp_path):
     def flood(major):
         identities = ({**twin, **at(f"{major}.{minor}")} for minor in range(32))
         connection = server.connect()
+        traits = {"progress.obe": HOLDS, "loop.uncapped": {"status": "skipped"}}
         connection.request("POST", "/v1/reports",
-                           signed(stranger, "submit", many(identities, {"progress.obe": HOLDS})))
+                           signed(stranger, "submit", many(identities, traits)))
         assert connection.getresponse().status == 201
 
     twin, stranger = {"device_id": 0x11}, Signer()
@@ -106,11 +107,11 @@ def test_a_thinned_snapshot_gives_the_servers_answers(gputraits, tmp_path):
         server.submit(STARVES, at("3.0"))
         with concurrent.futures.ThreadPoolExecutor(8) as pool:
             list(pool.map(flood, range(100000 // 32)))
-        assert gputraits.run("sync", "--from", server.url).stdout.startswith("synced: 4 ")
+        assert gputraits.run("sync", "--from", server.url).stdout.startswith("synced: 2 ")
         for subject, changes, answer in [
                 ("persistent_threads", {}, "yes"), ("occupancy.workgroups", {}, "measured"),
                 ("persistent_threads", {"driver_info": "3.1"}, "unknown"),
-                # The name fits the twin too, for which only a stranger speaks.
+                # The name fits the twin too, against which nothing is known.
                 ("persistent_threads", {"vendor": "", "device": ""}, "yes")]:
             options = [f"--{name.replace('_', '-')}={value}"
                        for name, value in {**ASKED, **changes}.items() if value]

@@ -192,7 +192,12 @@ START_TEST(trusted_figures_are_the_last_to_go)
     struct pooled entry = pool(&stranger, 1, NULL, &arena);
     ck_assert(thin(&entry, THINNING_NONE) && !thin(&entry, THINNING_STRANGERS));
     entry = pool(&friend, 1, NULL, &arena);
-    ck_assert(thin(&entry, THINNING_STRANGERS) && !thin(&entry, THINNING_FIGURES));
+    ck_assert(thin(&entry, THINNING_HINTS) && entry.figure_count);
+    ck_assert(thin(&entry, THINNING_FIGURES) && !entry.figure_count);
+
+    struct ballot hint[] = {vote('a', 1, '+'), vote('b', 2, '+'), vote('c', 3, '+')};
+    entry = pool(hint, ARRAY_LENGTH(hint), NULL, &arena);
+    ck_assert(thin(&entry, THINNING_STRANGERS) && !thin(&entry, THINNING_HINTS));
 }
 END_TEST
 

@@ -50,13 +50,11 @@ static void write_table(const struct excerpt *excerpt, enum download_kind kind, 
 static bool add_device(struct snapshot_writer *writer, const struct excerpt_device *device,
                        enum thinning thinning)
 {
-    const size_t before = writer->count;
     bool fits = true;
     for (size_t r = 0; fits && r < device->release_count; r++) {
         struct arena arena = {0};
         struct pooled pooled = excerpt_pool(&device->releases[r], NULL, &arena);
-        const bool last_chance = r + 1 == device->release_count && writer->count == before;
-        if (thin(&pooled, thinning) || last_chance)
+        if (thin(&pooled, thinning))
             fits = snapshot_add(writer, &pooled);
         arena_finish(&arena);
     }

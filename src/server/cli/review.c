@@ -16,14 +16,6 @@ struct matter {
     struct name_list accusers, others;          /* "KEY/ID" */
 };
 
-/* Whether only untrusted keys saw it violated. Nothing else that they send can lower an answer.
- * This can, at other versions and for other devices too, and against runs that only a client has,
- * so each one is listed without asking which answers it reaches. */
-static bool is_alleged(const struct pooled_verdict *verdict)
-{
-    return verdict->violations.untrusted && !verdict->violations.trusted;
-}
-
 static void list_advice(struct matter *matter, const struct knowledge *knowledge)
 {
     struct arena *arena = &matter->arena;
@@ -73,7 +65,9 @@ static void list_reports(struct matter *matter, const struct excerpt_release *re
     }
 }
 
-/* Returns whether there is anything to settle. */
+/* Returns whether there is anything to settle. A violation is all that a stranger can lower an
+ * answer with. It reaches other versions and devices, and runs that only a client has, so each one
+ * is listed without asking which answers it lowers. */
 static bool examine(struct matter *matter, const struct excerpt_release *release,
                     const struct knowledge *knowledge)
 {
@@ -81,9 +75,9 @@ static bool examine(struct matter *matter, const struct excerpt_release *release
     matter->pooled = excerpt_pool(release, NULL, arena);
     for (size_t i = 0; i < matter->pooled.verdict_count; i++) {
         const struct pooled_verdict *verdict = &matter->pooled.verdicts[i];
-        if (is_alleged(verdict))
+        if (pool_is_alleged(verdict))
             name_list_add(&matter->alleged, verdict->name, arena);
-        if (is_alleged(verdict) && verdict->passes.trusted)
+        if (pool_is_alleged(verdict) && verdict->passes.trusted)
             name_list_add(&matter->contradicted, verdict->name, arena);
     }
     list_advice(matter, knowledge);

@@ -153,6 +153,11 @@ static struct pooled_verdict pool_verdict(const struct voice *voices, size_t cou
     return verdict;
 }
 
+bool pool_is_alleged(const struct pooled_verdict *verdict)
+{
+    return verdict->violations.untrusted && !verdict->violations.trusted;
+}
+
 const struct ballot *pool_namer(const struct ballot *ballots, size_t count)
 {
     const struct ballot *namer = NULL;

@@ -45,6 +45,9 @@ struct ballot {
     const char *report_id, *started_at;
 };
 
+/* Whether untrusted keys saw it violated, and no trusted one did. */
+bool pool_is_alleged(const struct pooled_verdict *verdict);
+
 /* The ballot whose identity speaks for all: the first trusted one, or else the first. Null if all
  * are banned. */
 const struct ballot *pool_namer(const struct ballot *ballots, size_t count);

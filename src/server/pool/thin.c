@@ -1,8 +1,9 @@
 #include "server/pool/thin.h"
 
 #include "base/macros.h"
+#include "server/pool/pool.h"
 
-static void thin_verdicts(struct pooled *entry)
+static void thin_verdicts(struct pooled *entry, enum standing weakest_pass)
 {
     /* Verdicts that agree are written once, so a stranger must not make each one differ. The newer
      * the probe, the longer its violation stands. */
@@ -12,14 +13,15 @@ static void thin_verdicts(struct pooled *entry)
     size_t kept = 0;
     for (size_t i = 0; i < entry->verdict_count; i++) {
         struct pooled_verdict verdict = entry->verdicts[i];
-        if (pooled_standing(&(struct pooled_verdict){.passes = verdict.passes}) ==
-            STANDING_UNCONFIRMED)
-            verdict = (struct pooled_verdict){
-                .name = verdict.name, .violations = verdict.violations, .errors = verdict.errors};
-        if (verdict.violations.trusted || verdict.violations.untrusted)
+        verdict.errors.untrusted = 0;
+        if (pooled_standing(&(struct pooled_verdict){.passes = verdict.passes}) < weakest_pass) {
+            verdict.passes = (struct voices){0};
+            verdict.level = LEVEL_QUICK;
+            verdict.pass_version = 0;
+        }
+        if (pool_is_alleged(&verdict))
             verdict.violation_version = newest;
-        if (pooled_standing(&verdict) != STANDING_UNCONFIRMED || verdict.errors.trusted ||
-            verdict.errors.untrusted)
+        if (pooled_standing(&verdict) != STANDING_UNCONFIRMED || verdict.errors.trusted)
             entry->verdicts[kept++] = verdict;
     }
     entry->verdict_count = kept;
@@ -29,8 +31,9 @@ bool thin(struct pooled *entry, enum thinning thinning)
 {
     if (thinning == THINNING_NONE)
         return true;
-    thin_verdicts(entry);
-    if (thinning == THINNING_FIGURES || !entry->submitters.trusted)
+    const bool trusted = entry->submitters.trusted;
+    thin_verdicts(entry, trusted || thinning < THINNING_HINTS ? STANDING_HINT : STANDING_TRUSTED);
+    if (!trusted || thinning == THINNING_FIGURES)
         entry->figure_count = 0;
-    return entry->verdict_count || entry->figure_count;
+    return trusted || entry->verdict_count;
 }

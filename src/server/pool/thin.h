@@ -4,13 +4,16 @@
 
 #include "advice/pooled.h"
 
+/* Each leaves out what those before it do. All that strangers can add, violations apart, goes
+ * before anything that a trusted key sent. */
 enum thinning {
     THINNING_NONE,
-    THINNING_STRANGERS, /* passes too few for a hint, and figures where no submitter is trusted */
-    THINNING_FIGURES,   /* those passes, and every figure */
+    THINNING_STRANGERS, /* untrusted errors, passes too few for a hint, and untrusted entries'
+                           figures */
+    THINNING_HINTS,     /* of entries in which no submitter is trusted */
+    THINNING_FIGURES,
     THINNING_COUNT,
 };
 
-/* Returns whether the entry is still needed. Its device is needed all the same, since a description
- * gets a yes only if every device that it could mean does. */
+/* Returns whether the entry is still needed. */
 bool thin(struct pooled *entry, enum thinning thinning);
