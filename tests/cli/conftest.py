@@ -1,6 +1,22 @@
+import random
+
 import pytest
 
-from harness import Gputraits
+import waiting
+from harness import SEED, Gputraits
+from skips import pytest_make_collect_report, pytest_runtest_makereport  # noqa: F401
+
+
+def pytest_terminal_summary(terminalreporter):
+    terminalreporter.write_line(f"GPUTRAITS_SEED={SEED}")
+    if waiting.tally:
+        terminalreporter.write_line(waiting.summary(waiting.tally))
+
+
+@pytest.fixture(autouse=True)
+def seed(request):
+    """A test draws the same numbers alone as it does among the others."""
+    random.seed(f"{SEED} {request.node.name}")
 
 
 @pytest.fixture

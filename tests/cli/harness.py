@@ -4,15 +4,19 @@ import functools
 import json
 import os
 import pathlib
+import random
 import subprocess
 
 import jsonschema
 import pytest
 
+from skips import SHARED, needs
+
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("GPUTRAITS_BUILD", ROOT / "build")).resolve()
 CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME", pathlib.Path.home() / ".cache"))
 MACHINE = os.uname().machine
+SEED = int(os.environ.get("GPUTRAITS_SEED", 1))
 
 DRIVERS = {
     "lavapipe": pathlib.Path(f"/usr/share/vulkan/icd.d/lvp_icd.{MACHINE}.json"),
@@ -30,13 +34,15 @@ def driver_file(driver):
     """The manifest of a driver named in DRIVERS, or the path given."""
     path = DRIVERS.get(driver, driver)
     if driver == "mesa26" and not path.exists():
-        pytest.skip("no current lavapipe; scripts/test installs one where micromamba is on PATH")
+        needs("micromamba")
+        pytest.skip("no current lavapipe; scripts/test installs one")
     return str(path)
 
 
 def shared_file(name):
     """A file of third-party test data, which is not part of the project."""
-    path = ROOT.parent / "shared" / name
+    needs("../shared")
+    path = SHARED / name
     if not path.exists():
         pytest.skip(f"../shared/{name} is absent")
     return path
@@ -115,7 +121,9 @@ class Gputraits:
     def probe(self, *drivers, only=None, level="quick", options=(), **setting):
         """The report of a run, checked against the schema."""
         selection = ["--only", only] if only else []
-        result = self.run("probe", "--json", "--level", level, *selection, *options,
+        seed = [] if "--seed" in options else ["--seed", random.getrandbits(32)]
+        print("probing with", *selection, *seed, *options)
+        result = self.run("probe", "--json", "--level", level, *selection, *seed, *options,
                           drivers=drivers, **setting)
         return checked_report(result.stdout)
 

@@ -8,7 +8,7 @@ import sqlite3
 
 import pytest
 
-from harness import Gputraits
+from harness import SEED, Gputraits
 from made_reports import HOLDS, report, store
 
 pytestmark = pytest.mark.sanitize
@@ -103,7 +103,7 @@ def test_the_runs_beyond_a_lost_page_are_exported(gputraits):
 
 def test_any_flipped_byte_leaves_an_export_that_imports(gputraits, backup, tmp_path):
     """Set GPUTRAITS_FLIPS to try more bytes. The header, which says whose file it is, stays."""
-    whole, chance = gputraits.db.read_bytes(), random.Random(1)
+    whole, chance = gputraits.db.read_bytes(), random.Random(SEED)
     used = [offset for offset in range(100, len(whole)) if whole[offset]]
     for offset in chance.sample(used, min(int(os.environ.get("GPUTRAITS_FLIPS", 60)), len(used))):
         content = bytearray(whole)

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from harness import checked_report
+from harness import SEED, checked_report
 from processes import entries, hung_in_timing, living, probing, wait_for
 
 
@@ -106,7 +106,7 @@ def test_every_finished_result_outlasts_kill_9(gputraits):
     steps = [(index, [name for name in adapter["traits"] if name.startswith(family)])
              for index, adapter in enumerate(whole["adapters"]) for family in ("loop.", "timing.")]
 
-    moments, checked = random.Random(2), 0
+    moments, checked = random.Random(SEED), 0
     for seed in range(50):
         if seed % 5 == 0:  # Some runs are killed as they make the database.
             gputraits.db = gputraits.home / f"{seed}.db"

@@ -8,7 +8,7 @@ import re
 import pytest
 
 import litmus_reference
-from harness import ROOT, shared_file, validator
+from harness import ROOT, SEED, shared_file, validator
 
 
 def step(loc=0, check=0, jump=0, exchange=None):
@@ -68,7 +68,7 @@ def test_a_smaller_suite_is_valid_input_with_the_right_verdicts(gputraits):
 
 @pytest.mark.sanitize
 def test_random_programs_agree_with_the_definitions(gputraits):
-    draw = random.Random(1)
+    draw = random.Random(SEED)
     tests = []
     for number in range(600):
         lengths = [draw.randint(1, 2) for _ in range(draw.randint(3, 4))]

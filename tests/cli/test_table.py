@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, ROOT, Gputraits, validator
+from harness import BUILD, ROOT, SEED, Gputraits, validator
 from made_reports import HOLDS, NEEDS, VIOLATED, overrides, report, store
 from mock_repository import MockRepository, entry, verdict
 
@@ -145,7 +145,7 @@ World = collections.namedtuple("World", "gputraits reports entries cases stream"
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     gputraits = Gputraits(tmp_path_factory.mktemp("world"))
-    chance = random.Random(5)
+    chance = random.Random(SEED)
     devices = [{**any_device(chance), "api": "vulkan"} for _ in range(120)]
     devices += [{**device, "os": chance.choice(SYSTEMS), "driver_name": chance.choice(DRIVERS)}
                 for device in devices[:40]]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from made_reports import VIOLATED, report, store
-from waiting import ATTEMPTS, all_are, settle
+from waiting import all_are, settle, until_decided
 
 FAMILIES = "memory,progress,barrier"
 
@@ -43,15 +43,17 @@ def test_current_lavapipe_runs_workgroups_in_order(gputraits):
 
 @pytest.mark.parametrize("driver, queues", [("swiftshader", "no"), ("mesa26", "yes")])
 def test_a_queue_without_discovery_is_advised_apart_from_the_barrier(gputraits, driver, queues):
-    expected, settled = {"persistent_threads": queues, "grid_barrier": "yes"}, set()
-    for _ in range(ATTEMPTS):
+    expected = {"persistent_threads": queues, "grid_barrier": "yes"}
+
+    def probe():
         (adapter,) = gputraits.probe(driver, only=",".join(expected))["adapters"]
-        for name, answer in expected.items():
-            assert adapter["advice"][name]["answer"] in (answer, "unknown")
-        settled |= {name for name in expected if adapter["advice"][name]["answer"] != "unknown"}
-        if settled == expected.keys():
-            break
-    assert settled == expected.keys()
+        return adapter["advice"]
+
+    def is_decided(advice, name):
+        assert advice[name]["answer"] in (expected[name], "unknown")
+        return advice[name]["answer"] != "unknown"
+
+    until_decided(probe, expected, is_decided)
 
 
 def test_a_stall_at_a_barrier_that_an_earlier_release_stored_gives_no(gputraits):
@@ -80,12 +82,12 @@ def test_a_loop_cap_gives_no_and_no_false_violation(gputraits):
 @pytest.mark.parametrize("threads", [1, 2, 4])
 def test_occupancy_is_the_number_of_threads(gputraits, threads):
     """A busy host can hide a thread from one run, and can never add one."""
-    for _ in range(ATTEMPTS):
-        trait = gputraits.traits("lavapipe", only="occupancy",
-                                 env={"LP_NUM_THREADS": str(threads)})["occupancy.workgroups"]
-        if trait.get("value", 0) >= threads:
-            break
-    assert trait["value"] == threads
+    name = "occupancy.workgroups"
+    decided = until_decided(
+        lambda: gputraits.traits("lavapipe", only="occupancy",
+                                 env={"LP_NUM_THREADS": str(threads)}),
+        [name], lambda traits, name: traits[name].get("value", 0) >= threads)
+    assert decided[name][name]["value"] == threads
 
 
 def test_one_workgroup_at_a_time_proves_nothing(gputraits):

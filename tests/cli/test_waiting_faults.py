@@ -2,7 +2,7 @@
 
 import pytest
 
-from waiting import ATTEMPTS, all_are, settle
+from waiting import all_are, settle, until_decided
 
 OP_ATOMIC_STORE, OP_ATOMIC_EXCHANGE, OP_ATOMIC_OR = 228, 229, 241
 PUSH_MODE, STATE_WRONG, ROOT_RUNS = 4, 225, 97
@@ -108,11 +108,15 @@ def test_a_compiler_that_fails_ahead_of_time_costs_only_its_family(gputraits, fa
     ("lose", "error"), (f"corrupt first={STATE_WRONG} words=3 value=1", "violated")])
 def test_what_goes_wrong_while_the_barrier_is_timed_gives_no(gputraits, fault, status):
     """Only the timed kernel carries one word for each workgroup."""
-    for _ in range(ATTEMPTS):
+    def probe():
         (adapter,) = gputraits.probe("swiftshader", only="barrier", status=None,
                                      faults=f"{fault} kernel=barrier_model constant4=1")["adapters"]
-        if adapter["traits"]["barrier.grid"]["status"] != "inconclusive":
-            break
+        return adapter
+
+    def is_decided(adapter, name):
+        return adapter["traits"][name]["status"] != "inconclusive"
+
+    adapter = until_decided(probe, ["barrier.grid"], is_decided)["barrier.grid"]
     assert adapter["traits"]["barrier.grid"]["status"] == status
     assert adapter["advice"]["grid_barrier"]["answer"] == "no"
 

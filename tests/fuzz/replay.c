@@ -46,7 +46,11 @@ int main(int count, char **arguments)
     const size_t file_count = (size_t)count - 2, runs = strtoul(arguments[1], NULL, 10);
     char kept_path[4096];
     snprintf(kept_path, sizeof kept_path, "%s.input", arguments[0]);
-    printf("On failure, the input is in %s\n", kept_path);
+    const char *seed = getenv("GPUTRAITS_SEED");
+    if (!seed)
+        seed = "1";
+    generator = (struct random){strtoull(seed, NULL, 10)};
+    printf("GPUTRAITS_SEED=%s\nOn failure, the input is in %s\n", seed, kept_path);
     fflush(stdout);
     for (size_t i = 0; i < file_count + runs; i++) {
         static uint8_t data[MAX_BYTES];

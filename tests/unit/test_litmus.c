@@ -100,7 +100,7 @@ START_TEST(what_ends_under_a_weaker_model_ends_under_a_stronger)
         {LITMUS_STRONG_LOBE, LITMUS_STRONG_FAIR},
     };
     unsigned separated[ARRAY_LENGTH(weaker_and_stronger)] = {0};
-    struct random random = {1};
+    struct random random = {test_seed()};
     for (int i = 0; i < RANDOM_PROGRAMS; i++) {
         const struct litmus_program program = random_program(&random);
         const unsigned verdicts = verdicts_of(&program);
@@ -137,7 +137,7 @@ static struct litmus_program renamed(struct litmus_program program, struct rando
 
 START_TEST(symmetric_copies_share_verdicts_and_a_canonical_form)
 {
-    struct random random = {2};
+    struct random random = {test_seed()};
     for (int i = 0; i < RANDOM_PROGRAMS / 4; i++) {
         const struct litmus_program program = random_program(&random);
         const struct litmus_program copy = renamed(program, &random);
@@ -152,7 +152,7 @@ END_TEST
 
 START_TEST(thread_order_matters_to_exactly_the_models_that_use_ids)
 {
-    struct random random = {3};
+    struct random random = {test_seed()};
     unsigned changed = 0;
     for (int i = 0; i < RANDOM_PROGRAMS / 4; i++) {
         const struct litmus_program program = random_program(&random);

@@ -111,7 +111,7 @@ END_TEST
 
 START_TEST(any_text_and_number_is_written_as_valid_json)
 {
-    struct random random = {7};
+    struct random random = {test_seed()};
     for (int round = 0; round < 2000; round++) {
         char text[12] = {0};
         for (size_t i = 0; i + 1 < sizeof text; i++)
@@ -189,7 +189,7 @@ END_TEST
 
 START_TEST(every_figure_reads_back_the_same)
 {
-    struct random random = {1};
+    struct random random = {test_seed()};
     unsigned wrong = 0;
     for (int i = 0; i < 100000; i++) {
         const double scale = pow(10, (double)random_below(&random, 22) - 6);

@@ -134,7 +134,7 @@ static struct ballot any_vote(struct random *random, const char *keys, uint32_t 
 
 START_TEST(no_liar_and_no_order_steers_an_answer)
 {
-    struct random random = {1};
+    struct random random = {test_seed()};
     for (int round = 0; round < 1000; round++) {
         struct ballot ballots[MOST_BALLOTS];
         size_t count = 0;
@@ -167,7 +167,7 @@ static struct weights weigh(const struct pooled *entry)
 
 START_TEST(thinning_changes_no_weight)
 {
-    struct random random = {2};
+    struct random random = {test_seed()};
     int dropped = 0;
     for (int round = 0; round < 1000; round++) {
         struct ballot ballots[MOST_BALLOTS];
@@ -246,7 +246,7 @@ END_TEST
 START_TEST(no_pass_or_error_of_a_stranger_takes_anything_away)
 {
     static const struct identity identities[] = {{.type = ADAPTER_CPU}, {0}};
-    struct random random = {3};
+    struct random random = {test_seed()};
     int hints = 0;
     for (int round = 0; round < 1000; round++) {
         struct ballot ballots[MOST_BALLOTS], copy[MOST_BALLOTS];

@@ -58,7 +58,7 @@ END_TEST
 /* A busy host can slow a whole point evenly, so that its spread gives no warning. */
 START_TEST(a_busy_host_does_not_invent_banks)
 {
-    struct random random = {1};
+    struct random random = {test_seed()};
     uint32_t invented = 0;
     enum { SWEEPS = 100000 };
     for (int run = 0; run < SWEEPS; run++) {

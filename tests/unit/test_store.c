@@ -163,7 +163,7 @@ END_TEST
 
 START_TEST(a_killed_writer_keeps_every_finished_result)
 {
-    struct random random = {1};
+    struct random random = {test_seed()};
     for (unsigned round = 0; round < 50; round++) {
         char id[16], byte;
         int receipts[2];
