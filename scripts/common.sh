@@ -31,6 +31,13 @@ install_server_packages() {
     install_packages libmicrohttpd-dev libpq-dev libzstd-dev
 }
 
+# have PROGRAM WORK: whether an optional program is installed. If not, says that the work is left out.
+have() {
+    command -v "$1" >/dev/null && return
+    echo "Leaving out $2, since $1 is not on PATH" >&2
+    return 1
+}
+
 # configure FOLDER [CMAKE_OPTION...]: a folder that is already configured keeps its generator.
 configure() {
     local folder=$root/$1

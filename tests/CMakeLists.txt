@@ -1,3 +1,48 @@
+# Seconds that the longer tests take on an idle host. These start first, longest first, so that no
+# core waits at the end. Every other test belongs to the quick tier.
+set(long_tests
+  cli.hangs=75 cli.faults=70 lint=60 cli.waiting_faults=40 cli.waiting=15 cli.slow_adapter=13
+  cli.shared_memory=12 cli.subgroup=12 cli.table=12 cli.tiling=11 cli.strict_driver=11
+  cli.server_client_floods=10 cli.server_strangers=10 cli.interruption=9 cli.journal=9
+  cli.server=8 cli.server_outages=8 cli.submit=7 cli.check_upgrade=6 cli.glsl_header=6
+  cli.local_size=6 cli.server_client_bench=6 cli.litmus_run=6 cli.memory_portability=5
+  cli.damage=5)
+
+# gputraits_test(NAME [NEEDS SOURCE...] COMMAND ARGUMENT...)
+#
+# Adds a test, which is skipped where a source is absent. A source is ../shared or the program of an
+# optional package source. That is the only way to skip, so that nothing else goes untested in CI.
+function(gputraits_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "NEEDS;COMMAND")
+  set(absent "")
+  foreach(source IN LISTS test_NEEDS)
+    unset(path)
+    if(source STREQUAL "../shared")
+      set(path ${PROJECT_SOURCE_DIR}/../shared)
+    elseif(source MATCHES "^(micromamba|cargo|npm)$")
+      find_program(path ${source} NO_CACHE NO_DEFAULT_PATH PATHS ENV PATH)
+    else()
+      message(FATAL_ERROR "${name} needs ${source}, which is not optional; have scripts/test install it")
+    endif()
+    if(NOT EXISTS ${path})
+      list(APPEND absent ${source})
+    endif()
+  endforeach()
+
+  if(absent)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "optional, and absent:" ${absent})
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION absent)
+  else()
+    add_test(NAME ${name} COMMAND ${test_COMMAND})
+  endif()
+
+  if(";${long_tests}" MATCHES ";${name}=([0-9]+)")
+    set_tests_properties(${name} PROPERTIES COST ${CMAKE_MATCH_1})
+  else()
+    set_tests_properties(${name} PROPERTIES LABELS quick)
+  endif()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
@@ -5,6 +50,6 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 if(NOT GPUTRAITS_SANITIZE)
-  add_test(NAME lint COMMAND ${PROJECT_SOURCE_DIR}/scripts/lint)
+  gputraits_test(lint COMMAND ${PROJECT_SOURCE_DIR}/scripts/lint)
   set_tests_properties(lint PROPERTIES PROCESSORS 2)
 endif()

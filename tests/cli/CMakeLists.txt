@@ -18,7 +18,7 @@ foreach(source IN LISTS tests)
     endif()
     set(selection -m sanitize)
   endif()
-  add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${selection} ${source})
+  gputraits_test(${name} COMMAND ${PYTEST} -q -rfEs -p no:cacheprovider ${selection} ${source})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "GPUTRAITS_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1" TIMEOUT 600)
 endforeach()
