@@ -3,6 +3,7 @@ add_executable(gputraits ${sources})
 target_link_libraries(gputraits PRIVATE
   cmdline
   describe
+  gather
   html
   litmus
   output

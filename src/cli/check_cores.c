@@ -1,7 +1,7 @@
 #include "cli/check_cores.h"
 
-#include "base/process.h"
 #include "compare/pairing.h"
+#include "system/process.h"
 
 static bool ran_workgroups_together(const struct report_adapter *adapter,
                                     const struct expectations *expectations)

@@ -1,9 +1,9 @@
 #include "cli/check_input.h"
 
-#include "cli/files.h"
 #include "cli/source.h"
 #include "compare/difference.h"
-#include "report/json_read.h"
+#include "files/files.h"
+#include "text/json_read.h"
 
 #include <stdlib.h>
 #include <string.h>

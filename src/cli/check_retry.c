@@ -5,6 +5,7 @@
 #include "output/words.h"
 #include "probes/catalogue.h"
 #include "report/names.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -79,7 +80,7 @@ static bool try_again(struct probe_run *run, const struct comparison *comparison
     const bool doubted = again.adapter_count > 0;
     if (doubted) {
         terminal_message("measuring %s again, try %u",
-                         words_list(again.families.names, again.families.count, &again.arena),
+                         text_list(again.families.names, again.families.count, &again.arena),
                          tries + 1);
         probe_run_aside(run, &again);
     }
@@ -107,7 +108,7 @@ static void note_amendments(const struct comparison *first, const struct compari
             name_list_add(notes,
                           arena_format(arena, "Another try on %s changed the outcome of %s.",
                                        words_pair(first, pair, arena),
-                                       words_list(amended.names, amended.count, arena)),
+                                       text_list(amended.names, amended.count, arena)),
                           arena);
     }
 }

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/names.h"
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
 static const struct command *const commands[] = {
 #define COMMAND(name) &name##_command,

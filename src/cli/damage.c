@@ -1,6 +1,6 @@
 #include "cli/damage.h"
 
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
 bool damage_note(const struct stored_run *run, size_t *count)
 {

@@ -1,14 +1,14 @@
 #include "advice/advice.h"
 #include "cli/damage.h"
-#include "cli/files.h"
 #include "cli/source.h"
+#include "files/files.h"
 #include "html/fleet_page.h"
 #include "html/report_page.h"
 #include "output/csv.h"
 #include "output/report_output.h"
-#include "output/terminal.h"
 #include "report/report_json.h"
 #include "store/store.h"
+#include "terminal/terminal.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/files.h"
+#include "files/files.h"
 #include "store/store.h"
 
 #include <stdio.h>

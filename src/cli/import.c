@@ -1,8 +1,9 @@
 #include "store/import.h"
 #include "cli/command.h"
-#include "cli/files.h"
-#include "output/terminal.h"
-#include "report/json_write.h"
+#include "files/files.h"
+#include "files/json_print.h"
+#include "terminal/terminal.h"
+#include "text/json_write.h"
 
 struct tally {
     size_t reports[IMPORT_RESULT_COUNT];

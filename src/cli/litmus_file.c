@@ -1,7 +1,8 @@
 #include "cli/litmus_file.h"
 
-#include "cli/files.h"
-#include "output/terminal.h"
+#include "files/files.h"
+#include "files/json_print.h"
+#include "terminal/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "base/process.h"
 #include "cli/command.h"
-#include "cli/files.h"
-#include "output/terminal.h"
+#include "files/files.h"
 #include "store/store.h"
+#include "system/process.h"
+#include "terminal/terminal.h"
 
 /* Made before the command runs, since a probe would find out only at its end. */
 static bool check_outputs(const struct arguments *arguments, const struct command *command,

@@ -1,5 +1,5 @@
-#include "cli/files.h"
 #include "cli/probe_run.h"
+#include "files/files.h"
 #include "output/report_output.h"
 #include "run/selection.h"
 

@@ -1,9 +1,10 @@
-#include "cli/gather.h"
+#include "cli/gather_options.h"
 #include "cli/names.h"
 #include "cli/query_identity.h"
 #include "output/query_output.h"
 #include "output/words.h"
 #include "store/evidence.h"
+#include "text/text.h"
 
 enum { MOST_CAUSES_NAMED = 8 };
 
@@ -39,7 +40,7 @@ static void note_altered_runs(struct store *store, const struct key *asked, stru
                 arena,
                 "The saved runs of this device do not count, because all were altered by a layer "
                 "or a driver setting: %s. %s",
-                words_list(found.causes.names, found.causes.count, arena), replies[i].to_settle);
+                text_list(found.causes.names, found.causes.count, arena), replies[i].to_settle);
 }
 
 static int answer(const struct arguments *arguments, const struct adapter *adapter,
@@ -51,7 +52,7 @@ static int answer(const struct arguments *arguments, const struct adapter *adapt
     struct inquiry inquiry = inquiry_of(identity, arena);
     inquiry.advertised = adapter->advertised;
     struct gathering gathering;
-    if (!gather_begin(&gathering, arguments, subject, &inquiry, error))
+    if (!gather_by_options(&gathering, arguments, subject, &inquiry, error))
         return (int)error->code;
 
     struct knowledge *knowledge = &gathering.knowledge;

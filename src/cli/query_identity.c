@@ -1,11 +1,12 @@
 #include "cli/query_identity.h"
 
 #include "advice/typed.h"
-#include "cli/files.h"
 #include "cli/supervise.h"
 #include "describe/describe.h"
+#include "files/files.h"
 #include "output/words.h"
 #include "run/selection.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 
@@ -52,10 +53,10 @@ static bool choose(const struct adapter *adapters, size_t count, const char *sel
     }
     if (!chosen)
         return FAIL(error, ERROR_INPUT, "%s has no adapter '%s'; choose with --adapter %s", place,
-                    selector, words_list(lines, count, arena));
+                    selector, text_list(lines, count, arena));
     return chosen == 1 || FAIL(error, ERROR_INPUT,
                                "%s has several adapters; choose one by index, with --adapter %s",
-                               place, words_list(lines, count, arena));
+                               place, text_list(lines, count, arena));
 }
 
 static bool from_description(const struct arguments *arguments, struct adapter *adapter,

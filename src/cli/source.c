@@ -1,6 +1,6 @@
 #include "cli/source.h"
 
-#include "cli/files.h"
+#include "files/files.h"
 #include "report/plausible.h"
 #include "report/report_json.h"
 #include "store/store.h"

@@ -1,7 +1,7 @@
 #include "cli/supervise.h"
 
-#include "base/folder.h"
 #include "store/store.h"
+#include "system/folder.h"
 
 #include <string.h>
 

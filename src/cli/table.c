@@ -1,5 +1,5 @@
-#include "cli/files.h"
-#include "cli/gather.h"
+#include "cli/gather_options.h"
+#include "files/files.h"
 #include "output/table_output.h"
 
 static const char *const formats[] = {"json", "c", "rust"};
@@ -11,7 +11,7 @@ static int run(const struct arguments *arguments, struct error *error)
     size_t format;
     struct gathering gathering;
     if (!parse_format(arguments, &table_command, &format, error) ||
-        !gather_begin(&gathering, arguments, NULL, NULL, error))
+        !gather_by_options(&gathering, arguments, NULL, NULL, error))
         return (int)error->code;
     struct output_file file;
     bool ok = gather_end(&gathering, error) &&

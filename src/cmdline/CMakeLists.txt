@@ -1,1 +1,1 @@
-add_module(cmdline USES output)
+add_module(cmdline USES terminal)

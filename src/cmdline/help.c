@@ -1,6 +1,7 @@
 #include "cmdline/help.h"
 
-#include "output/words.h"
+#include "terminal/terminal.h"
+#include "text/text.h"
 
 enum { COMMAND_WIDTH = 19, OPTION_WIDTH = 25 };
 
@@ -27,7 +28,7 @@ const char *help_option_term(const struct option_spec *spec, struct arena *arena
 const char *help_option_meaning(const struct option_spec *spec, struct arena *arena)
 {
     return spec->choices ? arena_format(arena, "%s One of: %s.", spec->help,
-                                        words_list(spec->choices, spec->choice_count, arena))
+                                        text_list(spec->choices, spec->choice_count, arena))
                          : spec->help;
 }
 

@@ -1,7 +1,8 @@
 #include "cmdline/parse.h"
 
 #include "cmdline/suggest.h"
-#include "output/words.h"
+#include "terminal/terminal.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ bool parse_choice(const struct option_spec *spec, struct option_value *value, st
         return true;
     struct arena arena = {0};
     error_set(error, ERROR_INPUT, "--%s takes one of %s, not '%s'", spec->name,
-              words_list(spec->choices, spec->choice_count, &arena), value->text);
+              text_list(spec->choices, spec->choice_count, &arena), value->text);
     arena_finish(&arena);
     return false;
 }

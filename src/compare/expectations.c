@@ -1,7 +1,7 @@
 #include "compare/expectations.h"
 
 #include "probes/catalogue.h"
-#include "report/json_read.h"
+#include "text/json_read.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@ endif()
 
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 file(GLOB protocol_sources CONFIGURE_DEPENDS protocol/*.c)
-add_module(crowd_protocol SOURCES ${protocol_sources} USES advice PkgConfig::sodium)
+add_module(crowd_protocol SOURCES ${protocol_sources} USES advice files PkgConfig::sodium)
 
 if(GPUTRAITS_NETWORK)
   pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.78)

@@ -1,1 +1,1 @@
-add_module(describe USES report)
+add_module(describe USES files)

@@ -1,9 +1,9 @@
 #include "describe/reader.h"
 
 #include "base/alloc.h"
-#include "base/paste.h"
-#include "base/text_file.h"
 #include "describe/unwrap.h"
+#include "files/text_file.h"
+#include "text/paste.h"
 
 #include <ctype.h>
 #include <stdlib.h>

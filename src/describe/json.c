@@ -2,10 +2,10 @@
 #include "describe/reader.h"
 
 #include "base/alloc.h"
-#include "base/paste.h"
 #include "describe/unwrap.h"
 #include "describe/vulkan_names.h"
-#include "report/json_read.h"
+#include "text/json_read.h"
+#include "text/paste.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "describe/reader.h"
 
 #include "describe/scan.h"
-#include "report/text.h"
+#include "text/text.h"
 
 /* Some drivers end a name with a space, which only quoted forms keep. */
 static bool texts_agree(const char *first, const char *second)

@@ -1,6 +1,6 @@
 #include "describe/scan.h"
 
-#include "base/paste.h"
+#include "text/paste.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/adapter.h"
-#include "report/json_read.h"
+#include "text/json_read.h"
 
 enum limit {
     LIMIT_API_VERSION, /* packed, as Vulkan does */

@@ -1,7 +1,7 @@
 /* A browser's GPUAdapterInfo, as a console prints it or as JSON. Its members come in any order. */
 #include "describe/reader.h"
 
-#include "base/paste.h"
+#include "text/paste.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "html/matrix.h"
 #include "html/pieces.h"
 #include "output/words.h"
+#include "text/text.h"
 
 /* A browser does not lay out what is folded, so later cards and long tables start that way. */
 enum { MOST_UNFOLDED = 3, MOST_UNFOLDED_ROWS = 100, MOST_LISTED_MACHINES = 1000 };
@@ -85,7 +86,7 @@ static void write_minority(struct html *html, const struct column *column,
     html_print(html, " ");
     html_outcome(html, column, share);
     html_print(html, " on %zu of %zu: %s", share->count, total,
-               words_list(share->machines, MINIMUM(share->count, SHARE_MOST_NAMES), &html->arena));
+               text_list(share->machines, MINIMUM(share->count, SHARE_MOST_NAMES), &html->arena));
     if (share->count > SHARE_MOST_NAMES)
         html_print(html, " and %zu more", share->count - SHARE_MOST_NAMES);
     html_print(html, ".");

@@ -1,7 +1,7 @@
 #include "html/html.h"
 
 #include "base/append.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <assert.h>
 #include <stdarg.h>

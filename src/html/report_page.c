@@ -4,6 +4,7 @@
 #include "html/sweeps.h"
 #include "output/words.h"
 #include "report/names.h"
+#include "text/text.h"
 
 static void write_run(struct html *html, const struct report *report)
 {
@@ -27,7 +28,7 @@ static void write_adapter(struct html *html, const struct report *report, size_t
     write_run(html, report);
     if (altered_by->count)
         html_print(html, "<p class=\"notice\">Altered by %s; results may differ without.</p>\n",
-                   words_list(altered_by->names, altered_by->count, &html->arena));
+                   text_list(altered_by->names, altered_by->count, &html->arena));
     html_print(html, "<h2>Advice</h2>\n");
     html_advice(html, adapter);
     html_print(html, "<h2>Main figures</h2>\n");

@@ -1,5 +1,6 @@
 #include "output/adapter_list.h"
 
+#include "files/json_print.h"
 #include "output/words.h"
 #include "report/report_json.h"
 

@@ -1,5 +1,6 @@
 #include "output/comparison_output.h"
 
+#include "files/json_print.h"
 #include "output/comparison_words.h"
 #include "report/names.h"
 #include "report/report_json.h"

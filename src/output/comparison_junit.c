@@ -1,7 +1,7 @@
 #include "output/comparison_output.h"
 
 #include "output/comparison_words.h"
-#include "output/escape.h"
+#include "terminal/escape.h"
 
 enum ending { ENDING_PASSED, ENDING_SKIPPED, ENDING_FAILURE, ENDING_ERROR, ENDING_COUNT };
 

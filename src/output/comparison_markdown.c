@@ -1,8 +1,8 @@
 #include "output/comparison_output.h"
 
 #include "output/comparison_words.h"
-#include "output/escape.h"
 #include "output/words.h"
+#include "terminal/escape.h"
 
 static void write_sentences(FILE *stream, struct name_list sentences, struct arena *arena)
 {

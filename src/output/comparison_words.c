@@ -2,7 +2,7 @@
 
 #include "output/words.h"
 #include "report/names.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,7 +50,7 @@ static const char *place(const struct series *series, const struct series_point 
     const size_t count = series_axis_count(series);
     for (size_t i = 0; i < count; i++)
         axes[i] = arena_format(arena, "%s %g", series->axes[i], point->at[i]);
-    return arena_format(arena, "at %s", words_list(axes, count, arena));
+    return arena_format(arena, "at %s", text_list(axes, count, arena));
 }
 
 static const char *movement(const struct difference *difference, struct arena *arena)
@@ -216,7 +216,7 @@ struct name_list words_excuses(const struct adapter_comparison *pair, struct are
                 strcmp(pair->differences[i].excuse, excuses.names[kind]) == 0)
                 names[count++] = excused_name(&pair->differences[i], arena);
         excuses.names[kind] = arena_format(arena, "Excused, because %s: %s.", excuses.names[kind],
-                                           words_list(names, count, arena));
+                                           text_list(names, count, arena));
     }
     return excuses;
 }

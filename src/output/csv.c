@@ -1,9 +1,9 @@
 #include "output/csv.h"
 
 #include "base/append.h"
-#include "report/json_write.h"
 #include "report/names.h"
-#include "report/text.h"
+#include "text/json_write.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <stdlib.h>

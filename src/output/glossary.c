@@ -1,7 +1,9 @@
 #include "output/glossary.h"
 
+#include "files/json_print.h"
 #include "output/words.h"
 #include "probes/catalogue.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -38,7 +40,7 @@ static void print_advice(const struct terminal *terminal, const struct advice *a
     terminal_end_line(terminal);
     terminal_lines(terminal, STYLE_PLAIN, MEANING_INDENT,
                    arena_format(arena, "Covers %s.\nA yes needs %s.", advice->covers,
-                                words_list(advice->needs, need_count(advice), arena)));
+                                text_list(advice->needs, need_count(advice), arena)));
 }
 
 static void print_trait(const struct terminal *terminal, const struct trait_declaration *trait)

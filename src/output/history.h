@@ -1,8 +1,8 @@
 /* A list of runs, written as they come. */
 #pragma once
 
-#include "output/terminal.h"
 #include "report/report.h"
+#include "terminal/terminal.h"
 
 /* Set `terminal` and `json`, and leave the rest zero. */
 struct history {

@@ -1,5 +1,6 @@
 #include "output/litmus_outcome.h"
 
+#include "files/json_print.h"
 #include "output/words.h"
 #include "report/report_json.h"
 

@@ -1,7 +1,7 @@
 /* How far a job is, on standard error: a bar on a terminal, and a line for each step in a log. */
 #pragma once
 
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
 struct progress {
     struct terminal terminal;

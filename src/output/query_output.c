@@ -1,9 +1,11 @@
 #include "output/query_output.h"
 
 #include "advice/pooled.h"
+#include "files/json_print.h"
 #include "output/words.h"
 #include "report/names.h"
 #include "report/report_json.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -120,7 +122,7 @@ static void print_grounds(const struct terminal *terminal, const struct reply *r
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
                            arena_format(arena, "%s: %s",
                                         decision->grade == GRADE_NO ? "Fails" : "Lacks",
-                                        words_list(reply->because, reply->because_count, arena)));
+                                        text_list(reply->because, reply->because_count, arena)));
     const struct rule *rule = decision->rule;
     const bool may_apply = decision->gap && decision->gap != GAP_OVERRIDE;
     if (rule)

@@ -1,9 +1,11 @@
 #include "output/report_output.h"
 
+#include "files/json_print.h"
 #include "output/trait_table.h"
 #include "output/words.h"
 #include "report/names.h"
 #include "report/report_json.h"
+#include "text/text.h"
 
 enum { ANSWER_WIDTH = 9, ADVICE_INDENT = 2 + ANSWER_WIDTH, ADVICE_NAME_WIDTH = 22 };
 
@@ -51,7 +53,7 @@ static void print_advice(const struct terminal *terminal, const struct report_ad
     terminal_cell(terminal, STYLE_DOUBT, ANSWER_WIDTH, answer_names[ANSWER_UNKNOWN]);
     terminal_wrap(terminal, STYLE_PLAIN, ADVICE_INDENT,
                   arena_format(arena, "%s: this run did not probe all that is needed.",
-                               words_list(not_probed.names, not_probed.count, arena)));
+                               text_list(not_probed.names, not_probed.count, arena)));
 }
 
 static void print_adapter(const struct terminal *terminal, const struct report *report,
@@ -65,7 +67,7 @@ static void print_adapter(const struct terminal *terminal, const struct report *
     if (altered_by->count)
         terminal_paragraph(terminal, STYLE_DOUBT, 0,
                            arena_format(&arena, "Altered by %s; results may differ without.",
-                                        words_list(altered_by->names, altered_by->count, &arena)));
+                                        text_list(altered_by->names, altered_by->count, &arena)));
     print_advice(terminal, adapter, &arena);
     output_trait_table(terminal, report, adapter, verbose);
     arena_finish(&arena);

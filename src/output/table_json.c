@@ -1,6 +1,7 @@
 #include "output/table_output.h"
 
 #include "advice/table.h"
+#include "files/json_print.h"
 
 static void write_text(struct json_writer *writer, const char *key, const char *text)
 {

@@ -3,6 +3,7 @@
 #include "output/words.h"
 #include "probes/catalogue.h"
 #include "report/names.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -116,7 +117,7 @@ static const char *story(const struct trait *trait, size_t alike, struct arena *
                             trait[alike].name);
     for (size_t i = 0; i < alike; i++)
         names[i] = trait[i + 1].name;
-    return arena_format(arena, "%s (likewise %s)", trait->reason, words_list(names, alike, arena));
+    return arena_format(arena, "%s (likewise %s)", trait->reason, text_list(names, alike, arena));
 }
 
 void output_trait_table(const struct terminal *terminal, const struct report *report,

@@ -1,6 +1,7 @@
 #include "output/words.h"
 
 #include "report/names.h"
+#include "text/text.h"
 
 #include <math.h>
 
@@ -27,15 +28,6 @@ const char *words_bytes(uint64_t bytes, struct arena *arena)
     return arena_format(arena, "%s %s", words_number(size, arena), units[unit]);
 }
 
-const char *words_list(const char *const *names, size_t count, struct arena *arena)
-{
-    if (count <= 1)
-        return count ? names[0] : "";
-    /* By halves, so that a long list is not copied once for each name. */
-    return arena_format(arena, "%s, %s", words_list(names, count / 2, arena),
-                        words_list(names + count / 2, count - count / 2, arena));
-}
-
 const char *words_driver(const struct identity *identity, struct arena *arena)
 {
     const char *name = identity->driver_name ? identity->driver_name : "unknown";
@@ -57,7 +49,7 @@ const char *words_identity(const struct identity *identity, struct arena *arena)
     if (identity->api)
         parts[count++] = identity->os ? arena_format(arena, "%s on %s", identity->api, identity->os)
                                       : identity->api;
-    return words_list(parts, count, arena);
+    return text_list(parts, count, arena);
 }
 
 static const char *finding(const char *name, const struct trait *trait, struct arena *arena)

@@ -2,15 +2,13 @@
 #pragma once
 
 #include "advice/advice.h"
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
 /* A whole number in full, as "65,535"; any other to about three digits. */
 const char *words_number(double number, struct arena *arena);
 
 /* "48 KiB"; "unknown" for zero. */
 const char *words_bytes(uint64_t bytes, struct arena *arena);
-
-const char *words_list(const char *const *names, size_t count, struct arena *arena);
 
 /* "NVIDIA 580.178.4" */
 const char *words_driver(const struct identity *identity, struct arena *arena);

@@ -1,6 +1,6 @@
 file(GLOB loader_sources CONFIGURE_DEPENDS loader/*.c)
 file(GLOB supervisor_sources CONFIGURE_DEPENDS *.c)
 file(GLOB worker_sources CONFIGURE_DEPENDS worker/*.c)
-add_module(loader SOURCES ${loader_sources} USES report PkgConfig::libuv)
+add_module(loader SOURCES ${loader_sources} USES files)
 add_module(supervisor SOURCES ${supervisor_sources} USES loader catalogue litmus)
 add_module(worker SOURCES ${worker_sources} USES loader probes)

@@ -1,7 +1,7 @@
 #include "run/journal.h"
 
-#include "base/folder.h"
 #include "run/lock.h"
+#include "system/folder.h"
 
 #include <inttypes.h>
 #include <stdio.h>

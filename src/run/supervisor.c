@@ -2,8 +2,8 @@
 #include "run/supervisor.h"
 
 #include "base/alloc.h"
-#include "base/process.h"
 #include "run/child.h"
+#include "system/process.h"
 
 #include <signal.h>
 #include <stdarg.h>

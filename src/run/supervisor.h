@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/error.h"
-#include "report/json_read.h"
-#include "report/json_write.h"
 #include "report/report.h"
 #include "run/journal.h"
+#include "text/json_read.h"
+#include "text/json_write.h"
 
 struct supervisor;
 

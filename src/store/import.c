@@ -1,11 +1,11 @@
 #include "store/import.h"
 
 #include "base/alloc.h"
-#include "report/json_read.h"
-#include "report/report_stream.h"
+#include "files/report_stream.h"
 #include "store/merge.h"
 #include "store/relay.h"
 #include "store/spool.h"
+#include "text/json_read.h"
 
 #include <stdlib.h>
 #include <string.h>

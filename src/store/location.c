@@ -1,7 +1,7 @@
 #include "store/location.h"
 
-#include "base/folder.h"
 #include "store/store.h"
+#include "system/folder.h"
 
 #include <stdlib.h>
 #include <string.h>

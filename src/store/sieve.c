@@ -1,7 +1,7 @@
 #include "store/sieve.h"
 
 #include "base/append.h"
-#include "report/json_write.h"
+#include "text/json_write.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
-#include "report/json_read.h"
-#include "report/text.h"
+#include "text/json_read.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

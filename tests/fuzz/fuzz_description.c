@@ -2,8 +2,8 @@
 #include "ask.h"
 #include "fuzz.h"
 
-#include "base/text_file.h"
 #include "describe/describe.h"
+#include "files/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>

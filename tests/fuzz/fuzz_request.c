@@ -9,7 +9,7 @@
 
 #include "base/alloc.h"
 #include "crowd/protocol/api.h"
-#include "report/report_stream.h"
+#include "files/report_stream.h"
 #include "server/api/handlers.h"
 
 #include <stdlib.h>

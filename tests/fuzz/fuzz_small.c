@@ -7,9 +7,9 @@
 #include "cli/command.h"
 #include "crowd/client/address.h"
 #include "crowd/client/key_file.h"
-#include "report/text.h"
 #include "run/journal.h"
 #include "run/selection.h"
+#include "text/text.h"
 
 #include <string.h>
 

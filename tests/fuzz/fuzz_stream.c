@@ -3,10 +3,10 @@
 #include "fuzz.h"
 
 #include "base/alloc.h"
-#include "report/json_source.h"
+#include "files/json_source.h"
+#include "files/report_stream.h"
 #include "report/plausible.h"
 #include "report/report_json.h"
-#include "report/report_stream.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,6 +8,5 @@ add_custom_command(OUTPUT ${table} DEPENDS gputraits VERBATIM
 add_library(table_users OBJECT ask_table.c ${PROJECT_SOURCE_DIR}/examples/table/choose.c ${table})
 target_include_directories(table_users PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
-add_executable(ask_policy ask_policy.c
-  ${PROJECT_SOURCE_DIR}/src/cli/gather.c ${PROJECT_SOURCE_DIR}/src/cli/files.c)
-target_link_libraries(ask_policy PRIVATE advice store)
+add_executable(ask_policy ask_policy.c)
+target_link_libraries(ask_policy PRIVATE gather)

@@ -1,16 +1,15 @@
 /* Answers cases as `gputraits query` does, from the database and overrides of the environment. An
  * argument is what --accept takes. */
 #include "cases.h"
-#include "cli/gather.h"
+#include "gather/gather.h"
 
 int main(int argc, char **argv)
 {
-    struct arguments arguments = {0};
-    arguments.options[OPTION_ACCEPT].text = argc > 1 ? argv[1] : NULL;
+    struct gather_params params = {0};
     struct gathering gathering;
     struct error error;
-    if (!gather_begin(&gathering, &arguments, NULL, NULL, &error) ||
-        !gather_end(&gathering, &error)) {
+    if (!acceptance_read(argc > 1 ? argv[1] : NULL, "the argument", &params.accept, &error) ||
+        !gather_begin(&gathering, &params, NULL, NULL, &error) || !gather_end(&gathering, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return (int)error.code;
     }

@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "report/report_json.h"
-#include "report/text.h"
 #include "sample_report.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <stdlib.h>

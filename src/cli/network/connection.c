@@ -1,7 +1,7 @@
 #include "cli/network/connection.h"
 
-#include "cli/files.h"
-#include "output/terminal.h"
+#include "files/files.h"
+#include "terminal/terminal.h"
 
 #include <ctype.h>
 #include <stdlib.h>

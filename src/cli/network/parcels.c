@@ -1,13 +1,14 @@
 #include "cli/network/parcels.h"
 
-#include "cli/files.h"
 #include "cli/source.h"
 #include "crowd/protocol/api.h"
 #include "crowd/protocol/envelope.h"
 #include "crowd/protocol/payload.h"
-#include "output/terminal.h"
+#include "files/files.h"
+#include "files/report_stream.h"
 #include "output/words.h"
-#include "report/report_stream.h"
+#include "terminal/terminal.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -47,7 +48,7 @@ static bool has_results(const struct report *report, struct arena *arena)
             terminal_message(
                 "run %s: leaving out %s, %s%s", report->id, adapter->adapter.identity.name,
                 altered_by->count ? "altered by " : "which has no result",
-                altered_by->count ? words_list(altered_by->names, altered_by->count, arena) : "");
+                altered_by->count ? text_list(altered_by->names, altered_by->count, arena) : "");
     }
     return found;
 }

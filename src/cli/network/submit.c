@@ -4,7 +4,7 @@
 #include "crowd/client/delivery.h"
 #include "crowd/client/key_file.h"
 #include "crowd/protocol/payload.h"
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
 #include <string.h>
 

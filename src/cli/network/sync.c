@@ -1,7 +1,7 @@
 #include "crowd/client/sync.h"
 #include "cli/network/connection.h"
 #include "crowd/protocol/envelope.h"
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
 #include <ctype.h>
 #include <inttypes.h>

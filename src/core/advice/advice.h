@@ -1,8 +1,8 @@
 /* Answers to a programmer's questions, derived from traits. */
 #pragma once
 
-#include "report/json_write.h"
 #include "report/report.h"
+#include "text/json_write.h"
 
 enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
 

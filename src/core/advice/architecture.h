@@ -2,9 +2,9 @@
 #pragma once
 
 #include "advice/key.h"
-#include "report/json_read.h"
-#include "report/json_write.h"
 #include "report/report.h"
+#include "text/json_read.h"
+#include "text/json_write.h"
 
 enum { ARCHITECTURES_MAX = 64, ARCHITECTURE_MAX_VENDORS = 8 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "advice/pooled.h"
-#include "report/json_read.h"
-#include "report/json_write.h"
+#include "text/json_read.h"
+#include "text/json_write.h"
 
 enum { POOLED_MAX_TRAITS = 512 }; /* of verdicts, and of figures */
 

@@ -1,8 +1,8 @@
 #include "advice/typed.h"
 
 #include "advice/key.h"
-#include "base/paste.h"
 #include "report/names.h"
+#include "text/paste.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,1 +1,1 @@
-add_module(base USES m PkgConfig::libuv PkgConfig::sqlite)
+add_module(base USES m)

@@ -1,6 +1,6 @@
 /* The host's clocks and cores, which time every adapter and run the CPU ones. */
-#include "base/process.h"
 #include "gpu/device.h"
+#include "system/process.h"
 
 double gpu_host_clock_ns(void)
 {

@@ -1,6 +1,6 @@
 /* Ordering commands, submitting them and waiting. */
-#include "base/process.h"
 #include "gpu/device.h"
+#include "system/process.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "litmus/checker.h"
-#include "report/json_read.h"
-#include "report/json_write.h"
+#include "text/json_read.h"
+#include "text/json_write.h"
 
 struct litmus_named_test {
     const char *id; /* from a file, so not yet safe for a terminal */

@@ -1,1 +1,1 @@
-add_module(report USES base catalogue PkgConfig::cjson PkgConfig::libuv)
+add_module(report USES text catalogue)

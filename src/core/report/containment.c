@@ -2,7 +2,7 @@
 
 #include "report/names.h"
 #include "report/report_json.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,5 @@
 #include "report/names.h"
 
-#include <string.h>
-
 const char *const level_names[] = {
     [LEVEL_QUICK] = "quick",
     [LEVEL_STANDARD] = "standard",
@@ -32,11 +30,3 @@ const char *const adapter_type_names[] = {
     [ADAPTER_DISCRETE] = "discrete", [ADAPTER_VIRTUAL] = "virtual",
     [ADAPTER_CPU] = "cpu",
 };
-
-int name_index(const char *const *names, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++)
-        if (names[i] && strcmp(names[i], name) == 0)
-            return (int)i;
-    return -1;
-}

@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "report/text.h"
+#include "text/text.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "report/report_json.h"
 
 #include "report/names.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
  * Readers copy into the arena, and fail as json_read.h describes. */
 #pragma once
 
-#include "report/json_read.h"
-#include "report/json_write.h"
 #include "report/report.h"
+#include "text/json_read.h"
+#include "text/json_write.h"
 
 enum {
     REPORT_FORMAT_VERSION = 1,

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "crowd/client/libcurl.h"
 #include "crowd/protocol/api.h"
-#include "report/json_read.h"
+#include "text/json_read.h"
 
 #include <ctype.h>
 #include <stdlib.h>

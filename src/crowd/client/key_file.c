@@ -1,9 +1,9 @@
 #include "crowd/client/key_file.h"
 
 #include "base/arena.h"
-#include "base/folder.h"
-#include "base/paste.h"
-#include "base/text_file.h"
+#include "files/text_file.h"
+#include "system/folder.h"
+#include "text/paste.h"
 
 #include <errno.h>
 #include <sodium.h>

@@ -2,7 +2,7 @@
  * status codes. */
 #pragma once
 
-#include "report/json_write.h"
+#include "text/json_write.h"
 
 #define API_SUBMIT_PATH "/v1/reports"
 #define API_RETRACT_PATH "/v1/retractions"

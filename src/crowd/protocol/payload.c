@@ -7,7 +7,7 @@
 #include "report/names.h"
 #include "report/plausible.h"
 #include "report/report_json.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <ctype.h>
 #include <string.h>

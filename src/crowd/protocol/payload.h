@@ -1,9 +1,9 @@
 /* What a client signs and sends: a report cut down to an allow-list, or the retraction of one. */
 #pragma once
 
-#include "report/json_read.h"
-#include "report/json_write.h"
 #include "report/report.h"
+#include "text/json_read.h"
+#include "text/json_write.h"
 
 enum {
     PAYLOAD_ID_SIZE = 25, /* 24 lower-case hex digits, terminated */

@@ -2,7 +2,7 @@
  * that. VK_LOADER_LAYERS_DISABLE came only with 1.3.234, and exceptions to it later still. */
 #include "run/loader/layers.h"
 
-#include "base/text_file.h"
+#include "files/text_file.h"
 #include "run/loader/manifests.h"
 
 #include <cJSON.h>

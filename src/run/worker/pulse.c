@@ -1,7 +1,7 @@
 #include "run/worker/pulse.h"
 
-#include "base/process.h"
 #include "run/protocol.h"
+#include "system/process.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "report/json_read.h"
-#include "report/json_write.h"
+#include "text/json_read.h"
+#include "text/json_write.h"
 
 /* Gives the adapter's failure, having called gpu_release(). */
 typedef enum failure task_function(struct gpu *gpu, const struct json *input);

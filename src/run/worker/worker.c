@@ -1,7 +1,7 @@
 #include "run/worker/worker.h"
 
 #include "base/alloc.h"
-#include "base/process.h"
+#include "files/json_print.h"
 #include "gpu/instance.h"
 #include "report/names.h"
 #include "report/report_json.h"
@@ -10,6 +10,7 @@
 #include "run/worker/altered.h"
 #include "run/worker/pulse.h"
 #include "run/worker/task.h"
+#include "system/process.h"
 
 #include <assert.h>
 #include <signal.h>

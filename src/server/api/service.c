@@ -1,7 +1,7 @@
 #include "server/api/service.h"
 
-#include "base/process.h"
-#include "output/terminal.h"
+#include "system/process.h"
+#include "terminal/terminal.h"
 
 #include <sodium.h>
 

@@ -1,3 +1,4 @@
+#include "files/json_print.h"
 #include "server/cli/commands.h"
 #include "server/store/ledger.h"
 

@@ -1,5 +1,5 @@
-#include "output/terminal.h"
 #include "server/cli/commands.h"
+#include "terminal/terminal.h"
 
 #include <sys/stat.h>
 

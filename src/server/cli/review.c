@@ -1,4 +1,5 @@
 #include "advice/crowd.h"
+#include "files/json_print.h"
 #include "output/words.h"
 #include "report/report_json.h"
 #include "server/cli/commands.h"

@@ -1,8 +1,8 @@
 /* trust, ban and reset. */
 #include "advice/key.h"
-#include "output/terminal.h"
 #include "server/cli/commands.h"
 #include "server/store/ledger.h"
+#include "terminal/terminal.h"
 
 static bool warn_of_strangers(struct ledger *ledger, const char *const *keys, struct error *error)
 {

@@ -1,7 +1,7 @@
-#include "output/terminal.h"
 #include "server/api/handlers.h"
 #include "server/cli/commands.h"
 #include "server/http/listener.h"
+#include "terminal/terminal.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -1,6 +1,6 @@
 #include "server/http/admission.h"
 
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
 #include <microhttpd.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "report/json_write.h"
+#include "text/json_write.h"
 
 #include <sys/types.h>
 

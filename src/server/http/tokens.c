@@ -1,7 +1,7 @@
 #include "server/http/tokens.h"
 
-#include "base/paste.h"
-#include "base/text_file.h"
+#include "files/text_file.h"
+#include "text/paste.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,6 +2,7 @@
 
 #include "html/chart.h"
 #include "output/words.h"
+#include "text/text.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ enum { MOST_VERSIONS = 50, MOST_COLUMNS = 6, DATE_LENGTH = 10 };
 static const char *explain(const struct reply *reply, struct arena *arena)
 {
     const struct decision *decision = &reply->decision;
-    const char *traits = words_list(reply->because, reply->because_count, arena);
+    const char *traits = text_list(reply->because, reply->because_count, arena);
     if (reply->is_disputed)
         return arena_format(arena, "one untrusted submitter disputes %s", traits);
     if (reply->is_hint)

@@ -2,8 +2,8 @@
 #include "server/store/internal.h"
 
 #include "base/alloc.h"
-#include "base/folder.h"
 #include "store/location.h"
+#include "system/folder.h"
 
 #include <errno.h>
 #include <sodium.h>

@@ -1,7 +1,7 @@
-#include "report/report_stream.h"
+#include "files/report_stream.h"
 #include "report/plausible.h"
 
-#include "report/json_source.h"
+#include "files/json_source.h"
 #include "report/report_json.h"
 
 static bool fail_in(const struct report_text *source, struct error *error)

@@ -3,8 +3,8 @@
  * their numbers. */
 #pragma once
 
-#include "base/paste.h"
-#include "base/text_file.h"
+#include "files/text_file.h"
+#include "text/paste.h"
 
 enum json_origin {
     JSON_TYPED,   /* by a person, so that a key's letter case does not count */

@@ -1,4 +1,4 @@
-#include "base/paste.h"
+#include "text/paste.h"
 
 #include "base/macros.h"
 

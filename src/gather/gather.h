@@ -1,9 +1,17 @@
-/* Fills a knowledge from the database and the overrides that a command line names. */
+/* Fills a knowledge from the database and the overrides file. */
 #pragma once
 
 #include "advice/reply.h"
-#include "cli/command.h"
 #include "store/store.h"
+
+/* Zeroed, it means the usual places, and that no outlook is accepted. */
+struct gather_params {
+    const char *database, *overrides; /* paths */
+    struct acceptance accept;
+};
+
+/* The overrides file that will be read, given that member of the parameters; null if none. */
+const char *gather_overrides_path(const char *chosen, struct arena *arena);
 
 struct gathering {
     struct knowledge knowledge;
@@ -15,7 +23,7 @@ struct gathering {
 /* Leaves the knowledge arranged, with what bears on `inquiry`, or everything for null. `subject` is
  * as for knowledge_init(). Ask about an inquiry before gather_end(). On failure there is nothing to
  * finish. */
-MUST_CHECK bool gather_begin(struct gathering *gathering, const struct arguments *arguments,
+MUST_CHECK bool gather_begin(struct gathering *gathering, const struct gather_params *params,
                              const char *subject, const struct inquiry *inquiry,
                              struct error *error);
 

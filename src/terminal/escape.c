@@ -1,6 +1,6 @@
-#include "output/escape.h"
+#include "terminal/escape.h"
 
-#include "report/text.h"
+#include "text/text.h"
 
 #include <ctype.h>
 #include <stdio.h>

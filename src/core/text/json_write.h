@@ -19,9 +19,6 @@ struct json_writer {
 /* Frees the text, and leaves the writer ready for another document. */
 void json_writer_finish(struct json_writer *writer);
 
-/* Writes the text and a newline to `stream`, then finishes the writer. */
-void json_writer_print(struct json_writer *writer, FILE *stream);
-
 /* `key` is null at the top and in an array. */
 void json_begin_object(struct json_writer *writer, const char *key);
 void json_end_object(struct json_writer *writer);

@@ -1,6 +1,6 @@
-#include "output/terminal.h"
+#include "terminal/terminal.h"
 
-#include "output/escape.h"
+#include "terminal/escape.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "cli/gather.h"
+#include "gather/gather.h"
 
 #include "advice/crowd.h"
 #include "advice/pooled_json.h"
-#include "cli/files.h"
+#include "files/files.h"
 #include "store/evidence.h"
 
 #include <stdlib.h>
@@ -10,24 +10,23 @@
 
 enum { OVERRIDES_MAX_BYTES = 1 << 20 };
 
-static bool add_overrides(struct knowledge *knowledge, const struct arguments *arguments,
-                          struct error *error)
+const char *gather_overrides_path(const char *chosen, struct arena *arena)
 {
-    struct arena *arena = &knowledge->arena;
-    const char *path = arguments->options[OPTION_OVERRIDES].text;
+    const char *path = chosen ? chosen : getenv("GPUTRAITS_OVERRIDES");
+    if (path && *path)
+        return path;
+    /* Not beside the database, so that a fresh one does not lose an override that says no. */
+    struct error ignored;
+    const char *folder = store_data_folder(arena, &ignored);
+    path = folder ? arena_format(arena, "%s/overrides.json", folder) : NULL;
+    return path && file_exists(path) ? path : NULL;
+}
+
+static bool add_overrides(struct knowledge *knowledge, const char *chosen, struct error *error)
+{
+    const char *path = gather_overrides_path(chosen, &knowledge->arena);
     if (!path)
-        path = getenv("GPUTRAITS_OVERRIDES");
-    if (!path || !*path) {
-        /* Not beside the database, so that a fresh --db does not lose an override that says no. */
-        struct error ignored;
-        const char *folder = store_data_folder(arena, &ignored);
-        path = folder ? arena_format(arena, "%s/overrides.json", folder) : NULL;
-        if (!path || !file_exists(path))
-            return true;
-    }
-    const char *output = arguments->options[OPTION_OUTPUT].text;
-    if (output && strcmp(output, "-") != 0 && files_are_same(output, path))
-        return FAIL(error, ERROR_INPUT, "--output names the overrides; choose another file");
+        return true;
     size_t length;
     char *text = input_read_json(path, OVERRIDES_MAX_BYTES, JSON_TYPED, &length, error);
     if (!text)
@@ -123,17 +122,15 @@ static void fetch_family(void *context, const struct key *key)
              FOR_FAMILY);
 }
 
-bool gather_begin(struct gathering *gathering, const struct arguments *arguments,
+bool gather_begin(struct gathering *gathering, const struct gather_params *params,
                   const char *subject, const struct inquiry *inquiry, struct error *error)
 {
     struct knowledge *knowledge = &gathering->knowledge;
     *gathering = (struct gathering){0};
     knowledge_init(knowledge, subject);
-    const bool ok = acceptance_read(arguments->options[OPTION_ACCEPT].text, "--accept",
-                                    &knowledge->accept, error) &&
-                    add_overrides(knowledge, arguments, error);
-    gathering->store =
-        ok ? store_open(arguments->options[OPTION_DB].text, STORE_READ, error) : NULL;
+    knowledge->accept = params->accept;
+    const bool ok = add_overrides(knowledge, params->overrides, error);
+    gathering->store = ok ? store_open(params->database, STORE_READ, error) : NULL;
     if (!gathering->store) {
         knowledge_finish(knowledge);
         return false;

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT: for sched_getaffinity() */
-#include "base/process.h"
+#include "system/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "text/text.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -117,4 +117,21 @@ const char *text_redact(const char *text, struct arena *arena)
         before = (char)(strchr(word_ends, end[-1]) ? 0 : end[-1]);
     }
     return strcmp(clean, text) == 0 ? text : clean;
+}
+
+int name_index(const char *const *names, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (names[i] && strcmp(names[i], name) == 0)
+            return (int)i;
+    return -1;
+}
+
+const char *text_list(const char *const *names, size_t count, struct arena *arena)
+{
+    if (count <= 1)
+        return count ? names[0] : "";
+    /* By halves, so that a long list is not copied once for each name. */
+    return arena_format(arena, "%s, %s", text_list(names, count / 2, arena),
+                        text_list(names + count / 2, count - count / 2, arena));
 }

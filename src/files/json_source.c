@@ -1,8 +1,8 @@
-#include "report/json_source.h"
+#include "files/json_source.h"
 
 #include "base/alloc.h"
-#include "report/json_read.h"
-#include "report/text.h"
+#include "text/json_read.h"
+#include "text/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "base/folder.h"
+#include "system/folder.h"
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
-#include "report/json_read.h"
+#include "text/json_read.h"
 
-#include "report/names.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <math.h>

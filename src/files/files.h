@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "report/json_source.h"
+#include "files/json_source.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "report/json_read.h"
+#include "text/json_read.h"
 
 #include "base/alloc.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <stdlib.h>

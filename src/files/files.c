@@ -1,6 +1,6 @@
-#include "cli/files.h"
+#include "files/files.h"
 
-#include "base/text_file.h"
+#include "files/text_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,10 +1,11 @@
-#include "report/json_write.h"
+#include "text/json_write.h"
 
 #include "base/append.h"
-#include "report/json_read.h"
-#include "report/text.h"
+#include "text/json_read.h"
+#include "text/text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,13 +79,6 @@ void json_writer_finish(struct json_writer *writer)
 {
     free(writer->text);
     *writer = (struct json_writer){.indented_depth = writer->indented_depth};
-}
-
-void json_writer_print(struct json_writer *writer, FILE *stream)
-{
-    APPEND(writer, "\n", 1);
-    fwrite(writer->text, 1, writer->length, stream);
-    json_writer_finish(writer);
 }
 
 void json_begin_object(struct json_writer *writer, const char *key)

@@ -1,0 +1,1 @@
+add_module(files USES report system PkgConfig::sqlite)

@@ -1,0 +1,1 @@
+add_module(gather USES advice files store)

@@ -1,0 +1,1 @@
+add_module(system USES base PkgConfig::libuv)

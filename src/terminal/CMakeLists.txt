@@ -1,0 +1,1 @@
+add_module(terminal USES text system)
