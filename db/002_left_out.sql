@@ -48,5 +48,5 @@ WHERE state = 'waiting' AND run_id NOT IN (
 DROP TABLE left_out;
 DROP TABLE mended;
 
--- Lets a look-up say that a device's runs were altered, without reading those that were not.
-CREATE INDEX adapters_altered ON adapters (identity, altered_by) WHERE altered_by IS NOT NULL;
+-- Of the text of a finished run, in hexadecimal. The program fills it in for the runs that are here.
+ALTER TABLE runs ADD COLUMN checksum TEXT;

@@ -49,29 +49,25 @@ static bool is_within_limits(const struct json_writer *json)
     return parsed;
 }
 
-static char *render_json(const struct report *report)
-{
-    struct json_writer writer = {0};
-    report_write(&writer, report, advice_write);
-    /* Advice can be derived again, and must not make a run too large to import. */
-    if (!is_within_limits(&writer)) {
-        json_writer_finish(&writer);
-        report_write(&writer, report, NULL);
-    }
-    return writer.text;
-}
-
 /* A line for each report, so that the array can be read back without holding all of it. */
 static void write_element(struct listing *listing, const struct stored_run *run)
 {
+    struct json_writer writer = {0};
+    report_write(&writer, &run->report, advice_write);
+    /* Advice can be derived again, and must not make a run too large to import. */
+    if (!is_within_limits(&writer)) {
+        json_writer_finish(&writer);
+        report_write(&writer, &run->report, NULL);
+    }
     fputs(listing->count ? ",\n" : "[\n", listing->stream);
-    fputs(run->rendered, listing->stream);
+    fputs(writer.text, listing->stream);
+    json_writer_finish(&writer);
 }
 
 static bool write_all_json(struct listing *listing, struct error *error)
 {
     listing->add = write_element;
-    if (!list_runs(listing, (struct store_selection){.render = render_json}, error))
+    if (!list_runs(listing, (struct store_selection){0}, error))
         return false;
     fputs(listing->count ? "\n]\n" : "[]\n", listing->stream);
     return true;
@@ -79,17 +75,14 @@ static bool write_all_json(struct listing *listing, struct error *error)
 
 static void write_rows(struct listing *listing, const struct stored_run *run)
 {
-    if (run->rendered)
-        fputs(run->rendered, listing->stream);
-    else
-        csv_write_rows(listing->stream, &run->report);
+    csv_write_rows(listing->stream, &run->report);
 }
 
 static bool write_all_csv(struct listing *listing, struct error *error)
 {
     listing->add = write_rows;
     fputs(csv_header, listing->stream);
-    return list_runs(listing, (struct store_selection){.render = csv_rows}, error);
+    return list_runs(listing, (struct store_selection){0}, error);
 }
 
 static void write_one_csv(FILE *stream, const struct report *report)

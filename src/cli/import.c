@@ -17,6 +17,15 @@ static void count_refusal(void *context, const struct error *error)
     tally->refused_files++;
 }
 
+static void note_uncounted(void *context, const char *origin, size_t runs)
+{
+    (void)context;
+    terminal_message("%s: in %zu run%s, some passes have no probe_version or one that is later "
+                     "than this program's. They are kept, but do not count; for a later version, "
+                     "update gputraits and import the file again",
+                     origin, runs, runs == 1 ? "" : "s");
+}
+
 static void count_report(void *context, enum import_result result, const char *origin,
                          const char *id, const char *saved_id)
 {
@@ -30,8 +39,8 @@ static void count_report(void *context, enum import_result result, const char *o
 static bool import_files(struct store *store, char *const *paths, struct tally *tally,
                          struct error *error)
 {
-    struct import *import =
-        import_begin(store, &(struct import_listener){count_refusal, count_report, tally});
+    struct import *import = import_begin(
+        store, &(struct import_listener){count_refusal, note_uncounted, count_report, tally});
     for (bool ok = true; ok && *paths; paths++) {
         struct error refusal;
         FILE *stream = input_open(*paths, &refusal);

@@ -13,19 +13,3 @@ typedef bool report_visitor(void *context, struct report *report);
  * limits of json_read.h hold for each report. */
 MUST_CHECK bool report_stream_each(FILE *stream, report_visitor *visit, void *context,
                                    struct error *error);
-
-/* The same in two steps, for a caller that parses on other threads. */
-struct report_text {
-    const char *text; /* lasts only for the visit */
-    size_t length;
-    size_t index, line; /* in the file, for messages */
-};
-
-typedef bool report_text_visitor(void *context, const struct report_text *source);
-
-MUST_CHECK bool report_stream_each_text(FILE *stream, report_text_visitor *visit, void *context,
-                                        struct error *error);
-
-/* On failure the report is zeroed. */
-MUST_CHECK bool report_text_parse(const struct report_text *source, struct report *report,
-                                  struct error *error);

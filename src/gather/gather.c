@@ -96,7 +96,7 @@ static void take_all(struct gathering *gathering, struct evidence_search search,
     evidence_each_pooled(gathering->store, &search, take_pooled);
 }
 
-static struct evidence_search search_for(const struct key *key, struct arena *arena)
+struct evidence_search gather_search_for(const struct key *key, struct arena *arena)
 {
     if (key_seeks_ids(key))
         return (struct evidence_search){
@@ -137,7 +137,7 @@ bool gather_begin(struct gathering *gathering, const struct gather_params *param
     }
     evidence_begin(gathering->store);
     if (inquiry) {
-        take_all(gathering, search_for(&inquiry->key, &knowledge->arena), FOR_DEVICE);
+        take_all(gathering, gather_search_for(&inquiry->key, &knowledge->arena), FOR_DEVICE);
         knowledge->fetch_family = fetch_family;
         knowledge->fetch_context = gathering;
     } else {

@@ -139,46 +139,19 @@ static void add_trait(struct sheet *sheet, const struct trait *trait)
 }
 
 /* Every row repeats its adapter's texts, so the rows can be far larger than the report. */
-enum { MOST_HELD_BYTES = 256 << 10 };
-
-/* Writes the sheet out whenever it is full; with no stream, gives up then. */
-static bool add_rows(struct sheet *sheet, const struct report *report, FILE *stream)
+void csv_write_rows(FILE *stream, const struct report *report)
 {
-    struct sheet start = {0};
-    add(sheet, "");
+    struct sheet start = {0}, row = {0};
     for (size_t i = 0; i < report->adapter_count; i++) {
         start.length = 0;
         add_adapter(&start, report, i);
         for (size_t j = 0; j < report->adapters[i].trait_count; j++) {
-            if (sheet->length > MOST_HELD_BYTES) {
-                if (!stream) {
-                    free(start.text);
-                    return false;
-                }
-                fputs(sheet->text, stream);
-                sheet->length = 0;
-            }
-            APPEND(sheet, start.text, start.length);
-            add_trait(sheet, &report->adapters[i].traits[j]);
+            row.length = 0;
+            APPEND(&row, start.text, start.length);
+            add_trait(&row, &report->adapters[i].traits[j]);
+            fputs(row.text, stream);
         }
     }
     free(start.text);
-    return true;
-}
-
-void csv_write_rows(FILE *stream, const struct report *report)
-{
-    struct sheet sheet = {0};
-    add_rows(&sheet, report, stream);
-    fputs(sheet.text, stream);
-    free(sheet.text);
-}
-
-char *csv_rows(const struct report *report)
-{
-    struct sheet sheet = {0};
-    if (add_rows(&sheet, report, NULL))
-        return sheet.text;
-    free(sheet.text);
-    return NULL;
+    free(row.text);
 }

@@ -8,6 +8,3 @@
 extern const char csv_header[];
 
 void csv_write_rows(FILE *stream, const struct report *report);
-
-/* The same as text, for free(); null where that would be large. */
-char *csv_rows(const struct report *report);

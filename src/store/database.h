@@ -13,6 +13,7 @@ enum { DATABASE_MAX_STATEMENTS = 64, DATABASE_BUSY_MS = 60000 };
 struct store {
     struct arena arena;
     const char *path;
+    enum store_mode mode;
     sqlite3 *connection;
     struct error failure;
     bool met_damage; /* a failure that the contents of the file explain */

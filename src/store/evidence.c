@@ -30,6 +30,9 @@ static const struct searches of_runs = {"all_evidence", "evidence_by_ids", "evid
 static const struct searches of_crowd = {"all_crowd", "crowd_by_ids", "crowd_by_name",
                                          "crowd_of_families"};
 
+static const struct searches of_alterations = {.by_ids = "alterations_by_ids",
+                                               .by_name = "alterations_by_name"};
+
 static sqlite3_stmt *start_search(struct store *store, const struct searches *searches,
                                   const struct evidence_search *search, struct arena *arena)
 {
@@ -238,10 +241,11 @@ const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
     return database_ok(store) ? &report->adapters[position] : NULL;
 }
 
-void evidence_each_alteration(struct store *store, alteration_visitor *visit, void *context)
+void evidence_each_alteration(struct store *store, const struct evidence_search *search,
+                              alteration_visitor *visit)
 {
     enum { IDENTITY, ALTERED_BY };
-    sqlite3_stmt *row = database_query(store, "alterations", NULL);
+    sqlite3_stmt *row = start_search(store, &of_alterations, search, &store->arena);
     while (database_next_row(store, row)) {
         struct arena arena = {0};
         struct identity identity = {0};
@@ -256,7 +260,7 @@ void evidence_each_alteration(struct store *store, alteration_visitor *visit, vo
             name_list_read(&root, &altered_by, &arena);
         }
         if (database_ok(store))
-            visit(context, &identity, &altered_by);
+            visit(search->context, &identity, &altered_by);
         arena_finish(&arena);
     }
 }

@@ -51,9 +51,10 @@ const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
 typedef void alteration_visitor(void *context, const struct identity *identity,
                                 const struct name_list *altered_by);
 
-/* Visits the runs that count for nothing: once for each identity and list of what altered them.
- * Each identity of the same name that has an unaltered run is visited too, with an empty list. */
-void evidence_each_alteration(struct store *store, alteration_visitor *visit, void *context);
+/* For a search by IDs or by name. An identity that has an unaltered run is visited with an empty
+ * list, and any other with each list of what altered its runs. */
+void evidence_each_alteration(struct store *store, const struct evidence_search *search,
+                              alteration_visitor *visit);
 
 /* An entry of a synced snapshot, as snapshots_add_entry() took it. It lasts only for the visit. */
 struct pooled_evidence {

@@ -1,5 +1,6 @@
 #include "store/functions.h"
 
+#include "base/hash.h"
 #include "report/plausible.h"
 #include "store/outcome.h"
 
@@ -30,7 +31,7 @@ static void hash_verdicts(sqlite3_context *call, int count, sqlite3_value **argu
 {
     (void)count;
     const char *verdicts = (const char *)sqlite3_value_text(arguments[0]);
-    sqlite3_result_int64(call, (int64_t)(outcome_hash(verdicts ? verdicts : "") >> 1));
+    sqlite3_result_int64(call, (int64_t)(hash_text(verdicts ? verdicts : "") >> 1));
 }
 
 static void add(struct store *store, const char *name, int argument_count,

@@ -2,13 +2,12 @@
 
 #include "base/alloc.h"
 #include "files/report_stream.h"
+#include "report/plausible.h"
 #include "store/merge.h"
-#include "store/relay.h"
 #include "store/spool.h"
 #include "text/json_read.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Small files share a transaction, which is faster. */
 enum { TRANSACTION_BYTES = 32 << 20 };
@@ -16,43 +15,16 @@ enum { TRANSACTION_BYTES = 32 << 20 };
 struct import {
     struct store *store;
     struct import_listener listener;
-    struct relay *relay;
     struct spool spool;
-    const char *origin; /* of the file that is being read */
-    size_t files_open;  /* that one, and those whose ends are still in the relay */
-    bool refused;       /* the first of those has shown a fault */
 };
 
-/* A report on its way to the spool; or, with no text, the end of a file. */
-struct piece {
+/* A file that is being read. */
+struct reading {
+    struct spool *spool;
     const char *origin;
-    struct report_text source;
-    struct run_rows rows;
-    struct error error;
-    char text[];
+    size_t uncounted_runs;
+    struct error fault;
 };
-
-/* Numbers and escapes can grow in the writing, and a run past the limits could not be restored. */
-static void check_loadable(struct piece *piece)
-{
-    if (piece->rows.bytes < JSON_MAX_VALUES)
-        return;
-    struct report loaded = {0};
-    if (!rows_unpack_portable(&piece->rows, &loaded, &piece->error))
-        error_prefix(&piece->error, "run %s, as it would be stored", piece->rows.fields[RUN_ID]);
-    report_finish(&loaded);
-}
-
-static void pack_piece(void *item)
-{
-    struct piece *piece = item;
-    struct report report;
-    if (!piece->source.text || !report_text_parse(&piece->source, &report, &piece->error))
-        return;
-    rows_pack(&piece->rows, &report, piece->origin);
-    report_finish(&report);
-    check_loadable(piece);
-}
 
 static void merge(void *context, struct run_rows *rows)
 {
@@ -74,61 +46,58 @@ static void save_spool(struct import *import)
         import->store->failure = failure;
 }
 
-static void spool_piece(void *context, void *item)
-{
-    struct import *import = context;
-    struct piece *piece = item;
-    if (piece->error.code != ERROR_NONE && !import->refused) {
-        import->refused = true;
-        error_prefix(&piece->error, "%s", piece->origin);
-        import->listener.refused(import->listener.context, &piece->error);
-    }
-    if (!piece->source.text) {
-        spool_settle(&import->spool, !import->refused);
-        import->refused = false;
-        import->files_open--;
-        if (import->spool.bytes >= TRANSACTION_BYTES)
-            save_spool(import);
-    } else if (!import->refused) {
-        spool_add(&import->spool, &piece->rows);
-    }
-    rows_finish(&piece->rows);
-    free(piece);
-}
-
 struct import *import_begin(struct store *store, const struct import_listener *listener)
 {
     struct import *import = alloc_zeroed(1, sizeof *import);
     *import = (struct import){.store = store, .listener = *listener, .spool = {.store = store}};
-    import->relay = relay_create(&(struct relay_params){pack_piece, spool_piece, import});
     return import;
 }
 
-static bool add_report(void *context, const struct report_text *source)
+/* Numbers and escapes can grow in the writing, and a run past the limits could not be restored. */
+static bool check_loadable(const struct run_rows *rows, struct error *error)
 {
-    struct import *import = context;
-    struct piece *piece = alloc_resize(NULL, 1, sizeof *piece + source->length);
-    *piece = (struct piece){.origin = import->origin, .source = *source};
-    piece->source.text = memcpy(piece->text, source->text, source->length);
-    relay_add(import->relay, piece, source->length);
-    const bool this_file_refused = import->refused && import->files_open == 1;
-    return !this_file_refused && database_ok(import->store);
+    if (rows->bytes < JSON_MAX_VALUES)
+        return true;
+    struct report loaded = {0};
+    const bool ok = rows_unpack_sound(rows, &loaded, error);
+    if (!ok)
+        error_prefix(error, "run %s, as it would be stored", rows->fields[RUN_ID]);
+    report_finish(&loaded);
+    return ok;
+}
+
+static bool spool_report(void *context, struct report *report)
+{
+    struct reading *reading = context;
+    struct run_rows rows = {0};
+    reading->uncounted_runs += report_mark_unknown_passes(report);
+    rows_pack(&rows, report, reading->origin);
+    const bool loadable = check_loadable(&rows, &reading->fault);
+    if (loadable)
+        spool_add(reading->spool, &rows);
+    rows_finish(&rows);
+    return loadable && database_ok(reading->spool->store);
 }
 
 bool import_file(struct import *import, FILE *stream, const char *origin)
 {
-    struct piece *end = alloc_zeroed(1, sizeof *end);
-    import->origin = end->origin = origin;
-    import->files_open++;
-    if (report_stream_each_text(stream, add_report, import, &end->error))
-        end->error = (struct error){0};
-    relay_add(import->relay, end, 0);
+    const struct import_listener *listener = &import->listener;
+    struct reading reading = {.spool = &import->spool, .origin = origin};
+    const bool sound = report_stream_each(stream, spool_report, &reading, &reading.fault);
+    spool_settle(&import->spool, sound);
+    if (!sound) {
+        error_prefix(&reading.fault, "%s", origin);
+        listener->refused(listener->context, &reading.fault);
+    } else if (reading.uncounted_runs) {
+        listener->uncounted(listener->context, origin, reading.uncounted_runs);
+    }
+    if (import->spool.bytes >= TRANSACTION_BYTES)
+        save_spool(import);
     return database_ok(import->store);
 }
 
 bool import_end(struct import *import, struct error *error)
 {
-    relay_destroy(import->relay);
     save_spool(import);
     const bool ok = database_ok(import->store);
     if (!ok)

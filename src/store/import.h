@@ -10,14 +10,16 @@
 enum import_result {
     IMPORT_ADDED,
     IMPORT_KNOWN,     /* the saved run says all that it does */
-    IMPORT_COMPLETED, /* it took the place of a shorter or damaged report of its run */
+    IMPORT_COMPLETED, /* it took the place of a report of its run that held or counted less */
     IMPORT_RENAMED,   /* it contradicts the run of its ID, and was saved under another */
     IMPORT_RESULT_COUNT,
 };
 
-/* These are called in the order of the input, some time after a file is given. */
+/* `saved` may be called only after later files have been read. */
 struct import_listener {
     void (*refused)(void *context, const struct error *error);
+    /* So many runs of a file have passes that report_mark_unknown_passes() marks. */
+    void (*uncounted)(void *context, const char *origin, size_t runs);
     void (*saved)(void *context, enum import_result result, const char *origin, const char *id,
                   const char *saved_id);
     void *context;
@@ -27,8 +29,7 @@ struct import;
 
 struct import *import_begin(struct store *store, const struct import_listener *listener);
 
-/* Reads to the end, or not far past a fault. `origin` must last until import_end(). False once the
- * database has failed. */
+/* Reads to the end, or to the first fault. False once the database has failed. */
 MUST_CHECK bool import_file(struct import *import, FILE *stream, const char *origin);
 
 /* Saves the rest, and frees the import. On failure, only earlier files may have been saved. */

@@ -1,10 +1,6 @@
 #include "store/runs.h"
 
-#include "base/alloc.h"
-#include "store/outcome.h"
-#include "store/relay.h"
-
-#include <stdlib.h>
+#include "base/hash.h"
 
 static void fetch_fields(sqlite3_stmt *row, const char **fields, int count, struct run_rows *rows)
 {
@@ -26,7 +22,7 @@ bool fetch_run(struct store *store, int64_t run, struct run_rows *rows)
         /* Many runs share a set of verdicts, so damage to it must not be laid on them. */
         const char **verdicts = &adapter->fields[ADAPTER_VERDICTS];
         const int64_t hash = sqlite3_column_int64(row, ADAPTER_LOADED_COUNT + 1);
-        if (*verdicts && outcome_hash(*verdicts) >> 1 != (uint64_t)hash)
+        if (*verdicts && hash_text(*verdicts) >> 1 != (uint64_t)hash)
             *verdicts = NULL;
         const int64_t id = sqlite3_column_int64(row, ADAPTER_LOADED_COUNT);
         sqlite3_stmt *results =
@@ -105,67 +101,37 @@ bool store_load(struct store *store, const char *id, struct report *report, stru
     return false;
 }
 
-struct pending_run {
-    const struct store_selection *selection;
-    struct run_rows rows;
-    struct stored_run run;
-    struct error error;
-};
-
-struct tour {
-    struct store *store;
-    store_visitor *visit;
-    void *context;
-    bool wanted;
-};
-
-static void prepare_run(void *item)
+/* Returns whether to go on. */
+static bool visit_run(struct store *store, const struct store_selection *selection,
+                      const struct run_rows *rows, store_visitor *visit, void *context)
 {
-    struct pending_run *pending = item;
-    const struct store_selection *selection = pending->selection;
-    struct stored_run *run = &pending->run;
-    run->origin = pending->rows.fields[RUN_ORIGIN];
-    if (pending->error.code ||
-        !rows_unpack_portable(&pending->rows, &run->report, &pending->error)) {
-        name_run(&pending->rows, &pending->error);
-        run->damage = pending->error.message;
-    } else if (selection->render) {
-        run->rendered = selection->render(&run->report);
+    struct stored_run run = {.origin = rows->fields[RUN_ORIGIN]};
+    struct error damage = {0};
+    if (store->salvaged && !rows->adapter_count)
+        error_set(&damage, ERROR_STORAGE, "its adapters are lost");
+    if (damage.code || !rows_unpack_sound(rows, &run.report, &damage)) {
+        name_run(rows, &damage);
+        run.damage = damage.message;
+        report_finish(&run.report);
+        if (!selection->with_damaged)
+            fail_on_run(store, &damage);
     }
-    if (run->rendered || run->damage)
-        report_finish(&run->report);
-}
-
-static void visit_run(void *context, void *item)
-{
-    struct tour *tour = context;
-    struct pending_run *pending = item;
-    if (tour->wanted && pending->run.damage && !pending->selection->with_damaged)
-        fail_on_run(tour->store, &pending->error);
-    tour->wanted =
-        tour->wanted && database_ok(tour->store) && tour->visit(tour->context, &pending->run);
-    free(pending->run.rendered);
-    report_finish(&pending->run.report);
-    rows_finish(&pending->rows);
-    free(pending);
+    const bool wanted = database_ok(store) && visit(context, &run);
+    report_finish(&run.report);
+    return wanted;
 }
 
 bool store_each(struct store *store, const struct store_selection *selection, store_visitor *visit,
                 void *context, struct error *error)
 {
-    struct tour tour = {store, visit, context, .wanted = true};
-    struct relay *relay = relay_create(&(struct relay_params){prepare_run, visit_run, &tour});
     database_begin(store, STORE_READ);
     sqlite3_stmt *runs = database_query(
         store, selection->newest_first ? "runs_newest_first" : "runs_oldest_first", NULL);
-    while (tour.wanted && database_next_row(store, runs)) {
-        struct pending_run *pending = alloc_zeroed(1, sizeof *pending);
-        pending->selection = selection;
-        fetch_run(store, sqlite3_column_int64(runs, 0), &pending->rows);
-        if (store->salvaged && !pending->rows.adapter_count)
-            error_set(&pending->error, ERROR_STORAGE, "its adapters are lost");
-        relay_add(relay, pending, pending->rows.bytes);
+    for (bool wanted = true; wanted && database_next_row(store, runs);) {
+        struct run_rows rows = {0};
+        wanted = fetch_run(store, sqlite3_column_int64(runs, 0), &rows) &&
+                 visit_run(store, selection, &rows, visit, context);
+        rows_finish(&rows);
     }
-    relay_destroy(relay);
     return database_end(store, error);
 }

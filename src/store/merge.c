@@ -1,8 +1,8 @@
 #include "store/merge.h"
 
+#include "base/hash.h"
 #include "report/containment.h"
 #include "report/report_json.h"
-#include "store/outcome.h"
 
 #include <inttypes.h>
 
@@ -11,9 +11,18 @@ static const char *id_by_content(const struct report *report, struct arena *aren
 {
     struct json_writer json = {0};
     report_write(&json, report, NULL);
-    const char *id = arena_format(arena, "%.47s-%016" PRIx64, report->id, outcome_hash(json.text));
+    const char *id = arena_format(arena, "%.47s-%016" PRIx64, report->id, hash_text(json.text));
     json_writer_finish(&json);
     return id;
+}
+
+static size_t count_verdicts(const struct run_rows *rows)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rows->adapter_count; i++)
+        for (const char *next = rows->adapters[i].fields[ADAPTER_VERDICTS]; next && *next; next++)
+            count += *next == '\n';
+    return count;
 }
 
 static enum import_result judge(struct store *store, const struct run_rows *saved_rows,
@@ -21,12 +30,17 @@ static enum import_result judge(struct store *store, const struct run_rows *save
 {
     struct report saved = {0}, report = {0};
     struct error ignored;
-    const bool is_sound = rows_unpack_portable(saved_rows, &saved, &ignored);
+    const bool is_sound = rows_unpack_sound(saved_rows, &saved, &ignored);
     unpack_run(store, rows, &report);
-    const enum import_result result =
-        !database_ok(store) || (is_sound && report_contains(&saved, &report)) ? IMPORT_KNOWN
-        : !is_sound || report_contains(&report, &saved)                       ? IMPORT_COMPLETED
-                                                                              : IMPORT_RENAMED;
+    /* The same report counts for more once its probes have become known. */
+    const bool counts_more = count_verdicts(rows) > count_verdicts(saved_rows);
+    enum import_result result = IMPORT_RENAMED;
+    if (!database_ok(store) || (is_sound && !counts_more && report_contains(&saved, &report)))
+        result = IMPORT_KNOWN;
+    else if (!is_sound || report_contains(&report, &saved))
+        result = IMPORT_COMPLETED;
+    else if (report_contains(&saved, &report))
+        result = IMPORT_KNOWN;
     if (result == IMPORT_RENAMED)
         rows->fields[RUN_ID] = id_by_content(&report, &rows->arena);
     report_finish(&saved);
@@ -34,12 +48,20 @@ static enum import_result judge(struct store *store, const struct run_rows *save
     return result;
 }
 
+/* The checksum covers the ID, which may have just changed. */
+static bool save_with_checksum(struct store *store, struct run_rows *rows)
+{
+    rows->fields[RUN_CHECKSUM] = rows_checksum(rows, &rows->arena);
+    return save_run(store, rows);
+}
+
 /* For a run whose ID is taken. IMPORT_RENAMED means that it has yet to be saved. */
 static enum import_result reconcile(struct store *store, struct run_rows *rows)
 {
     struct run_rows saved = {0};
     const int64_t run = database_find(store, "find_run", SQL_WITH(SQL_TEXT(rows->fields[RUN_ID])));
-    const bool differs = fetch_run(store, run, &saved) && !rows_are_same(&saved, rows);
+    const bool differs = fetch_run(store, run, &saved) &&
+                         !(rows_are_same(&saved, rows) && rows_fit_checksum(&saved));
     const enum import_result result = differs ? judge(store, &saved, rows) : IMPORT_KNOWN;
     rows_finish(&saved);
     if (result == IMPORT_COMPLETED) {
@@ -52,7 +74,7 @@ static enum import_result reconcile(struct store *store, struct run_rows *rows)
 enum import_result merge_run(struct store *store, struct run_rows *rows)
 {
     enum import_result result = IMPORT_ADDED;
-    while (!save_run(store, rows) && (result = reconcile(store, rows)) == IMPORT_RENAMED)
+    while (!save_with_checksum(store, rows) && (result = reconcile(store, rows)) == IMPORT_RENAMED)
         continue;
     return result;
 }

@@ -5,8 +5,10 @@
 #include "store/frozen.h"
 #include "store/functions.h"
 #include "store/location.h"
+#include "store/runs.h"
 #include "store/salvage.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
@@ -33,12 +35,12 @@ static void execute(struct store *store, const char *sql)
 }
 
 /* A URI, so that a name such as ":memory:" or "file:x" is a file like any other. */
-static const char *file_uri(struct store *store, const char *query)
+static const char *file_uri(struct store *store, const char *path, const char *query)
 {
-    const char *uri = store->path[0] == '/' ? "file://" : "file:";
-    if (store->path[0] == ':')
+    const char *uri = path[0] == '/' ? "file://" : "file:";
+    if (path[0] == ':')
         uri = "file:./";
-    for (const char *rest = store->path; *rest;) {
+    for (const char *rest = path; *rest;) {
         const size_t plain = strcspn(rest, "%?#");
         uri = plain ? arena_format(&store->arena, "%s%.*s", uri, (int)plain, rest)
                     : arena_format(&store->arena, "%s%%%02x", uri, (unsigned char)*rest);
@@ -113,6 +115,12 @@ static int inspect(struct store *store)
     return version;
 }
 
+static void give_checksums(struct store *store)
+{
+    for (int64_t run = 0; (run = database_find(store, "run_after", SQL_WITH(SQL_INTEGER(run))));)
+        give_checksum(store, run);
+}
+
 static void migrate(struct store *store)
 {
     functions_register(store);
@@ -123,6 +131,9 @@ static void migrate(struct store *store)
         execute(store,
                 arena_format(&store->arena, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                              APPLICATION_ID, version + 1));
+        /* A private copy is gone before its checksums could be of use. */
+        if (version == 1 && store->mode == STORE_WRITE)
+            give_checksums(store);
     }
     struct error failure;
     if (!database_end(store, &failure))
@@ -145,11 +156,40 @@ static void choose_journal(struct store *store)
     database_check(store, status);
 }
 
+/* Makes a new database under another name and then links it into place, so that a process that is
+ * killed leaves none half made. Where this fails, the caller goes on to make it in place. */
+static void create_whole(struct store *store)
+{
+    struct arena *arena = &store->arena;
+    const char *path = store->path;
+    /* SQLite discards the journal of a deleted database only when it finds an empty file. */
+    if (check_access(path, F_OK) != UV_ENOENT || file_size(arena_format(arena, "%s-wal", path)) ||
+        file_size(arena_format(arena, "%s-journal", path)))
+        return;
+    uint64_t suffix;
+    sqlite3_randomness(sizeof suffix, &suffix);
+    const char *draft = arena_format(arena, "%s-new-%016" PRIx64, path, suffix);
+    connect_to(store, file_uri(store, draft, "mode=rwc"));
+    execute(store, "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY");
+    if (database_ok(store))
+        migrate(store);
+    database_disconnect(store);
+    uv_fs_t request;
+    if (database_ok(store)) {
+        uv_fs_link(NULL, &request, draft, path, NULL);
+        uv_fs_req_cleanup(&request);
+    }
+    uv_fs_unlink(NULL, &request, draft, NULL);
+    uv_fs_req_cleanup(&request);
+    store->failure.code = ERROR_NONE;
+}
+
 static void open_to_write(struct store *store)
 {
     if (!location_create(store->path, &store->failure))
         return;
-    connect_to(store, file_uri(store, "mode=rwc"));
+    create_whole(store);
+    connect_to(store, file_uri(store, store->path, "mode=rwc"));
     if (database_ok(store) && sqlite3_db_readonly(store->connection, "main"))
         database_check(store, SQLITE_READONLY);
     const int version = inspect(store);
@@ -182,7 +222,7 @@ static void copy_aside(struct store *store)
 static void connect_frozen(struct store *store)
 {
     store->failure.code = ERROR_NONE;
-    connect_to(store, file_uri(store, "mode=ro&immutable=1"));
+    connect_to(store, file_uri(store, store->path, "mode=ro&immutable=1"));
     frozen_watch(store);
 }
 
@@ -195,10 +235,30 @@ static void refuse_absent(struct store *store, bool has_file)
               store->path, has_file ? ", only an empty file" : "");
 }
 
+/* Leaves an older file as it is, unless it has results to mend and is too large to copy for each
+ * reading. `writable` is what check_access() gave. */
+static void read_as_latest(struct store *store, int version, int writable)
+{
+    enum { MOST_COPIED_BYTES = 4 << 20 };
+    if (version == 1 && !database_find(store, "needs_mending", NULL)) {
+        execute(store, "PRAGMA temp_store = MEMORY");
+        database_change(store, "read_schema_1_as_2", NULL);
+    } else if (writable == 0 && store->mode != STORE_SALVAGE &&
+               !sqlite3_db_readonly(store->connection, "main") &&
+               file_size(store->path) > MOST_COPIED_BYTES) {
+        store->mode = STORE_WRITE;
+        open_to_write(store);
+    } else {
+        if (writable != UV_ENOENT)
+            copy_aside(store);
+        migrate(store);
+    }
+}
+
 static void open_to_read(struct store *store, bool must_exist)
 {
     const int writable = check_access(store->path, W_OK);
-    connect_to(store, writable == UV_ENOENT ? ":memory:" : file_uri(store, "mode=rw"));
+    connect_to(store, writable == UV_ENOENT ? ":memory:" : file_uri(store, store->path, "mode=rw"));
     /* A reader of a WAL database makes files beside it. Without the right to write, it either
      * cannot, or leaves some that lock the owner out; and with no journal, the file is whole. */
     const bool may_freeze = writable != UV_ENOENT && frozen_is_needed(store) && !has_journal(store);
@@ -214,11 +274,8 @@ static void open_to_read(struct store *store, bool must_exist)
     }
     if (database_ok(store) && version == 0 && (must_exist || location_is_cut_off(store->path)))
         refuse_absent(store, writable != UV_ENOENT);
-    if (database_ok(store) && version < LATEST_VERSION) {
-        if (writable != UV_ENOENT)
-            copy_aside(store);
-        migrate(store);
-    }
+    if (database_ok(store) && version < LATEST_VERSION)
+        read_as_latest(store, version, writable);
 }
 
 /* Moves to a private database that holds whatever can still be read of the runs. */
@@ -226,7 +283,7 @@ static void open_to_salvage(struct store *store)
 {
     store->failure.code = ERROR_NONE;
     store->salvaged = true;
-    connect_to(store, file_uri(store, "mode=ro"));
+    connect_to(store, file_uri(store, store->path, "mode=ro"));
     /* SQLite then passes over the parts of a schema that it cannot parse. */
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, NULL);
     /* Ownership is told by the header alone, since the schema may be what is damaged. */
@@ -249,6 +306,7 @@ static void open_to_salvage(struct store *store)
 struct store *store_open(const char *path, enum store_mode mode, struct error *error)
 {
     struct store *store = alloc_zeroed(1, sizeof *store);
+    store->mode = mode;
     store->path = store_path(path, &store->arena, &store->failure);
     /* SQLite takes a file of one byte for an empty one, and would write over it. */
     if (store->path && file_size(store->path) == 1)

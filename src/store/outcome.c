@@ -15,22 +15,13 @@ const char *outcome_format(const struct report_adapter *adapter, struct arena *a
     char *text = arena_alloc(arena, size, 1);
     for (size_t i = 0; i < adapter->trait_count; i++) {
         const struct trait *trait = &adapter->traits[i];
-        if (trait->status != TRAIT_MEASURED)
+        if (trait->status != TRAIT_MEASURED && !trait->uncounted)
             length += (size_t)snprintf(text + length, size - length, "%s %s %s %u\n", trait->name,
                                        trait_status_names[trait->status],
                                        trait->failure ? failure_names[trait->failure] : "-",
                                        trait->probe_version);
     }
     return text;
-}
-
-/* FNV-1a */
-uint64_t outcome_hash(const char *text)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    return hash;
 }
 
 static const char *take_word(char **rest)

@@ -4,7 +4,6 @@
 #include "report/report.h"
 
 const char *outcome_format(const struct report_adapter *adapter, struct arena *arena);
-uint64_t outcome_hash(const char *text);
 
 /* Gives an adapter that has no traits those of the text. False where it is malformed. */
 MUST_CHECK bool outcome_parse(const char *text, struct report_adapter *adapter,

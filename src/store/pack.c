@@ -1,9 +1,11 @@
 #include "store/rows.h"
 
+#include "base/hash.h"
 #include "report/names.h"
 #include "report/report_json.h"
 #include "store/outcome.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 const char *rows_keep(struct run_rows *rows, const char *text)
@@ -51,6 +53,34 @@ bool rows_are_same(const struct run_rows *one, const struct run_rows *other)
                same_texts(left->results, right->results, left->result_count);
     }
     return same;
+}
+
+/* The bytes that stand for null and for the end of a text are never in UTF-8. */
+static uint64_t hash_texts(uint64_t hash, const char *const *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = hash_more(hash_more(hash, texts[i] ? texts[i] : "\xfe"), "\xff");
+    return hash;
+}
+
+const char *rows_checksum(const struct run_rows *rows, struct arena *arena)
+{
+    uint64_t hash = hash_texts(hash_text(""), rows->fields, RUN_CHECKSUM);
+    for (size_t i = 0; i < rows->adapter_count; i++) {
+        const struct adapter_rows *adapter = &rows->adapters[i];
+        hash = hash_texts(hash, adapter->fields, ADAPTER_VERDICTS);
+        hash = hash_texts(hash, adapter->results, adapter->result_count);
+    }
+    return arena_format(arena, "%016" PRIx64, hash);
+}
+
+bool rows_fit_checksum(const struct run_rows *rows)
+{
+    struct arena arena = {0};
+    const char *saved = rows->fields[RUN_CHECKSUM];
+    const bool fits = !saved || strcmp(saved, rows_checksum(rows, &arena)) == 0;
+    arena_finish(&arena);
+    return fits;
 }
 
 /* Leaves the writer ready for the next. */

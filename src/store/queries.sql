@@ -7,6 +7,17 @@ FROM pragma_application_id, pragma_user_version;
 -- name: application
 PRAGMA application_id;
 
+-- name: needs_mending
+-- Whether the migration to schema 2 might change a result.
+SELECT EXISTS (SELECT 1 FROM outcomes CROSS JOIN adapters ON outcome = outcomes.id
+               CROSS JOIN results ON adapter = adapters.id
+               WHERE instr(verdicts, ' error hang ')
+               AND instr(traits, '"reason":"the machine went down when '))
+    OR EXISTS (SELECT 1 FROM parcels WHERE state = 'waiting' AND instr(payload, '"failure":"hang"'));
+
+-- name: read_schema_1_as_2
+CREATE TEMP VIEW runs AS SELECT *, NULL AS checksum FROM main.runs;
+
 -- name: definition
 SELECT sql FROM sqlite_master WHERE name = ?;
 
@@ -100,8 +111,9 @@ JOIN crowd_entries ON crowd_entries.id = entry JOIN snapshots ON snapshots.id = 
 WHERE entry = ?;
 
 -- name: add_run
-INSERT INTO runs (report_id, started_at, tool_version, level, seed, complete, families, label, origin)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO runs (report_id, started_at, tool_version, level, seed, complete, families, label, origin,
+                  checksum)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (report_id) DO NOTHING;
 
 -- name: find_run
@@ -109,6 +121,12 @@ SELECT id FROM runs WHERE report_id = ?;
 
 -- name: mark_complete
 UPDATE runs SET complete = 1 WHERE id = ?;
+
+-- name: set_checksum
+UPDATE runs SET checksum = ?1 WHERE id = ?2 AND checksum IS NOT ?1;
+
+-- name: run_after
+SELECT min(id) FROM runs WHERE id > ?;
 
 -- name: find_identity
 SELECT id FROM identities WHERE json = ?;
@@ -184,13 +202,17 @@ WHERE name COLLATE NOCASE BETWEEN ?1 AND ?2;
 SELECT outcome, family, imported, runs, 'quick', 0
 FROM family_evidence WHERE vendor_id = ? ORDER BY family, outcome;
 
--- name: alterations
-WITH altered AS (SELECT DISTINCT identity, altered_by FROM adapters WHERE altered_by IS NOT NULL)
-SELECT json, altered_by FROM altered CROSS JOIN identities ON identities.id = identity
-UNION ALL
-SELECT json, NULL FROM identities
-WHERE name COLLATE NOCASE IN (SELECT name FROM altered CROSS JOIN identities ON id = identity)
-AND EXISTS (SELECT 1 FROM evidence WHERE identity = identities.id);
+-- In the next two, the runs of an identity are read only if none of them counts.
+
+-- name: alterations_by_ids
+SELECT DISTINCT json, altered_by FROM identities LEFT JOIN adapters ON adapters.identity = CASE
+    WHEN NOT EXISTS (SELECT 1 FROM evidence WHERE identity = identities.id) THEN identities.id END
+WHERE vendor_id = ? AND coalesce(device_id, 0) = ?;
+
+-- name: alterations_by_name
+SELECT DISTINCT json, altered_by FROM identities LEFT JOIN adapters ON adapters.identity = CASE
+    WHEN NOT EXISTS (SELECT 1 FROM evidence WHERE identity = identities.id) THEN identities.id END
+WHERE name COLLATE NOCASE BETWEEN ? AND ?;
 
 -- name: verdicts
 SELECT char(10) || discounted(verdicts, ?1 < 0) FROM outcomes WHERE id = abs(?1);
@@ -210,7 +232,7 @@ SELECT (SELECT min(first_run_at) FROM spans), run, position FROM adapters WHERE 
     ORDER BY started_at DESC, adapter DESC LIMIT 1);
 
 -- name: run
-SELECT report_id, started_at, tool_version, level, seed, complete, families, label, origin
+SELECT report_id, started_at, tool_version, level, seed, complete, families, label, origin, checksum
 FROM runs WHERE id = ?;
 
 -- name: adapters_of_run

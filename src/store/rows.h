@@ -1,5 +1,4 @@
-/* A run as the text that the database holds. Turning reports into this and back is most of the work
- * of saving and loading, and needs no database, so any thread may do it. */
+/* A run as the text that the database holds. */
 #pragma once
 
 #include "store/store.h"
@@ -15,6 +14,7 @@ enum run_field {
     RUN_FAMILIES,
     RUN_LABEL,
     RUN_ORIGIN,
+    RUN_CHECKSUM, /* of a run that was sound when it was saved; null where that is not known */
     RUN_FIELD_COUNT,
 };
 
@@ -54,6 +54,13 @@ void rows_finish(struct run_rows *rows);
 /* Whether they say the same in the same words, whatever their origins. */
 bool rows_are_same(const struct run_rows *one, const struct run_rows *other);
 
+/* Covers all that is loaded of a run but its verdicts, which runs share and which have their own.
+ */
+const char *rows_checksum(const struct run_rows *rows, struct arena *arena);
+
+/* True too where they have none. */
+bool rows_fit_checksum(const struct run_rows *rows);
+
 void rows_pack(struct run_rows *rows, const struct report *report, const char *origin);
 const struct adapter_rows *rows_pack_adapter(struct run_rows *rows, const struct report *report,
                                              size_t index);
@@ -69,10 +76,10 @@ const char *rows_pick_traits(const char *traits, const char *const *names, size_
 MUST_CHECK bool rows_unpack(const struct run_rows *rows, struct report *report,
                             struct error *error);
 
-/* The same for all the rows of a run, where it also fails if a result has been lost. */
+/* The same for all the rows of a run, where it also fails if any has been lost or changed. */
 MUST_CHECK bool rows_unpack_whole(const struct run_rows *rows, struct report *report,
                                   struct error *error);
 
 /* The same, and fails too unless an export of the run would import again. */
-MUST_CHECK bool rows_unpack_portable(const struct run_rows *rows, struct report *report,
-                                     struct error *error);
+MUST_CHECK bool rows_unpack_sound(const struct run_rows *rows, struct report *report,
+                                  struct error *error);

@@ -7,6 +7,9 @@
 /* False, with nothing saved, where a run has that ID. */
 bool save_run(struct store *store, const struct run_rows *rows);
 
+/* Leaves a run that is already damaged without one, so that the damage still shows. */
+void give_checksum(struct store *store, int64_t run);
+
 /* Fills zeroed rows. Returns database_ok(). */
 bool fetch_run(struct store *store, int64_t run, struct run_rows *rows);
 

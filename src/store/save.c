@@ -1,5 +1,6 @@
 #include "store/runs.h"
 
+#include "base/hash.h"
 #include "store/outcome.h"
 
 static int64_t save_identity(struct store *store, const char *const *fields)
@@ -17,7 +18,7 @@ static int64_t save_identity(struct store *store, const char *const *fields)
 static int64_t save_outcome(struct store *store, const char *verdicts)
 {
     const struct parameter *row =
-        SQL_WITH(SQL_INTEGER(outcome_hash(verdicts) >> 1), SQL_TEXT(verdicts));
+        SQL_WITH(SQL_INTEGER(hash_text(verdicts) >> 1), SQL_TEXT(verdicts));
     const int64_t id = database_find(store, "find_outcome", row);
     return id ? id : database_change(store, "add_outcome", row);
 }
@@ -53,6 +54,17 @@ bool save_run(struct store *store, const struct run_rows *rows)
     return run != 0;
 }
 
+void give_checksum(struct store *store, int64_t run)
+{
+    struct run_rows rows = {0};
+    struct report report = {0};
+    if (fetch_run(store, run, &rows) && rows_unpack_sound(&rows, &report, &(struct error){0}))
+        database_change(store, "set_checksum",
+                        SQL_WITH(SQL_TEXT(rows_checksum(&rows, &rows.arena)), SQL_INTEGER(run)));
+    report_finish(&report);
+    rows_finish(&rows);
+}
+
 bool store_add_report(struct store *store, const struct report *report, const char *origin,
                       struct error *error)
 {
@@ -72,6 +84,7 @@ static int64_t resume(struct store *store, const struct report *report)
     if (!run && database_ok(store))
         error_set(&store->failure, ERROR_STORAGE, "run %s is no longer in the database %s",
                   report->id, store->path);
+    database_change(store, "set_checksum", SQL_WITH(SQL_TEXT(NULL), SQL_INTEGER(run)));
     return run;
 }
 
@@ -104,5 +117,6 @@ bool store_mark_complete(struct store *store, const struct report *report, struc
 {
     const int64_t run = resume(store, report);
     database_change(store, "mark_complete", SQL_WITH(SQL_INTEGER(run)));
+    give_checksum(store, run);
     return database_end(store, error);
 }

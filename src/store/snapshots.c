@@ -1,8 +1,8 @@
 #include "store/snapshots.h"
 
+#include "base/hash.h"
 #include "report/report_json.h"
 #include "store/database.h"
-#include "store/outcome.h"
 
 static void read_pin(struct store *store, const char *repository, struct pin *pin,
                      struct arena *arena)
@@ -66,11 +66,11 @@ void snapshots_add_entry(struct store *store, int64_t snapshot, const struct ide
     const uint32_t device = identity->device_id.known ? identity->device_id.value : 0;
     int64_t shared = database_find(
         store, "find_crowd_summary",
-        SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(outcome_hash(summary)), SQL_TEXT(summary)));
+        SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(hash_text(summary)), SQL_TEXT(summary)));
     if (!shared)
         shared = database_change(
             store, "add_crowd_summary",
-            SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(outcome_hash(summary)), SQL_TEXT(summary)));
+            SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(hash_text(summary)), SQL_TEXT(summary)));
     const int64_t entry =
         database_change(store, "add_crowd_entry",
                         SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(vendor), SQL_INTEGER(device),

@@ -56,20 +56,17 @@ MUST_CHECK bool store_load(struct store *store, const char *id, struct report *r
 struct store_selection {
     bool newest_first;
     bool with_damaged; /* visit damaged runs too; otherwise the first is a failure */
-    /* Optional, and on any thread. Gives text for free(), or null to leave the run as it is. */
-    char *(*render)(const struct report *report);
 };
 
 struct stored_run {
-    struct report report; /* empty where it was rendered or is damaged */
+    struct report report; /* empty where it is damaged */
     const char *damage;   /* a message that names the run; null for one that would import again */
     const char *origin;
-    char *rendered;
 };
 
 /* The run lasts only for the call. Returning false ends the visit early, without an error. */
 typedef bool store_visitor(void *context, const struct stored_run *run);
 
-/* Visits runs by their start time, as they were when the call began, holding a few at a time. */
+/* Visits runs by their start time, as they were when the call began, holding one at a time. */
 MUST_CHECK bool store_each(struct store *store, const struct store_selection *selection,
                            store_visitor *visit, void *context, struct error *error);

@@ -134,20 +134,25 @@ bool rows_unpack(const struct run_rows *rows, struct report *report, struct erro
     return ok;
 }
 
-/* The verdicts are stored apart from the results, and in the same order. */
-static bool has_verdicts(const struct report_adapter *adapter, const char *verdicts,
-                         struct error *error)
+/* The verdicts are stored apart from the results, and in the same order. A pass that is not among
+ * them does not count. */
+static bool match_verdicts(struct report_adapter *adapter, const char *verdicts,
+                           struct error *error)
 {
     struct arena arena = {0};
     struct report_adapter expected = {0};
     size_t found = 0;
-    if (!verdicts || !outcome_parse(verdicts, &expected, &arena))
-        expected.trait_count = 0;
-    for (size_t i = 0; i < adapter->trait_count && found < expected.trait_count; i++)
-        found += strcmp(adapter->traits[i].name, expected.traits[found].name) == 0 &&
-                 adapter->traits[i].probe_version == expected.traits[found].probe_version;
+    const bool known = verdicts && outcome_parse(verdicts, &expected, &arena);
+    for (size_t i = 0; known && i < adapter->trait_count; i++) {
+        struct trait *trait = &adapter->traits[i];
+        const bool is_next = found < expected.trait_count &&
+                             strcmp(trait->name, expected.traits[found].name) == 0 &&
+                             trait->probe_version == expected.traits[found].probe_version;
+        trait->uncounted = !is_next && trait->status == TRAIT_HOLDS;
+        found += is_next;
+    }
     const bool ok =
-        found == expected.trait_count ||
+        !known || found == expected.trait_count ||
         FAIL(error, ERROR_STORAGE, "its result for %s is lost", expected.traits[found].name);
     arena_finish(&arena);
     return ok;
@@ -157,14 +162,18 @@ bool rows_unpack_whole(const struct run_rows *rows, struct report *report, struc
 {
     bool ok = rows_unpack(rows, report, error);
     for (size_t i = 0; ok && i < rows->adapter_count; i++)
-        ok = has_verdicts(&report->adapters[i], rows->adapters[i].fields[ADAPTER_VERDICTS], error);
-    return ok;
+        ok =
+            match_verdicts(&report->adapters[i], rows->adapters[i].fields[ADAPTER_VERDICTS], error);
+    return ok && (rows_fit_checksum(rows) ||
+                  FAIL(error, ERROR_STORAGE, "it no longer fits its checksum"));
 }
 
-bool rows_unpack_portable(const struct run_rows *rows, struct report *report, struct error *error)
+bool rows_unpack_sound(const struct run_rows *rows, struct report *report, struct error *error)
 {
     if (!rows_unpack_whole(rows, report, error))
         return false;
+    if (rows->fields[RUN_CHECKSUM])
+        return true;
     struct json_writer json = {0};
     struct report copy;
     report_write(&json, report, NULL);

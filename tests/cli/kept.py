@@ -7,7 +7,6 @@ import json
 import pathlib
 import re
 import socket
-import sqlite3
 import subprocess
 import tempfile
 import urllib.parse
@@ -49,22 +48,12 @@ def unpack(version, name, path):
     return path
 
 
-def as_first_version(text):
-    """The fixtures' made-up results claim probe version 1000, which gives no answer."""
-    return re.sub(r"\b1000\b", "1", text)
-
-
-def unpack_as_evidence(version, name, path):
-    """A database whose made-up results count."""
-    columns = {"traits.db": ["results.traits", "outcomes.verdicts", "crowd_summaries.summary",
-                             "crowd_details.json", "parcels.payload"],
-               "repository.db": ["outcomes.verdicts", "outcomes.measured"]}[name]
-    with contextlib.closing(sqlite3.connect(unpack(version, name, path))) as database, database:
-        database.create_function("as_first_version", 1, as_first_version)
-        for table, column in (each.split(".") for each in columns):
-            database.execute(f"UPDATE {table} SET {column} = as_first_version({column}) "
-                             f"WHERE {column} IS NOT NULL")
-    return path
+def hash_verdicts(text):
+    """As a client's database holds it beside them."""
+    digest = 0xcbf29ce484222325
+    for byte in text.encode():
+        digest = (digest ^ byte) * 0x100000001b3 % 2**64
+    return digest >> 1
 
 
 def give_key(gputraits):

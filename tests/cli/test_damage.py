@@ -58,7 +58,10 @@ def test_the_sound_runs_are_exported_and_the_old_file_stays(gputraits, backup, t
     "DELETE FROM results WHERE id = 2",
     "UPDATE adapters SET description = substr(description, 2) WHERE id = 2",
     "UPDATE runs SET level = 'standart' WHERE id = 2",
-], ids=range(5))
+    "UPDATE results SET traits = replace(traits, 'of second', 'of sekond') WHERE id = 2",
+    "UPDATE runs SET seed = seed + 1 WHERE id = 2",
+    "UPDATE runs SET checksum = '0' WHERE id = 2",
+], ids=range(8))
 @pytest.mark.parametrize("remedy", ["forget", "import"])
 def test_a_damaged_run_is_found_and_removed_or_mended(gputraits, backup, sql, remedy):
     execute(gputraits, sql)
@@ -114,7 +117,7 @@ def test_any_flipped_byte_leaves_an_export_that_imports(gputraits, backup, tmp_p
         assert result.returncode in (0, 6), offset
         if result.stdout:
             count = len(ids(result.stdout))
-            assert count == len(RUNS) or result.returncode == 6, offset
+            assert result.stdout == backup.read_text() or result.returncode == 6, offset
             other = Gputraits(tmp_path)
             other.db = tmp_path / "restored.db"
             assert other.run("import", "-", stdin=result.stdout).stdout.startswith(f"{count} run")

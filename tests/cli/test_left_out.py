@@ -70,13 +70,10 @@ def write_as_0_2_0(gputraits, runs):
         for run_id, traits in runs.items():
             verdicts = "".join(f"{name} {trait['status']} {trait.get('failure', '-')} 1\n"
                                for name, trait in traits.items())
-            digest = 0xcbf29ce484222325
-            for byte in verdicts.encode():
-                digest = (digest ^ byte) * 0x100000001b3 % 2**64
             run = add("runs", report_id=run_id, started_at="2027-01-02T07:00:00Z", level="standard",
                       tool_version="0.2.0", seed=1, complete=1, origin="farm")
             adapter = add("adapters", run=run, position=0, identity=known,
-                          outcome=add("outcomes", hash=digest >> 1, verdicts=verdicts),
+                          outcome=add("outcomes", hash=kept.hash_verdicts(verdicts), verdicts=verdicts),
                           description=text({"identity": identity}))
             for name, trait in traits.items():
                 add("results", adapter=adapter, traits=text({name: trait}))
@@ -108,3 +105,26 @@ def test_a_stored_power_cut_stops_counting(gputraits, state):
     queued = gputraits.run("submit", "--dry-run", "--to", "http://127.0.0.1:9").stdout.splitlines()
     assert [json.loads(line)["id"] for line in queued if '"hang"' in line] == ["hung"]
     assert gputraits.db.read_bytes() == before
+
+
+@pytest.mark.parametrize("result, upgraded", [(HANG, False), (POWER_CUT, True)])
+def test_a_reader_upgrades_a_large_file_only_to_mend_it(gputraits, result, upgraded):
+    write_as_0_2_0(gputraits, {"large": {"progress.obe": result,
+                                         "future.a": {**HANG, "reason": "x" * (5 << 20)}}})
+    with contextlib.closing(sqlite3.connect(gputraits.db)) as db, db:
+        db.execute("DELETE FROM parcels")
+    before = gputraits.db.read_bytes()
+    asked = ("--name", "Model Z", "--driver", "acme", "--driver-info", "2.0", "--os", "linux")
+    assert answer(gputraits, "progress.obe", *asked) == ("unknown" if upgraded else "no")
+    assert (gputraits.db.read_bytes() != before) == upgraded
+
+
+def test_the_upgrade_gives_checksums_to_the_sound_runs_alone(gputraits):
+    write_as_0_2_0(gputraits, {"sound": {"progress.obe": HANG}, "broken": {"future.a": HANG}})
+    with contextlib.closing(sqlite3.connect(gputraits.db)) as db:
+        db.executescript("UPDATE results SET traits = '{}' WHERE instr(traits, 'future.a')")
+        store(gputraits, report())
+        assert db.execute("SELECT report_id FROM runs WHERE checksum IS NULL AND complete"
+                          ).fetchall() == [("broken",)]
+        db.executescript("UPDATE runs SET seed = 2 WHERE report_id = 'sound'")
+    assert "run sound is damaged" in gputraits.run("export", "--all", status=6).stderr

@@ -21,6 +21,7 @@ TRAITS = {"future.first": SWEPT, "future.next": SWEPT, "future.fault": VIOLATED,
 def change(gputraits, sql):
     with contextlib.closing(sqlite3.connect(gputraits.db)) as connection, connection:
         connection.execute(sql)
+        connection.execute("UPDATE runs SET checksum = NULL")
 
 
 @pytest.fixture

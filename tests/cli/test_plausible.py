@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import re
 import sqlite3
 
 import pytest
 
+import kept
 from harness import probe_versions
 from made_reports import HOLDS, VIOLATED, report, store
 from mock_repository import Signer
@@ -62,18 +64,37 @@ def test_a_model_does_not_hold_over_a_weaker_one(gputraits):
 
 
 @pytest.mark.parametrize("later", [False, True], ids=["missing", "future"])
-@pytest.mark.parametrize("result", [HOLDS, VIOLATED], ids=["holds", "violated"])
-def test_an_unknown_probe_version_is_kept_and_gives_no_answer(gputraits, result, later):
+@pytest.mark.parametrize("result, answer", [(HOLDS, "unknown"), (VIOLATED, "no")])
+def test_of_an_unknown_probe_only_a_violation_counts(gputraits, tmp_path, result, answer, later):
     made = report({"subgroup.operations": result})
     trait = made["adapters"][0]["traits"]["subgroup.operations"]
     del trait["probe_version"]
     if later:
         trait["probe_version"] = probe_versions()["subgroup"] + 1
+    backup = json.dumps(made)
+    for name in ("first.db", "restored.db"):
+        gputraits.db = tmp_path / name
+        said = gputraits.run("import", "-", stdin=backup).stderr
+        assert ("do not count" in said) == (result == HOLDS)
+        assert ask(gputraits) == {"unknown": UNKNOWN, "no": NO}[answer]
+        assert ask(gputraits, "progress.obe") == YES
+        backup = gputraits.run("export", "--all").stdout
+        (adapter,) = json.loads(backup)[0]["adapters"]
+        assert trait.items() <= adapter["traits"]["subgroup.operations"].items()
+        assert adapter["advice"]["subgroup_operations"]["answer"] == answer
+
+
+def test_importing_again_counts_a_pass_whose_probe_has_become_known(gputraits):
+    made = report()
     store(gputraits, made)
+    with contextlib.closing(sqlite3.connect(gputraits.db)) as connection, connection:
+        (verdicts,) = connection.execute("SELECT verdicts FROM outcomes").fetchone()
+        fewer = re.sub(r"subgroup\.operations .*\n", "", verdicts)
+        connection.execute("UPDATE outcomes SET verdicts = ?, hash = ?",
+                           (fewer, kept.hash_verdicts(fewer)))
     assert ask(gputraits) == UNKNOWN
-    (adapter,) = json.loads(gputraits.run("export").stdout)["adapters"]
-    assert trait.items() <= adapter["traits"]["subgroup.operations"].items()
-    assert adapter["advice"]["subgroup_operations"]["answer"] == "unknown"
+    assert "1 completed" in gputraits.run("import", "-", stdin=json.dumps(made)).stdout
+    assert ask(gputraits) == YES
 
 
 def test_a_run_from_the_future_hides_nothing_and_gives_no_yes(gputraits):
@@ -96,7 +117,9 @@ def test_such_a_run_that_is_already_stored(gputraits, tmp_path, script):
     store(gputraits, report({"subgroup.zzz": VIOLATED}))
     assert ask(gputraits) == YES
     with contextlib.closing(sqlite3.connect(gputraits.db)) as connection:
-        connection.executescript(script)
+        connection.create_function("hash_verdicts", 1, kept.hash_verdicts)
+        connection.executescript(f"""{script}; UPDATE runs SET checksum = NULL;
+                                     UPDATE outcomes SET hash = hash_verdicts(verdicts)""")
     assert ask(gputraits) == UNKNOWN
     backup = gputraits.run("export", "--all").stdout
     assert json.loads(backup)[0]["adapters"][0]["advice"]["subgroup_operations"]["answer"] != "yes"

@@ -12,17 +12,8 @@ pytestmark = [pytest.mark.sanitize, pytest.mark.parametrize("version", kept.VERS
 
 
 @pytest.fixture
-def as_released(version, tmp_path):
+def expected(version, tmp_path):
     return json.loads(kept.unpack(version, "expected.json", tmp_path / "expected.json").read_text())
-
-
-@pytest.fixture
-def expected(as_released):
-    """Signed bodies stay as they were."""
-    changed = json.loads(kept.as_first_version(json.dumps(as_released)))
-    changed["sent"] = as_released["sent"]
-    changed["server"]["reports"] = as_released["server"]["reports"]
-    return changed
 
 
 def assert_keeps(old, new, where="."):
@@ -47,15 +38,9 @@ def test_the_report(version, gputraits):
     assert_keeps(old, json.loads(gputraits.run("export").stdout))
 
 
-def test_the_clients_runs_are_whole(version, as_released, gputraits):
-    kept.unpack(version, "traits.db", gputraits.db)
-    assert_keeps(as_released["client"]["export"],
-                 json.loads(gputraits.run("export", "--all").stdout))
-
-
 def test_the_clients_database(version, expected, gputraits, tmp_path):
     kept.give_key(gputraits)
-    before = kept.unpack_as_evidence(version, "traits.db", gputraits.db).read_bytes()
+    before = kept.unpack(version, "traits.db", gputraits.db).read_bytes()
     assert_keeps(expected["client"], kept.read_client(gputraits))
     assert gputraits.db.read_bytes() == before
 
@@ -67,8 +52,7 @@ def test_the_clients_database(version, expected, gputraits, tmp_path):
     with kept.serve(tmp_path / "stranger.db"):
         assert expected["server"]["key"] in gputraits.run("sync", "--from", kept.URL,
                                                           status=6).stderr
-    repository = kept.unpack_as_evidence(version, "repository.db", tmp_path / "repository.db")
-    with kept.serve(repository) as server:
+    with kept.serve(kept.unpack(version, "repository.db", tmp_path / "repository.db")) as server:
         results = server.metric("gputraits_results")
         gputraits.run("submit", "--to", kept.URL, "--yes")
         assert server.metric("gputraits_results") == results + 1
@@ -88,9 +72,8 @@ def assert_serves(db, expected):
 
 
 def test_the_servers_database_and_a_backup(version, expected, tmp_path):
-    repository = kept.unpack_as_evidence(version, "repository.db", tmp_path / "repository.db")
-    assert_serves(repository, expected)
-    backup = kept.unpack_as_evidence(version, "repository.db", tmp_path / "backup.db")
+    assert_serves(kept.unpack(version, "repository.db", tmp_path / "repository.db"), expected)
+    backup = kept.unpack(version, "repository.db", tmp_path / "backup.db")
     before = backup.read_bytes()
     operate(tmp_path / "restored.db", "restore", backup)
     assert backup.read_bytes() == before
@@ -100,6 +83,5 @@ def test_the_servers_database_and_a_backup(version, expected, tmp_path):
 def test_the_servers_database_in_postgres(version, expected, postgres, tmp_path):
     script = kept.unpack(version, "repository.sql", tmp_path / "repository.sql")
     db = postgres.new_database().rpartition("%3D")[0] + "%3Dkept"
-    postgres.execute(db, "DROP SCHEMA IF EXISTS kept CASCADE;\n"
-                     + kept.as_first_version(script.read_text()))
+    postgres.execute(db, "DROP SCHEMA IF EXISTS kept CASCADE;\n" + script.read_text())
     assert_serves(db, expected)

@@ -185,9 +185,8 @@ START_TEST(a_killed_writer_keeps_every_finished_result)
         ck_assert_uint_ge(finished, round % 2);
         error.code = ERROR_NONE;
         ck_assert_uint_ge(saved_traits(id), finished);
-        ck_assert_msg(error.code != ERROR_STORAGE ||
-                          (round == 0 && strstr(error.message, "no database")),
-                      "%s", error.message);
+        ck_assert_msg(error.code != ERROR_STORAGE || (round == 0 && access(path, F_OK) != 0), "%s",
+                      error.message);
     }
     ck_assert_int_eq(query_integer("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
 }

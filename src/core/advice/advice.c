@@ -69,26 +69,20 @@ const struct advice *advice_named(const char *name)
     return NULL;
 }
 
-/* Without a version, or with a later one, there is no telling what the probe tested. */
-static bool is_of_unknown_probe(const struct trait *trait)
-{
-    const struct family *family = catalogue_family_of(trait->name);
-    return family && (trait->probe_version == 0 || trait->probe_version > family->version);
-}
-
 bool advice_is_retired(const struct trait *trait)
 {
-    /* Such a probe's failure gives no answer, but still casts doubt on the driver version. */
-    if (is_of_unknown_probe(trait) && trait->status != TRAIT_VIOLATED &&
-        trait->status != TRAIT_ERROR)
-        return true;
     const struct family *family = catalogue_family_of(trait->name);
-    return family && trait->probe_version < family->oldest_trusted;
+    if (!family)
+        return false;
+    /* Without a version, there is no telling what a pass has shown. */
+    if (!trait->probe_version)
+        return trait->status == TRAIT_HOLDS;
+    return trait->uncounted || trait->probe_version < family->oldest_trusted;
 }
 
 enum answer advice_weigh(const struct trait *trait)
 {
-    if (!trait || advice_is_retired(trait) || is_of_unknown_probe(trait))
+    if (!trait || advice_is_retired(trait))
         return ANSWER_UNKNOWN;
     if (trait->status == TRAIT_VIOLATED || trait->failure == FAILURE_HANG ||
         trait->failure == FAILURE_DEVICE_LOST)

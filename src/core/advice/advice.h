@@ -23,7 +23,8 @@ const struct advice *advice_at(size_t index);
 /* Null if there is none of that name. */
 const struct advice *advice_named(const char *name);
 
-/* Whether a result is from a version of its probe that is no longer trusted. */
+/* Whether a result counts for nothing: it is from a version of its probe that is no longer trusted,
+ * or it is a pass that has no version or is marked as uncounted. */
 bool advice_is_retired(const struct trait *trait);
 
 /* What one trait says for the advice that needs it. Accepts null, for a trait that is missing. */

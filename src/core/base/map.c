@@ -1,6 +1,7 @@
 #include "base/map.h"
 
 #include "base/alloc.h"
+#include "base/hash.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -14,9 +15,7 @@ struct map_entry {
 /* The entry of a key, or the empty one where it would go. */
 static struct map_entry *seek(const struct map *map, const char *key)
 {
-    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
-    for (const char *next = key; *next; next++)
-        hash = (hash ^ (unsigned char)*next) * 0x100000001b3;
+    const uint64_t hash = hash_text(key);
     for (size_t i = (size_t)(hash ^ hash >> 32);; i++) {
         struct map_entry *entry = &map->entries[i & (map->capacity - 1)];
         if (!entry->key || strcmp(entry->key, key) == 0)

@@ -123,6 +123,21 @@ bool adapter_discount(struct report_adapter *adapter, bool every_pass)
     return changed;
 }
 
+bool report_mark_unknown_passes(struct report *report)
+{
+    bool found = false;
+    for (size_t i = 0; i < report->adapter_count; i++) {
+        for (size_t j = 0; j < report->adapters[i].trait_count; j++) {
+            struct trait *trait = &report->adapters[i].traits[j];
+            const struct family *family = catalogue_family_of(trait->name);
+            trait->uncounted = family && trait->status == TRAIT_HOLDS &&
+                               (!trait->probe_version || trait->probe_version > family->version);
+            found |= trait->uncounted;
+        }
+    }
+    return found;
+}
+
 void report_discount(struct report *report)
 {
     const bool misdated = !time_exists(report->started_at);

@@ -16,5 +16,9 @@ bool trait_is_implausible(const struct trait *trait, const struct report_adapter
 /* `every_pass` is for a run that is in doubt as a whole. Returns whether anything changed. */
 bool adapter_discount(struct report_adapter *adapter, bool every_pass);
 
+/* Marks as uncounted each pass whose probe version is missing, or later than this program's.
+ * Returns whether there was one. */
+bool report_mark_unknown_passes(struct report *report);
+
 /* A run with an impossible time loses its passes, and is dated at the start of 1970. */
 void report_discount(struct report *report);

@@ -52,6 +52,7 @@ struct trait {
     uint32_t probe_version;
     bool has_value; /* always, when measured */
     bool noisy;     /* the spread is too wide for the figure to be used; `reason` says so */
+    bool uncounted; /* a pass that was imported from a probe that this program did not know */
     uint64_t trials;
     double value;
     const char *unit;
