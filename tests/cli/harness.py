@@ -2,6 +2,7 @@
 
 import functools
 import json
+import logging
 import os
 import pathlib
 import random
@@ -122,7 +123,7 @@ class Gputraits:
         """The report of a run, checked against the schema."""
         selection = ["--only", only] if only else []
         seed = [] if "--seed" in options else ["--seed", random.getrandbits(32)]
-        print("probing with", *selection, *seed, *options)
+        logging.info("probing with %s", [*selection, *seed, *options])
         result = self.run("probe", "--json", "--level", level, *selection, *seed, *options,
                           drivers=drivers, **setting)
         return checked_report(result.stdout)

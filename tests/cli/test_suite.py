@@ -1,6 +1,7 @@
 """The suite hides neither a skip nor a probe that is often undecided."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -38,6 +39,11 @@ def test_a_skip_fails_only_in_ci(tmp_path, way):
     ("def test(): needs('vulkaninfo')", False)])
 def test_only_an_optional_source_excuses_a_skip(tmp_path, source, excused):
     assert passes(tmp_path, source, ci="true") == excused
+
+
+def test_ctest_skips_only_through_needs():
+    for suite in ROOT.glob("tests/*/CMakeLists.txt"):
+        assert not re.search(r"SKIP_RETURN_CODE|SKIP_REGULAR|\bDISABLED", suite.read_text()), suite
 
 
 @pytest.fixture
