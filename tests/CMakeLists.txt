@@ -1,12 +1,12 @@
-# Seconds that the longer tests take on an idle host. These start first, longest first, so that no
-# core waits at the end. Every other test belongs to the quick tier.
+# The tests that take four seconds or more on an idle host, with a rough time for each. They start
+# longest first, so that no core waits at the end. Every other test belongs to the quick tier.
 set(long_tests
-  cli.hangs=75 cli.faults=70 lint=60 cli.waiting_faults=40 cli.waiting=15 cli.slow_adapter=13
-  cli.shared_memory=12 cli.subgroup=12 cli.table=12 cli.tiling=11 cli.strict_driver=11
-  cli.server_client_floods=10 cli.server_strangers=10 cli.interruption=9 cli.journal=9
-  cli.server=8 cli.server_outages=8 cli.submit=7 cli.check_upgrade=6 cli.glsl_header=6
-  cli.local_size=6 cli.server_client_bench=6 cli.litmus_run=6 cli.memory_portability=5
-  cli.damage=5)
+  lint=60 cli.waiting_faults=40 cli.hangs=35 cli.faults=35 cli.strict_driver=18 cli.waiting=15
+  cli.table=14 cli.portability=14 cli.slow_adapter=13 cli.shared_memory=12 cli.subgroup=12
+  cli.tiling=11 cli.server_strangers=10 cli.interruption=9 cli.server=8 cli.server_outages=8
+  cli.submit=7 cli.server_client_floods=6 cli.check_upgrade=6 cli.glsl_header=6 cli.local_size=6
+  cli.server_client_bench=6 cli.litmus_run=6 cli.journal=5 cli.memory_portability=4 cli.damage=4
+  cli.published=4 cli.pages=4 cli.server_pages=4 cli.server_downloads=4)
 
 # gputraits_test(NAME [NEEDS SOURCE...] COMMAND ARGUMENT...)
 #

@@ -16,7 +16,7 @@ ATTEMPTS = 6
 
 # The share of undecided runs that sound probes may have beside another test. The suite makes only a
 # few dozen runs, so a share counts as high where this one would hardly ever give it by chance.
-TOLERATED_RATE = 0.25
+TOLERATED_RATE = 0.1
 FALSE_ALARM_CHANCE = 1e-4
 
 # For each run of this process, the names that it left undecided.
