@@ -45,11 +45,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson>=1.7.13)
-if(CMAKE_SYSTEM_NAME STREQUAL Linux) # See process_cores().
-  pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
-else()
-  pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.44)
-endif()
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

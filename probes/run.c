@@ -52,8 +52,9 @@ enum failure probe_run(const struct family *family, const struct probe_params *p
                               ? TEXT(&probe, "it needs the %s probe, which gave no result", missing)
                               : NULL));
     }
+    const bool cancelled = gpu_cancelled(probe.gpu);
     probe_finish(&probe);
-    return failure;
+    return cancelled ? FAILURE_NONE : failure;
 }
 
 static void discard(void *context, const struct trait *trait)

@@ -21,9 +21,9 @@ struct probe_params {
 
 /* Emits every trait that the family declares, once each, with its unit and version. They are
  * `skipped` if the first trait of a prerequisite is `error`, `skipped` or a figure that was not
- * measured; once the adapter fails, those that are left are `error`. Returns that failure. After
- * FAILURE_DEVICE_LOST the device must not be used again, nor closed; after any other it is ready
- * for the next family. */
+ * measured; once the adapter fails, those that are left are `error`. Returns that failure. Once the
+ * caller cancels they are `skipped`, which is no failure. Unless gpu_broken() or gpu_cancelled(),
+ * the device is then ready for the next family. */
 enum failure probe_run(const struct family *family, const struct probe_params *params);
 
 /* Starts compiling the kernels that probe_run() will ask for before its first submission. Nothing

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-libraries=(libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers libcjson-dev libsqlite3-dev
+libraries=(libvulkan-dev mesa-vulkan-drivers libcjson-dev libsqlite3-dev
     libuv1-dev libsodium-dev libcurl4-openssl-dev)
 
 # install_packages [NAME...]: installs what is missing of the product's Debian packages and these.

@@ -68,7 +68,7 @@ bool rig_calibrate(struct rig *rig, const struct launch *launch)
         if (!time_spins(rig, step))
             return false;
         if (on_cpu)
-            rig->checkpoint_ns /= gpu_host_cores();
+            rig->checkpoint_ns /= host_cores();
         if (!prove_giving_up(rig, *launch))
             return false;
     }

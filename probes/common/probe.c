@@ -12,6 +12,8 @@ void probe_init(struct probe *probe, const struct family *family, const struct p
 {
     const struct adapter *adapter = gpu_adapter(params->gpu);
     const bool on_cpu = adapter->identity.type == ADAPTER_CPU;
+    const double limit_ns = on_cpu ? CPU_SUBMISSION_LIMIT_NS : GPU_SUBMISSION_LIMIT_NS;
+    const double cap_ns = gpu_submission_cap_ns(params->gpu);
     *probe = (struct probe){
         .gpu = params->gpu,
         .limits = &adapter->advertised,
@@ -20,7 +22,7 @@ void probe_init(struct probe *probe, const struct family *family, const struct p
         .allow_device_loss = params->allow_device_loss,
         .on_cpu = on_cpu,
         .loop_limit = UINT32_MAX,
-        .submission_limit_ns = on_cpu ? CPU_SUBMISSION_LIMIT_NS : GPU_SUBMISSION_LIMIT_NS,
+        .submission_limit_ns = cap_ns > 0 ? MINIMUM(cap_ns, limit_ns) : limit_ns,
         .random = {params->seed},
         .family = family,
         .params = params,
@@ -49,7 +51,9 @@ void probe_emit(struct probe *probe, const char *name, struct trait trait)
     assert(!*emitted);
     *emitted = true;
 
-    if (gpu_failure(probe->gpu))
+    if (gpu_cancelled(probe->gpu))
+        trait = trait_skipped(gpu_failure_reason(probe->gpu));
+    else if (gpu_failure(probe->gpu))
         trait = (struct trait){.status = TRAIT_ERROR,
                                .failure = gpu_failure(probe->gpu),
                                .reason = gpu_failure_reason(probe->gpu)};

@@ -33,7 +33,7 @@ void rig_init(struct rig *rig, struct probe *probe, size_t data_words)
     if (probe->on_cpu) {
         rig->trial_budget = (struct budget){60 * MILLISECOND, 300 * MILLISECOND};
         rig->confirming_budget = (struct budget){200 * MILLISECOND, 1000 * MILLISECOND};
-        rig->stalls_needed = gpu_host_overloaded() ? 2 : 1;
+        rig->stalls_needed = host_overloaded() ? 2 : 1;
     }
     rig_linger_fully(rig);
 }

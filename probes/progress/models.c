@@ -100,7 +100,7 @@ static bool run_pass(struct search *search, struct engine *engine)
                 break;
             }
         }
-        if (search->deadline_ns > 0 && gpu_host_clock_ns() > search->deadline_ns)
+        if (search->deadline_ns > 0 && host_clock_ns() > search->deadline_ns)
             break;
     }
     return !gpu_failure(search->probe->gpu);
@@ -113,8 +113,8 @@ static const char *run_passes(struct search *search, struct engine *engines)
     for (int i = 0; i < MODEL_ENGINES; i++) {
         if (!engine_calibrate(&engines[i]))
             return engines[i].rig.doubt ? engines[i].rig.doubt : "";
-        search->deadline_ns = thorough ? gpu_host_clock_ns() + THOROUGH_NS / MODEL_ENGINES : 0;
-        while (run_pass(search, &engines[i]) && gpu_host_clock_ns() < search->deadline_ns)
+        search->deadline_ns = thorough ? host_clock_ns() + THOROUGH_NS / MODEL_ENGINES : 0;
+        while (run_pass(search, &engines[i]) && host_clock_ns() < search->deadline_ns)
             continue;
     }
     return search->control_fired

@@ -25,10 +25,10 @@ static bool take_sample(const struct stopwatch *watch, uint32_t dispatches,
                                                  .buffers = {watch->state},
                                                  GPU_PUSH(iterations)});
     const uint32_t *state = gpu_read(gpu, watch->state, 0, 1);
-    sample->started_ns = gpu_host_clock_ns();
+    sample->started_ns = host_clock_ns();
     if (!gpu_submit(gpu, &sample->time))
         return false;
-    sample->ended_ns = gpu_host_clock_ns();
+    sample->ended_ns = host_clock_ns();
     return probe_expect(watch->probe, *state, advance_by(GPU_SENTINEL, dispatches * iterations),
                         "the timed work's checksum");
 }
@@ -47,7 +47,8 @@ static struct trait compare_clocks(struct probe *probe)
     bool agreed = false;
     while (count < (agreed ? wanted : wanted_in_doubt)) {
         if (!agreed && count + 1 == wanted_in_doubt)
-            gpu_host_sleep(MINIMUM(2 * gpu_longest_submission_ns(probe->gpu), LONGEST_REST_NS));
+            gpu_sleep(probe->gpu,
+                      MINIMUM(2 * gpu_longest_submission_ns(probe->gpu), LONGEST_REST_NS));
         if (!take_sample(&watch, dispatches, &samples[count]))
             return (struct trait){0};
         const struct gpu_time *time = &samples[count++].time;

@@ -1,7 +1,7 @@
 #include "cli/check_cores.h"
 
 #include "compare/pairing.h"
-#include "system/process.h"
+#include "host/host.h"
 
 static bool ran_workgroups_together(const struct report_adapter *adapter,
                                     const struct expectations *expectations)
@@ -15,7 +15,7 @@ static bool ran_workgroups_together(const struct report_adapter *adapter,
 const char *check_lacks_cores(const struct report *baseline, struct report *report,
                               const struct expectations *expectations)
 {
-    if (process_cores() > 1)
+    if (host_cores() > 1)
         return NULL;
     const struct report_adapter **partners = pair_adapters(baseline, report, &report->arena);
     for (size_t i = 0; i < baseline->adapter_count; i++)

@@ -2,8 +2,8 @@
 #include "run/supervisor.h"
 
 #include "base/alloc.h"
+#include "host/host.h"
 #include "run/child.h"
-#include "system/process.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -72,7 +72,7 @@ static void on_tick(uv_timer_t *handle)
     uv_loadavg(load);
     const double elapsed = (double)(now_ms - supervisor->ticked_ms) / 1e3;
     const double relaying = MINIMUM(supervisor->relaying_seconds, elapsed);
-    children_tick(supervisor, deadline_charge(elapsed - relaying, load[0] / process_cores()));
+    children_tick(supervisor, deadline_charge(elapsed - relaying, load[0] / host_cores()));
     supervisor->relaying_seconds -= relaying;
     supervisor_pauses(supervisor);
     supervisor->ticked_ms = now_ms;

@@ -1,1 +1,1 @@
-add_module(system USES base PkgConfig::libuv)
+add_module(system USES host PkgConfig::libuv)

@@ -1,36 +1,9 @@
-#define _GNU_SOURCE /* NOLINT: for sched_getaffinity() */
 #include "system/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
-#ifdef __linux__
-#include <sched.h>
-#endif
-
-unsigned process_cores(void)
-{
-#ifdef __linux__
-    /* Newer libuv also counts a quota of CPU time, under which threads still run at once. */
-    cpu_set_t allowed[16];
-    return sched_getaffinity(0, sizeof allowed, allowed) == 0
-               ? (unsigned)CPU_COUNT_S(sizeof allowed, allowed)
-               : 1;
-#elif UV_VERSION_HEX >= 0x012c00
-    return uv_available_parallelism();
-#else
-#error "libuv 1.44 is needed on systems other than Linux"
-#endif
-}
-
-double process_cpu_ns(void)
-{
-    uv_rusage_t usage = {0};
-    uv_getrusage(&usage);
-    return 1e9 * (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-}
 
 static bool is_runnable(const char *thread)
 {

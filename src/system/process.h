@@ -6,12 +6,6 @@
 /* Makes the standard streams carry UTF-8, byte for byte. Comes before any use of them. */
 void process_init(void);
 
-/* How many cores this process may run on. */
-unsigned process_cores(void);
-
-/* The processor time that all its threads have used. */
-double process_cpu_ns(void);
-
 /* Whether a thread other than the caller is running or waiting to run. Only Linux tells. */
 bool process_wants_a_core(void);
 

@@ -84,7 +84,7 @@ def test_the_subset_is_enabled_and_ties_results_to_the_os_version(gputraits, por
 
 def test_nothing_uses_events_which_the_subset_may_lack():
     """All else that it may lack belongs to images and graphics."""
-    source = "".join(path.read_text() for path in ROOT.glob("src/core/gpu/*.c"))
+    source = "".join(path.read_text() for path in ROOT.glob("src/core/gpu/vulkan/*.c"))
     created = set(re.findall(r"\bvkCreate(\w+)", source))
     assert "ComputePipelines" in created
     assert not created & {"Event", "Image", "ImageView", "Sampler", "GraphicsPipelines"}

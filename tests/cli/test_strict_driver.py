@@ -81,11 +81,23 @@ def test_a_loss_that_the_wait_hides_is_still_a_loss(gputraits):
     assert (trait["status"], trait["failure"]) == ("error", "device_lost")
 
 
+@pytest.mark.sanitize
+def test_a_wait_that_runs_out_of_memory_is_no_loss_and_ends_all_work(gputraits, tmp_path):
+    later = tmp_path / "later"
+    faults = f"exhaust kernel=fence_; delay ms=0 kernel=barrier_ mark={later}"
+    (adapter,) = gputraits.probe("swiftshader", only="barrier", faults=faults, status=5)["adapters"]
+    trait = adapter["traits"]["fence.in_branch"]
+    assert (trait["status"], trait["failure"]) == ("error", "driver")
+    assert "vkWaitForFences gave VK_ERROR_OUT_OF_HOST_MEMORY" in trait["reason"]
+    assert adapter["advice"]["grid_barrier"]["answer"] == "unknown"
+    assert not later.exists()
+
+
 def test_a_host_that_is_out_of_threads_is_not_a_driver_that_refuses(gputraits, tmp_path):
     mark = tmp_path / "opening"
     with probing(gputraits, faults=f"delay at=device ms=300 mark={mark}") as process:
         wait_for(lambda: mark.exists() and mark.read_text(), "the adapter to be opened")
-        # libuv gives each new thread a stack of this size, which no system can map.
+        # Each new thread asks for a stack of this size, which no system can map.
         resource.prlimit(int(mark.read_text()), resource.RLIMIT_STACK,
                          (1 << 60, resource.RLIM_INFINITY))
         output, _ = process.communicate()

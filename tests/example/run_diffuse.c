@@ -1,7 +1,7 @@
 /* run_diffuse SPIRV SPIN_CAP: runs examples/grid/diffuse.comp as docs/glsl.md says a host should,
  * and prints the status, the participants and how many cells differ from the CPU's. */
 #include "gpu/gpu.h"
-#include "gpu/instance.h"
+#include "instance/instance.h"
 
 #include "common.h"
 #include "gputraits/state.h"
@@ -55,7 +55,8 @@ int main(int argc, char **argv)
 
     struct error error;
     struct gpu_instance *instance = gpu_instance_create(&error);
-    struct gpu *gpu = instance ? gpu_create(instance, &(struct gpu_params){0}, &error) : NULL;
+    struct gpu *gpu =
+        instance ? gpu_adapter_open(instance, 0, &(struct gpu_params){0}, &error) : NULL;
     const bool ran = gpu && run(gpu, &code, (uint32_t)strtoul(argv[2], NULL, 10));
     if (!ran)
         fprintf(stderr, "%s\n", gpu ? gpu_failure_reason(gpu) : error.message);

@@ -127,6 +127,7 @@ static void dispatch(VkCommandBuffer handle, uint32_t x, uint32_t y, uint32_t z,
     if (interrupt(&event))
         next->lost = true;
     next->vanishing |= next_rule(NULL, "vanish", &event) != NULL;
+    next->exhausted |= next_rule(NULL, "exhaust", &event) != NULL;
     EACH_RULE (rule, "slow", &event) {
         next->recorded_slowness = rule_number(rule, "times", 2);
         next->slow_log = rule_text(rule, "log", NULL);

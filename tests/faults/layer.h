@@ -42,6 +42,7 @@ struct device {
     atomic_bool lost;
     bool vanishing; /* it will be lost, unannounced, in the next submission */
     bool vanished;
+    bool exhausted;           /* the next wait runs out of memory */
     bool awaits_host_barrier; /* since the last copy */
     /* How many times slower the commands being recorded are, and those last submitted. */
     _Atomic double recorded_slowness, slowness;

@@ -51,6 +51,10 @@ VkResult fault_WaitForFences(VkDevice device, uint32_t count, const VkFence *fen
                              uint64_t timeout)
 {
     struct device *next = DEVICE_OF(device);
+    if (next->exhausted) {
+        next->exhausted = false;
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
     return next->lost ? VK_ERROR_DEVICE_LOST
                       : end_wait(next, next->WaitForFences(device, count, fences, all, timeout));
 }

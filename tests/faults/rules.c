@@ -24,6 +24,7 @@ static const struct {
     {"print", " at text "},
     {"delay", " at ms "},
     {"vanish", ""},
+    {"exhaust", ""},
     {"drop", ""},
     {"unorder", " stages "},
     {"corrupt", " binding value first words before "},

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/macros.h"
+#include "host/host.h"
 #include "report/adapter.h"
 #include "report/trait.h"
 
@@ -24,16 +25,16 @@ enum {
     GPU_MAX_TRANSFER_WORDS = 2 << 20, /* written and read in one submission, together */
 };
 
-/* The values of VkSubgroupFeatureFlagBits. */
+/* Kinds of subgroup operation, as bits of a set. */
 enum gpu_subgroup_class {
-    GPU_SUBGROUP_BASIC = 1,
-    GPU_SUBGROUP_VOTE = 2,
-    GPU_SUBGROUP_ARITHMETIC = 4,
-    GPU_SUBGROUP_BALLOT = 8,
-    GPU_SUBGROUP_SHUFFLE = 16,
-    GPU_SUBGROUP_SHUFFLE_RELATIVE = 32,
-    GPU_SUBGROUP_CLUSTERED = 64,
-    GPU_SUBGROUP_QUAD = 128,
+    GPU_SUBGROUP_BASIC = 1 << 0,
+    GPU_SUBGROUP_VOTE = 1 << 1,
+    GPU_SUBGROUP_ARITHMETIC = 1 << 2,
+    GPU_SUBGROUP_BALLOT = 1 << 3,
+    GPU_SUBGROUP_SHUFFLE = 1 << 4,
+    GPU_SUBGROUP_SHUFFLE_RELATIVE = 1 << 5,
+    GPU_SUBGROUP_CLUSTERED = 1 << 6,
+    GPU_SUBGROUP_QUAD = 1 << 7,
 };
 
 /* Optional features, all enabled where offered. */
@@ -58,7 +59,14 @@ PRINTF_LIKE(3, 4) void gpu_fail(struct gpu *gpu, enum failure failure, const cha
 enum failure gpu_failure(const struct gpu *gpu);
 const char *gpu_failure_reason(const struct gpu *gpu);
 
-/* Destroys every buffer and kernel and forgets the failure, unless the device is lost. */
+/* Whether the device can never be used again: it is lost, or the end of its work was not seen. */
+bool gpu_broken(const struct gpu *gpu);
+
+/* Whether the caller has cancelled. From then on the adapter acts as if it had failed, also past
+ * gpu_release(), so that probes end. That failure is not the adapter's, and is never reported. */
+bool gpu_cancelled(const struct gpu *gpu);
+
+/* Destroys every buffer and kernel and forgets the failure, unless the device is broken. */
 void gpu_release(struct gpu *gpu);
 
 /* A buffer of 32-bit words in the adapter's own memory. */
@@ -144,12 +152,8 @@ void gpu_trust_timestamps(struct gpu *gpu, bool trusted);
 /* The longest host_ns since gpu_release(). */
 double gpu_longest_submission_ns(const struct gpu *gpu);
 
-/* The host's monotonic clock. */
-double gpu_host_clock_ns(void);
-void gpu_host_sleep(double ns);
+/* The caller's cap on the time of a submission; zero if it set none. */
+double gpu_submission_cap_ns(const struct gpu *gpu);
 
-/* The cores that a CPU driver can use. */
-unsigned gpu_host_cores(void);
-
-/* Whether far more threads have lately wanted to run than there are cores. */
-bool gpu_host_overloaded(void);
+/* Leaves the adapter idle for at least this long, unless it has failed or is cancelled. */
+void gpu_sleep(struct gpu *gpu, double ns);

@@ -1,5 +1,6 @@
 #include "run/worker/pulse.h"
 
+#include "host/host.h"
 #include "run/protocol.h"
 #include "system/process.h"
 
@@ -18,11 +19,11 @@ static void beat(void *unused)
 {
     (void)unused;
     for (double earned_ns = 0;;) {
-        const double before_ns = process_cpu_ns();
+        const double before_ns = host_cpu_ns();
         uv_sleep(WORKER_PULSE_MS);
         if (atomic_exchange(&progressed, false) || atomic_load(&compiling))
             continue;
-        const double used_ns = process_cpu_ns() - before_ns;
+        const double used_ns = host_cpu_ns() - before_ns;
         earned_ns += used_ns < PULSE_NS && process_wants_a_core() ? used_ns : PULSE_NS;
         if (earned_ns >= PULSE_NS) {
             earned_ns -= PULSE_NS;

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "files/json_print.h"
-#include "gpu/instance.h"
+#include "instance/instance.h"
 #include "report/names.h"
 #include "report/report_json.h"
 #include "run/loader/layers.h"
@@ -122,9 +122,9 @@ static void on_progress(void *context)
     (void)context;
     pulse_note_progress();
     static double last_ns;
-    if (gpu_host_clock_ns() - last_ns < SIGN_OF_LIFE_NS)
+    if (host_clock_ns() - last_ns < SIGN_OF_LIFE_NS)
         return;
-    last_ns = gpu_host_clock_ns();
+    last_ns = host_clock_ns();
     struct json_writer message = begin_message();
     send_message(&message);
 }
@@ -164,9 +164,8 @@ static void check_health(void)
 static void open_adapter(size_t index)
 {
     struct error error;
-    const struct gpu_params params = {
-        .adapter_index = index, .on_progress = on_progress, .on_compiling = on_compiling};
-    gpu = gpu_create(instance, &params, &error);
+    const struct gpu_params params = {.on_progress = on_progress, .on_compiling = on_compiling};
+    gpu = gpu_adapter_open(instance, index, &params, &error);
     if (!gpu) {
         send_done(FAILURE_DRIVER, error.message);
         return;
@@ -220,7 +219,7 @@ static void serve(FILE *requests)
 static void check_for_leaks(void)
 {
 #ifdef __SANITIZE_ADDRESS__
-    if (gpu && is_unsafe(gpu_failure(gpu)))
+    if (gpu && gpu_broken(gpu))
         return;
     gpu_destroy(gpu);
     __lsan_do_leak_check();

@@ -1,6 +1,6 @@
 #include "server/api/service.h"
 
-#include "system/process.h"
+#include "host/host.h"
 #include "terminal/terminal.h"
 
 #include <sodium.h>
@@ -21,7 +21,7 @@ bool service_init(struct service *service, const char *address, bool *created, s
     pthread_mutex_init(&service->whole_lock, NULL);
     pthread_mutex_init(&service->archive_lock, NULL);
     shelf_init(&service->shelf);
-    uv_sem_init(&service->parsers, process_cores());
+    uv_sem_init(&service->parsers, host_cores());
     if (!service->archive || !ledger_start_serving(service->archive, error))
         return false;
     service->secrets = *ledger_secrets(service->archive);

@@ -1,33 +1,42 @@
-#include "gpu/platform.h"
+#include "instance/platform.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <uv.h>
 
-const char *platform_name(void)
+#ifdef _WIN32
+
+/* Not uv_dlopen(), whose way of searching is undefined for a name without a folder. */
+PFN_vkGetInstanceProcAddr platform_load_vulkan(void)
 {
-#if defined(__ANDROID__)
-    return "android";
-#elif defined(__linux__)
-    return "linux";
-#elif defined(_WIN32)
-    return "windows";
-#elif defined(__APPLE__)
-    return "macos";
-#else
-    return "other";
-#endif
+    const HMODULE loader = LoadLibraryW(L"vulkan-1.dll");
+    const FARPROC found = loader ? GetProcAddress(loader, "vkGetInstanceProcAddr") : NULL;
+    return (PFN_vkGetInstanceProcAddr)(PFN_vkVoidFunction)found;
 }
 
-const char *platform_version(struct arena *arena)
+#else
+
+#include <dlfcn.h>
+
+PFN_vkGetInstanceProcAddr platform_load_vulkan(void)
 {
-    uv_utsname_t system;
-    if (uv_os_uname(&system) != 0)
-        return NULL;
-    /* What follows the numbers is the builder's own text, and may name a machine. */
-    return arena_prefix(arena, system.release, strspn(system.release, "0123456789."));
+#ifdef __APPLE__
+    static const char *const names[] = {"libvulkan.dylib", "libvulkan.1.dylib",
+                                        "libMoltenVK.dylib"};
+#else
+    static const char *const names[] = {"libvulkan.so.1", "libvulkan.so"};
+#endif
+    void *loader = NULL;
+    for (size_t i = 0; i < ARRAY_LENGTH(names) && !loader; i++)
+        loader = dlopen(names[i], RTLD_NOW | RTLD_LOCAL);
+    const void *found = loader ? dlsym(loader, "vkGetInstanceProcAddr") : NULL;
+    PFN_vkGetInstanceProcAddr function; /* C has no cast from an object to a function. */
+    memcpy(&function, &found, sizeof function);
+    return function;
 }
+
+#endif
 
 static enum tristate read_word(const char *path, const char *yes, const char *no)
 {

@@ -1,9 +1,35 @@
-/* Small helpers over Vulkan's own types. */
-#include "gpu/physical.h"
+#include "gpu/vulkan/api.h"
 
+#include <stddef.h>
 #include <string.h>
 
-bool has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name)
+static PFN_vkVoidFunction note_missing(PFN_vkVoidFunction found, const char *name,
+                                       const char **missing)
+{
+    if (!found)
+        *missing = name;
+    return found;
+}
+
+#define LOAD(name) vk->name = (PFN_##name)note_missing(find(handle, #name), #name, &missing);
+
+const char *vulkan_load_instance(struct instance_functions *vk, PFN_vkGetInstanceProcAddr find,
+                                 VkInstance handle)
+{
+    const char *missing = NULL;
+    INSTANCE_FUNCTIONS(LOAD)
+    return missing;
+}
+
+const char *vulkan_load_device(struct device_functions *vk, PFN_vkGetDeviceProcAddr find,
+                               VkDevice handle)
+{
+    const char *missing = NULL;
+    DEVICE_FUNCTIONS(LOAD)
+    return missing;
+}
+
+bool vulkan_has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name)
 {
     for (uint32_t i = 0; i < count; i++)
         if (strncmp(extensions[i].extensionName, name, VK_MAX_EXTENSION_NAME_SIZE) == 0)
@@ -11,7 +37,7 @@ bool has_extension(const VkExtensionProperties *extensions, uint32_t count, cons
     return false;
 }
 
-void chain(void *head, void *structure)
+void vulkan_chain(void *head, void *structure)
 {
     /* Copied rather than cast to VkBaseOutStructure, which would break the aliasing rules. */
     char *head_next = (char *)head + offsetof(VkBaseOutStructure, pNext);
@@ -19,7 +45,7 @@ void chain(void *head, void *structure)
     memcpy(head_next, &structure, sizeof(void *));
 }
 
-const char *result_name(VkResult result)
+const char *vulkan_result_name(VkResult result)
 {
 #define NAME(value)                                                                                \
     case value:                                                                                    \

@@ -1,6 +1,9 @@
-#include "gpu/physical.h"
+#include "gpu/vulkan/physical.h"
 
-#include "gpu/platform.h"
+#include "host/host.h"
+
+/* Ubuntu 22.04's headers are older than this. */
+#define DRIVER_ID_DOZEN 23
 
 /* A driver's string, which a broken driver may leave without its terminator. */
 #define TEXT(arena, array) arena_prefix(arena, array, sizeof(array))
@@ -17,59 +20,60 @@ struct properties {
     VkPhysicalDeviceMemoryBudgetPropertiesEXT budget;
 };
 
-bool physical_has(const struct physical *physical, const char *extension)
+bool vulkan_physical_has(const struct vulkan_physical *physical, const char *extension)
 {
-    return has_extension(physical->extensions, physical->extension_count, extension);
+    return vulkan_has_extension(physical->extensions, physical->extension_count, extension);
 }
 
-static void query_lists(struct physical *physical, struct arena *arena)
+static void query_lists(struct vulkan_physical *physical, struct arena *arena)
 {
     VkPhysicalDevice handle = physical->handle;
     uint32_t count = 0;
-    vkEnumerateDeviceExtensionProperties(handle, NULL, &count, NULL);
+    physical->vk.vkEnumerateDeviceExtensionProperties(handle, NULL, &count, NULL);
     physical->extensions = arena_alloc(arena, count, sizeof *physical->extensions);
-    if (vkEnumerateDeviceExtensionProperties(handle, NULL, &count, physical->extensions) >= 0)
+    if (physical->vk.vkEnumerateDeviceExtensionProperties(handle, NULL, &count,
+                                                          physical->extensions) >= 0)
         physical->extension_count = count;
 
-    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, NULL);
+    physical->vk.vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, NULL);
     physical->queue_families = arena_alloc(arena, count, sizeof *physical->queue_families);
-    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, physical->queue_families);
+    physical->vk.vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, physical->queue_families);
     physical->queue_family_count = count;
 
     count = 0;
-    vkEnumerateDeviceLayerProperties(handle, &count, NULL);
+    physical->vk.vkEnumerateDeviceLayerProperties(handle, &count, NULL);
     VkLayerProperties *layers = arena_alloc(arena, count, sizeof *layers);
     physical->layers = arena_alloc(arena, count + 1, sizeof *physical->layers);
-    if (vkEnumerateDeviceLayerProperties(handle, &count, layers) >= 0)
+    if (physical->vk.vkEnumerateDeviceLayerProperties(handle, &count, layers) >= 0)
         for (uint32_t i = 0; i < count; i++)
             physical->layers[i] = TEXT(arena, layers[i].layerName);
 }
 
-static void query_properties(struct physical *physical, struct properties *found)
+static void query_properties(struct vulkan_physical *physical, struct properties *found)
 {
 #define ASK(structure, type)                                                                       \
     ((structure).sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type,                                 \
-     chain(&found->core, &(structure)))
+     vulkan_chain(&found->core, &(structure)))
     found->core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2;
     ASK(found->ids, ID_PROPERTIES);
     ASK(found->allocation, MAINTENANCE_3_PROPERTIES);
     ASK(physical->subgroups, SUBGROUP_PROPERTIES);
     if (physical->api_version >= VK_API_VERSION_1_2 ||
-        physical_has(physical, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+        vulkan_physical_has(physical, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
         ASK(found->driver, DRIVER_PROPERTIES);
     if (physical->api_version >= VK_API_VERSION_1_3 ||
-        physical_has(physical, VK_KHR_MAINTENANCE_4_EXTENSION_NAME))
+        vulkan_physical_has(physical, VK_KHR_MAINTENANCE_4_EXTENSION_NAME))
         ASK(found->buffer, MAINTENANCE_4_PROPERTIES);
-    if (physical_has(physical, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
+    if (vulkan_physical_has(physical, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
         ASK(found->pci, PCI_BUS_INFO_PROPERTIES_EXT);
-    if (physical_has(physical, VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME))
+    if (vulkan_physical_has(physical, VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME))
         ASK(found->drm, DRM_PROPERTIES_EXT);
 #undef ASK
-    vkGetPhysicalDeviceProperties2(physical->handle, &found->core);
+    physical->vk.vkGetPhysicalDeviceProperties2(physical->handle, &found->core);
 
-    if (physical_has(physical, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+    if (vulkan_physical_has(physical, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
         found->budget.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT;
-        vkGetPhysicalDeviceMemoryProperties2(
+        physical->vk.vkGetPhysicalDeviceMemoryProperties2(
             physical->handle, &(VkPhysicalDeviceMemoryProperties2){
                                   .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
                                   .pNext = &found->budget});
@@ -92,7 +96,7 @@ static enum adapter_type adapter_type(VkPhysicalDeviceType type)
     }
 }
 
-static void describe_identity(struct physical *physical, const struct properties *found,
+static void describe_identity(struct vulkan_physical *physical, const struct properties *found,
                               struct arena *arena)
 {
     const VkPhysicalDeviceProperties *core = &found->core.properties;
@@ -103,7 +107,7 @@ static void describe_identity(struct physical *physical, const struct properties
         .vendor_id = {true, core->vendorID},
         .device_id = {true, core->deviceID},
         .type = adapter_type(core->deviceType),
-        .os = platform_name(),
+        .os = host_system_name(),
     };
     if (found->driver.driverID) {
         identity->driver_id = (struct optional_id){true, (uint32_t)found->driver.driverID};
@@ -114,15 +118,16 @@ static void describe_identity(struct physical *physical, const struct properties
 
     /* Every driver on macOS translates to Metal, whether or not it is a portability subset. */
 #ifndef __APPLE__
-    if (!physical_has(physical, PORTABILITY_SUBSET) && found->driver.driverID != DRIVER_ID_DOZEN)
+    if (!vulkan_physical_has(physical, PORTABILITY_SUBSET) &&
+        found->driver.driverID != DRIVER_ID_DOZEN)
         return;
 #endif
-    identity->os_version = platform_version(arena);
+    identity->os_version = host_system_version(arena);
 }
 
 /* With one pool of memory, every heap is device-local. Some integrated GPUs also show a heap that
  * is not, so only a discrete GPU can be said to have two pools. */
-static enum tristate unified_memory(const struct physical *physical)
+static enum tristate unified_memory(const struct vulkan_physical *physical)
 {
     for (uint32_t i = 0; i < physical->memory.memoryHeapCount; i++) {
         if (physical->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
@@ -140,7 +145,7 @@ static enum tristate unified_memory(const struct physical *physical)
     return TRISTATE_YES;
 }
 
-static void describe_limits(struct physical *physical, const struct properties *found,
+static void describe_limits(struct vulkan_physical *physical, const struct properties *found,
                             struct arena *arena)
 {
     const VkPhysicalDeviceLimits *limits = &physical->limits;
@@ -178,7 +183,7 @@ static const char *format_uuid(const uint8_t *bytes, struct arena *arena)
     return text;
 }
 
-static void describe_local(struct physical *physical, const struct properties *found,
+static void describe_local(struct vulkan_physical *physical, const struct properties *found,
                            struct arena *arena)
 {
     struct local *local = &physical->adapter.local;
@@ -191,29 +196,38 @@ static void describe_local(struct physical *physical, const struct properties *f
     }
     if (found->ids.sType)
         local->uuid = format_uuid(found->ids.deviceUUID, arena);
-    if (found->pci.sType) {
+    if (found->pci.sType)
         local->pci_address =
             arena_format(arena, "%04x:%02x:%02x.%x", found->pci.pciDomain, found->pci.pciBus,
                          found->pci.pciDevice, found->pci.pciFunction);
-        local->removable = platform_removable(local->pci_address, arena);
-    }
     const enum adapter_type type = physical->adapter.identity.type;
     if (type == ADAPTER_CPU || type == ADAPTER_INTEGRATED)
         local->removable = TRISTATE_NO;
     if (type == ADAPTER_CPU)
         local->headless = TRISTATE_YES;
-    else if (found->drm.hasPrimary)
-        local->headless = platform_headless(found->drm.primaryMinor, arena);
+    physical->has_drm_card = found->drm.hasPrimary;
+    physical->drm_card = found->drm.primaryMinor;
 }
 
-void physical_init(struct physical *physical, VkPhysicalDevice handle, uint32_t instance_version,
-                   struct arena *arena)
+bool vulkan_physical_init(struct vulkan_physical *physical, const struct vulkan_instance *instance,
+                          VkPhysicalDevice handle, struct arena *arena, struct error *error)
 {
+    *physical = (struct vulkan_physical){0};
+    if (instance->api_version < VK_API_VERSION_1_1)
+        return FAIL(error, ERROR_NO_ADAPTER,
+                    "the instance is for Vulkan 1.0; create it with an apiVersion of 1.1 or later");
+    const char *missing =
+        vulkan_load_instance(&physical->vk, instance->get_proc_addr, instance->handle);
+    if (missing)
+        return FAIL(error, ERROR_NO_ADAPTER,
+                    "the instance lacks %s, which is part of Vulkan 1.1; update the Vulkan loader",
+                    missing);
+
     struct properties found = {0};
     physical->handle = handle;
-    vkGetPhysicalDeviceProperties(handle, &found.core.properties);
-    vkGetPhysicalDeviceMemoryProperties(handle, &physical->memory);
-    physical->api_version = MINIMUM(instance_version, found.core.properties.apiVersion);
+    physical->vk.vkGetPhysicalDeviceProperties(handle, &found.core.properties);
+    physical->vk.vkGetPhysicalDeviceMemoryProperties(handle, &physical->memory);
+    physical->api_version = MINIMUM(instance->api_version, found.core.properties.apiVersion);
     query_lists(physical, arena);
     if (physical->api_version >= VK_API_VERSION_1_1)
         query_properties(physical, &found);
@@ -223,4 +237,5 @@ void physical_init(struct physical *physical, VkPhysicalDevice handle, uint32_t 
     describe_identity(physical, &found, arena);
     describe_local(physical, &found, arena);
     describe_limits(physical, &found, arena);
+    return true;
 }

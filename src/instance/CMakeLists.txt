@@ -1,0 +1,1 @@
+add_module(instance USES gpu_vulkan PkgConfig::libuv ${CMAKE_DL_LIBS})
