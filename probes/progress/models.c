@@ -1,5 +1,6 @@
 #include "probes/progress/models.h"
 
+#include "base/alloc.h"
 #include "litmus/generator.h"
 #include "probes/common/campaign.h"
 
@@ -144,5 +145,5 @@ void models_test(struct engine engines[MODEL_ENGINES], struct trait verdicts[LIT
             verdicts[model] = trait_inconclusive(doubt);
         verdicts[model].trials = search.trials[model];
     }
-    free(search.suite.tests);
+    alloc_free(search.suite.tests);
 }

@@ -1,1 +1,5 @@
-add_module(files USES report system PkgConfig::sqlite)
+add_module(files USES report system)
+if(NOT WIN32)
+  find_package(Iconv REQUIRED)
+  target_link_libraries(files PUBLIC Iconv::Iconv)
+endif()

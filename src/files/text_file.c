@@ -3,9 +3,14 @@
 #include "base/alloc.h"
 
 #include <errno.h>
-#include <sqlite3.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <iconv.h>
+#endif
 
 enum { CHUNK_BYTES = 64 << 10 };
 
@@ -42,7 +47,28 @@ static bool holds_utf8_member(const struct text_file *file)
     return false;
 }
 
-/* SQLite converts it, in either byte order, since MinGW has no iconv. */
+/* From UTF-16 that starts with its mark. `length` is the room in `utf8`, and becomes what is used.
+ */
+static bool convert_utf16(char *utf16, size_t bytes, char *utf8, size_t *length)
+{
+#ifdef _WIN32
+    if ((unsigned char)*utf16 == 0xfe)
+        _swab(utf16, utf16, (int)bytes);
+    *length = (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, (WCHAR *)utf16 + 1,
+                                          (int)(bytes / 2) - 1, utf8, (int)*length, NULL, NULL);
+    return bytes % 2 == 0 && (*length || bytes == 2);
+#else
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return false;
+    size_t room = *length;
+    const bool converted = iconv(converter, &utf16, &bytes, &utf8, &room) != (size_t)-1;
+    iconv_close(converter);
+    *length -= room;
+    return converted;
+#endif
+}
+
 static bool read_utf16(struct text_file *file, struct error *error)
 {
     while (!file->ended && file->end <= TEXT_FILE_MAX_UTF16_BYTES)
@@ -54,20 +80,16 @@ static bool read_utf16(struct text_file *file, struct error *error)
     }
     if (holds_utf8_member(file))
         return FAIL(error, ERROR_INPUT, "holds UTF-8 after UTF-16; keep the two in separate files");
-    sqlite3 *database;
-    sqlite3_stmt *echo = NULL;
-    sqlite3_open(":memory:", &database);
-    sqlite3_prepare_v2(database, "SELECT ?", -1, &echo, NULL);
-    sqlite3_bind_text16(echo, 1, file->text, (int)file->end, SQLITE_STATIC);
-    const void *text = sqlite3_step(echo) == SQLITE_ROW ? sqlite3_column_text(echo, 0) : NULL;
-    if (text) {
-        file->end = (size_t)sqlite3_column_bytes(echo, 0);
-        file->capacity = file->end + 1;
-        file->text = memcpy(alloc_resize(file->text, file->capacity, 1), text, file->capacity);
-    }
-    sqlite3_finalize(echo);
-    sqlite3_close(database);
-    return text || FAIL(error, ERROR_INPUT, "no memory to read its UTF-16; save it as UTF-8");
+    /* Two bytes become at most three. */
+    size_t length = file->end / 2 * 3;
+    file->capacity = length + 1;
+    char *text = alloc_zeroed(file->capacity, 1);
+    const bool converted = convert_utf16(file->text, file->end, text, &length);
+    free(file->text);
+    file->text = text;
+    file->end = length;
+    return converted ||
+           FAIL(error, ERROR_INPUT, "is not valid UTF-16, or was cut short; save it as UTF-8");
 }
 
 bool text_file_read_more(struct text_file *file, struct error *error)

@@ -129,7 +129,8 @@ bool gather_begin(struct gathering *gathering, const struct gather_params *param
     *gathering = (struct gathering){0};
     knowledge_init(knowledge, subject);
     knowledge->accept = params->accept;
-    const bool ok = add_overrides(knowledge, params->overrides, error);
+    const bool ok = (!knowledge->fault || FAIL(error, ERROR_STORAGE, "%s", knowledge->fault)) &&
+                    add_overrides(knowledge, params->overrides, error);
     gathering->store = ok ? store_open(params->database, STORE_READ, error) : NULL;
     if (!gathering->store) {
         knowledge_finish(knowledge);

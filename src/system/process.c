@@ -1,4 +1,5 @@
 #include "system/process.h"
+#include "base/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,13 @@ bool process_wants_a_core(void)
     return runnable == 2;
 }
 
+static void end_for_want_of_memory(void)
+{
+    fputs("gputraits: out of memory\n", stderr);
+    fflush(stderr);
+    abort();
+}
+
 #ifdef _WIN32
 
 #include <io.h>
@@ -57,6 +65,7 @@ static BOOL WINAPI on_console_event(DWORD event)
 /* Arguments, the environment and paths are UTF-8 through the program's manifest. */
 void process_init(void)
 {
+    alloc_set_ending(end_for_want_of_memory);
     for (int file = 0; file <= 2; file++)
         _setmode(file, _O_BINARY);
     /* A console may garble a character that comes in two writes, and Windows has no line mode. */
@@ -94,6 +103,7 @@ void process_await_parent(int lifeline)
 
 void process_init(void)
 {
+    alloc_set_ending(end_for_want_of_memory);
     /* Whole lines, so that processes that share a log do not mix their letters. */
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 }

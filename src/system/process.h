@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-/* Makes the standard streams carry UTF-8, byte for byte. Comes before any use of them. */
+/* Makes the standard streams carry UTF-8, byte for byte, and has the process end with a message if
+ * memory runs out. Comes first in main(). */
 void process_init(void);
 
 /* Whether a thread other than the caller is running or waiting to run. Only Linux tells. */

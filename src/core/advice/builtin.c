@@ -2,8 +2,6 @@
 
 #include "report/report_json.h"
 
-#include <stdlib.h>
-
 static const unsigned char architectures[] = {
 #include "architectures.json.inc"
 };
@@ -45,7 +43,7 @@ static void add_reports(struct knowledge *knowledge, const struct json *root)
     }
 }
 
-void builtin_add(struct knowledge *knowledge)
+bool builtin_add(struct knowledge *knowledge, struct error *error)
 {
     static const struct {
         const char *name;
@@ -60,18 +58,18 @@ void builtin_add(struct knowledge *knowledge)
         {"reports", reports, sizeof reports, JSON_ARRAY, add_reports},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(files); i++) {
-        struct error error;
-        cJSON *document = json_parse((const char *)files[i].text, files[i].size - 1, &error);
+        struct arena nodes = {0};
+        const cJSON *document =
+            json_parse_in(&nodes, (const char *)files[i].text, files[i].size - 1, error);
         if (document) {
-            const struct json root = json_root(document, files[i].type, &error);
+            const struct json root = json_root(document, files[i].type, error);
             files[i].add(knowledge, &root);
         }
-        cJSON_Delete(document);
-        /* Only whoever has just edited the file can meet this. */
-        if (error.code != ERROR_NONE) {
-            fprintf(stderr, "gputraits was built with a faulty db/%s.json: %s\n", files[i].name,
-                    error.message);
-            abort();
+        arena_finish(&nodes);
+        if (error->code != ERROR_NONE) {
+            error_prefix(error, "gputraits was built with a faulty db/%s.json", files[i].name);
+            return false;
         }
     }
+    return true;
 }

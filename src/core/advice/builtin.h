@@ -3,4 +3,5 @@
 
 #include "advice/knowledge.h"
 
-void builtin_add(struct knowledge *knowledge);
+/* Fails only where a file was faulty when it was compiled in. */
+MUST_CHECK bool builtin_add(struct knowledge *knowledge, struct error *error);

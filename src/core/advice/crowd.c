@@ -50,7 +50,7 @@ static const char *find_marks(const char *summary, const char *name)
     const size_t length = strlen(name);
     for (const char *found = summary; *found && (found = strstr(found + 1, name));)
         if (found[-1] == '\n' && found[length] == ' ' &&
-            strnlen(found + length + 1, MARK_COUNT) == MARK_COUNT)
+            !memchr(found + length + 1, '\0', MARK_COUNT))
             return found + length + 1;
     return NULL;
 }

@@ -50,7 +50,9 @@ void knowledge_init(struct knowledge *knowledge, const char *subject)
         subject = arena_string(&knowledge->arena, subject);
         add_question(knowledge, subject, NULL, (const char *const[]){subject, NULL});
     }
-    builtin_add(knowledge);
+    struct error error;
+    if (!builtin_add(knowledge, &error))
+        knowledge->fault = arena_string(&knowledge->arena, error.message);
 }
 
 static void append_record(struct knowledge *knowledge, const struct record *record)
@@ -225,12 +227,13 @@ void knowledge_add_rules(struct knowledge *knowledge, const struct json *root, e
 bool knowledge_add_overrides(struct knowledge *knowledge, const char *text, size_t length,
                              struct error *error)
 {
-    cJSON *document = json_parse(text, length, error);
-    if (!document)
-        return false;
-    const struct json root = json_root(document, JSON_OBJECT, error);
-    knowledge_add_rules(knowledge, &root, RULE_OVERRIDE);
-    cJSON_Delete(document);
+    struct arena nodes = {0};
+    const cJSON *document = json_parse_in(&nodes, text, length, error);
+    if (document) {
+        const struct json root = json_root(document, JSON_OBJECT, error);
+        knowledge_add_rules(knowledge, &root, RULE_OVERRIDE);
+    }
+    arena_finish(&nodes);
     return error->code == ERROR_NONE;
 }
 

@@ -36,9 +36,12 @@ struct knowledge {
     void (*fetch_family)(void *context, const struct key *key);
     void *fetch_context;
     struct device_list devices; /* once it is arranged */
+    const char *fault;
 };
 
-/* Starts with what is built in. `subject` names one advice or trait; null is every advice. */
+/* Starts with what is built in. `subject` names one advice or trait; null is every advice.
+ * Sets `fault` if a file of db/ was faulty when it was compiled in. A `no` may then be missing, so
+ * give that message in place of any answer. */
 void knowledge_init(struct knowledge *knowledge, const char *subject);
 
 /* Starts where a knowledge that is not arranged stands, and borrows from it. This is much quicker

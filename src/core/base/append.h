@@ -18,6 +18,6 @@ static inline void append_bytes(char **text, size_t *length, size_t *capacity, c
 }
 
 /* For a struct with `text`, `length` and `capacity`, which start as zero. `text` is terminated, and
- * is for free(). */
+ * is for alloc_free(). */
 #define APPEND(to, bytes, count)                                                                   \
     append_bytes(&(to)->text, &(to)->length, &(to)->capacity, bytes, count)

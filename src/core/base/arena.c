@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 
-#include <assert.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -21,24 +20,38 @@ enum { GAP_UNITS = 0 };
 
 enum { BLOCK_UNITS = 512, FIRST_CAPACITY = 4 };
 
+/* As strictly aligned as anything that is stored. MSVC has no max_align_t. */
+union unit {
+    long double number;
+    long long integer;
+    void *pointer;
+};
+
 struct arena_block {
     struct arena_block *older;
     size_t used, capacity;
-    max_align_t units[];
+    union unit units[];
+};
+
+struct arena_adoption {
+    struct arena_adoption *older;
+    void *object;
+    void (*release)(void *object);
 };
 
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
-    assert(count <= SIZE_MAX / 2 / size);
-    const size_t units = (count * size + sizeof(max_align_t) - 1) / sizeof(max_align_t) + GAP_UNITS;
+    if (count > SIZE_MAX / 2 / size)
+        alloc_fail();
+    const size_t units = (count * size + sizeof(union unit) - 1) / sizeof(union unit) + GAP_UNITS;
     struct arena_block *block = arena->newest;
     if (!block || block->capacity - block->used < units) {
         const size_t capacity = MAXIMUM(units, BLOCK_UNITS);
-        block = alloc_zeroed(1, sizeof *block + capacity * sizeof(max_align_t));
+        block = alloc_zeroed(1, sizeof *block + capacity * sizeof(union unit));
         block->older = arena->newest;
         block->capacity = capacity;
         arena->newest = block;
-        ASAN_POISON_MEMORY_REGION(block->units, capacity * sizeof(max_align_t));
+        ASAN_POISON_MEMORY_REGION(block->units, capacity * sizeof(union unit));
     }
     void *memory = &block->units[block->used];
     block->used += units;
@@ -66,7 +79,8 @@ char *arena_string(struct arena *arena, const char *text)
 
 char *arena_prefix(struct arena *arena, const char *text, size_t most)
 {
-    const size_t length = strnlen(text, most);
+    const char *end = memchr(text, '\0', most);
+    const size_t length = end ? (size_t)(end - text) : most;
     return memcpy(arena_alloc(arena, length + 1, 1), text, length);
 }
 
@@ -83,11 +97,23 @@ char *arena_format(struct arena *arena, const char *format, ...)
     return text;
 }
 
+void arena_adopt(struct arena *arena, void *object, void (*release)(void *object))
+{
+    alloc_track(object, release);
+    struct arena_adoption *adoption = arena_alloc(arena, 1, sizeof *adoption);
+    *adoption = (struct arena_adoption){arena->adopted, object, release};
+    arena->adopted = adoption;
+}
+
 void arena_finish(struct arena *arena)
 {
+    for (; arena->adopted; arena->adopted = arena->adopted->older) {
+        alloc_forget(arena->adopted->object);
+        arena->adopted->release(arena->adopted->object);
+    }
     while (arena->newest) {
         struct arena_block *block = arena->newest;
         arena->newest = block->older;
-        free(block);
+        alloc_free(block);
     }
 }

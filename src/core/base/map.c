@@ -32,7 +32,7 @@ static void grow(struct map *map)
     for (size_t i = 0; i < old_capacity; i++)
         if (old[i].key)
             *seek(map, old[i].key) = old[i];
-    free(old);
+    alloc_free(old);
 }
 
 void **map_place(struct map *map, const char *key)
@@ -54,7 +54,7 @@ void *map_find(const struct map *map, const char *key)
 
 void map_finish(struct map *map)
 {
-    free(map->entries);
+    alloc_free(map->entries);
     arena_finish(&map->keys);
     *map = (struct map){0};
 }

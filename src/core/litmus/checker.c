@@ -58,7 +58,7 @@ unsigned litmus_weak_verdicts(const struct litmus_graph *graph)
         if (stepping)
             verdicts &= models_scheduling(&graph->states[root], ~stepping);
     }
-    free(component);
+    alloc_free(component);
     return verdicts;
 }
 
@@ -96,7 +96,7 @@ unsigned litmus_strong_verdicts(const struct litmus_graph *graph)
     unsigned verdicts = MODELS;
     for (uint32_t index = 0; index < graph->count; index++)
         verdicts &= escapes[index];
-    free(escapes);
+    alloc_free(escapes);
     return verdicts << WEAK_TO_STRONG;
 }
 

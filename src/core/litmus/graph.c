@@ -97,7 +97,9 @@ bool litmus_graph_explore(struct litmus_graph *graph, const struct litmus_progra
     for (uint32_t left = 0; left < graph->count;) {
         struct litmus_state *state = &graph->states[current];
         if (state->unexplored) {
-            const unsigned thread = (unsigned)__builtin_ctz(state->unexplored);
+            unsigned thread = 0;
+            while (!(state->unexplored & 1U << thread))
+                thread++;
             state->unexplored ^= (uint8_t)(1U << thread);
             current = add_step(graph, program, current, thread);
             if (graph->count > LITMUS_MAX_STATES)
@@ -112,8 +114,8 @@ bool litmus_graph_explore(struct litmus_graph *graph, const struct litmus_progra
 
 void litmus_graph_finish(struct litmus_graph *graph)
 {
-    free(graph->states);
-    free(graph->postorder);
-    free(graph->table);
+    alloc_free(graph->states);
+    alloc_free(graph->postorder);
+    alloc_free(graph->table);
     *graph = (struct litmus_graph){0};
 }

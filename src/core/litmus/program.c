@@ -34,8 +34,11 @@ static unsigned size_of(const struct litmus_program *program)
             clutter += needs_label(thread, pc);
         }
     }
+    unsigned location_count = 0;
+    for (; locations; locations >>= 1)
+        location_count += locations & 1;
     return litmus_instruction_count(program) << 24 | (unsigned)program->thread_count << 16 |
-           (unsigned)__builtin_popcount(locations) << 8 | clutter;
+           location_count << 8 | clutter;
 }
 
 int litmus_compare(const struct litmus_program *a, const struct litmus_program *b)

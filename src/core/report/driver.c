@@ -1,9 +1,9 @@
 #include "report/driver.h"
+#include "text/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 bool driver_is(const struct identity *identity, enum driver driver)
 {
@@ -18,7 +18,8 @@ bool driver_is(const struct identity *identity, enum driver driver)
     if (identity->driver_id.known)
         return identity->driver_id.value == driver;
     return names[driver] && identity->driver_name &&
-           strcasecmp(identity->driver_name, names[driver]) == 0;
+           strlen(identity->driver_name) == strlen(names[driver]) &&
+           text_after_any_case(identity->driver_name, names[driver]);
 }
 
 struct dotted dotted_read(const char *text)
@@ -28,7 +29,7 @@ struct dotted dotted_read(const char *text)
     struct dotted dotted = {0};
     if (!text)
         return dotted;
-    if (strncasecmp(text, "mesa ", 5) == 0)
+    if (text_after_any_case(text, "mesa "))
         text += 5;
     bool more = true, after_q = false;
     while (more && isdigit((unsigned char)*text) && dotted.count < DOTTED_MAX_PARTS) {

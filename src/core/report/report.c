@@ -1,12 +1,12 @@
 #include "report/report.h"
 
+#include "base/libc.h"
 #include "text/text.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
-#include <uv.h>
 
 void name_list_add(struct name_list *list, const char *name, struct arena *arena)
 {
@@ -20,11 +20,8 @@ void name_list_add(struct name_list *list, const char *name, struct arena *arena
 void report_init(struct report *report)
 {
     *report = (struct report){.tool_version = GPUTRAITS_VERSION, .level = LEVEL_STANDARD};
-    uint32_t id[3];
-    const int status = uv_random(NULL, NULL, id, sizeof id, 0, NULL);
-    assert(status == 0);
-    report->id =
-        arena_format(&report->arena, "%08" PRIx32 "%08" PRIx32 "%08" PRIx32, id[0], id[1], id[2]);
+    report->id = arena_format(&report->arena, "%08" PRIx32 "%08" PRIx32 "%08" PRIx32,
+                              libc_entropy(), libc_entropy(), libc_entropy());
     char stamp[REPORT_TIME_SIZE];
     report_format_time(time(NULL), stamp);
     report->started_at = arena_string(&report->arena, stamp);
@@ -45,12 +42,7 @@ bool report_time_is_valid(const char *text)
 
 void report_format_time(time_t time, char text[REPORT_TIME_SIZE])
 {
-    struct tm parts;
-#ifdef _WIN32
-    gmtime_s(&parts, &time);
-#else
-    gmtime_r(&time, &parts);
-#endif
+    const struct tm parts = libc_utc(time);
     strftime(text, REPORT_TIME_SIZE, "%Y-%m-%dT%H:%M:%SZ", &parts);
 }
 

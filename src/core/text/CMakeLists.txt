@@ -1,1 +1,1 @@
-add_module(text USES base PkgConfig::cjson PkgConfig::libuv)
+add_module(text USES base PkgConfig::cjson)

@@ -3,10 +3,10 @@
 #include "base/alloc.h"
 #include "text/text.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 static bool fail_at(const char *text, const char *place, const char *problem, struct error *error)
 {
@@ -86,7 +86,7 @@ static const char *duplicate_key(const cJSON *object)
     for (size_t i = 1; i < count && !duplicate; i++)
         if (compare_keys(&keys[i - 1], &keys[i]) == 0)
             duplicate = keys[i];
-    free(keys);
+    alloc_free(keys);
     return duplicate;
 }
 
@@ -103,26 +103,12 @@ static void check_tree(const struct json *at)
             check_tree(&(struct json){node, at, node->string, index, at->error});
 }
 
-/* cJSON's hooks are global and take no context. This is set only while it parses into an arena. */
-static _Thread_local struct arena *node_arena;
-
-static void *allocate_node(size_t size)
+static void delete_document(void *document)
 {
-    return node_arena ? arena_alloc(node_arena, 1, size) : malloc(size);
+    cJSON_Delete(document);
 }
 
-static void free_node(void *node)
-{
-    if (!node_arena)
-        free(node);
-}
-
-static void install_hooks(void)
-{
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_node, free_node});
-}
-
-static cJSON *parse_copy(char *text, size_t length, struct arena *arena, struct error *error)
+static cJSON *parse_copy(char *text, size_t length, struct error *error)
 {
     if (!screen_text(text, length, error))
         return NULL;
@@ -131,25 +117,26 @@ static cJSON *parse_copy(char *text, size_t length, struct arena *arena, struct 
         return NULL;
     }
     const char *end = text;
-    static uv_once_t hooks = UV_ONCE_INIT;
-    uv_once(&hooks, install_hooks);
-    node_arena = arena;
+    errno = 0;
     cJSON *document = cJSON_ParseWithLengthOpts(text, length + 1, &end, true);
-    node_arena = NULL;
+    /* cJSON fails alike for bad text and for want of memory. */
+    if (!document && errno == ENOMEM)
+        alloc_fail();
     if (!document) {
         fail_at(text, end, "not valid JSON", error);
         return NULL;
     }
     const struct json root = json_root(document, JSON_ANY, error);
+    alloc_track(document, delete_document);
     check_tree(&root);
+    alloc_forget(document);
     if (json_ok(&root))
         return document;
-    if (!arena)
-        cJSON_Delete(document);
+    cJSON_Delete(document);
     return NULL;
 }
 
-static cJSON *parse(const char *text, size_t length, struct arena *arena, struct error *error)
+cJSON *json_parse(const char *text, size_t length, struct error *error)
 {
     if (length > JSON_MAX_BYTES) {
         error_set(error, ERROR_INPUT, "larger than the limit of %d MiB", JSON_MAX_BYTES >> 20);
@@ -159,18 +146,16 @@ static cJSON *parse(const char *text, size_t length, struct arena *arena, struct
     length -= mark;
     char *copy = memcpy(alloc_resize(NULL, length + 1, 1), text + mark, length);
     copy[length] = '\0';
-    cJSON *document = parse_copy(copy, length, arena, error);
-    free(copy);
+    cJSON *document = parse_copy(copy, length, error);
+    alloc_free(copy);
     return document;
-}
-
-cJSON *json_parse(const char *text, size_t length, struct error *error)
-{
-    return parse(text, length, NULL, error);
 }
 
 const cJSON *json_parse_in(struct arena *arena, const char *text, size_t length,
                            struct error *error)
 {
-    return parse(text, length, arena, error);
+    cJSON *document = json_parse(text, length, error);
+    if (document)
+        arena_adopt(arena, document, delete_document);
+    return document;
 }

@@ -19,7 +19,8 @@ enum { JSON_MAX_BYTES = 32 << 20, JSON_MAX_DEPTH = 32, JSON_MAX_VALUES = 2000000
  * range, and input past the limits above. `text` needs no terminator. */
 MUST_CHECK cJSON *json_parse(const char *text, size_t length, struct error *error);
 
-/* The same but faster, with the document in `arena` and not for cJSON_Delete(). */
+/* The same, with a document that lasts as long as `arena`. Only this one is freed when memory
+ * runs out in alloc_guard(), so the core uses it. */
 MUST_CHECK const cJSON *json_parse_in(struct arena *arena, const char *text, size_t length,
                                       struct error *error);
 

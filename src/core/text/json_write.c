@@ -4,6 +4,7 @@
 #include "text/json_read.h"
 #include "text/text.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,7 +78,7 @@ static void end(struct json_writer *writer, const char *bracket)
 
 void json_writer_finish(struct json_writer *writer)
 {
-    free(writer->text);
+    alloc_free(writer->text);
     *writer = (struct json_writer){.indented_depth = writer->indented_depth};
 }
 
@@ -116,33 +117,6 @@ void json_write_redacted(struct json_writer *writer, const char *key, const char
     arena_finish(&arena);
 }
 
-/* What "%.15g" gives if that reads back the same, and else "%.17g", for a figure from 0.0001 to
- * 1e14. Those calls would take a fifth of an import's time. */
-static void append_fraction(struct json_writer *writer, double value)
-{
-    int decimals = 0;
-    double scale = 1; /* exact, as every power of ten up to 1e22 is */
-    for (; value * scale < 1e14; decimals++)
-        scale *= 10;
-    uint64_t units = (uint64_t)(value * scale + 0.5);
-    if ((double)units / scale != value) {
-        decimals += 2;
-        scale *= 100;
-        const double product = value * scale;
-        units = (uint64_t)((int64_t)product + llrint(fma(value, scale, -product)));
-    }
-    for (; decimals > 1 && units % 10 == 0; decimals--)
-        units /= 10;
-    char digits[32];
-    size_t first = sizeof digits;
-    for (; units || decimals >= 0; units /= 10) {
-        digits[--first] = (char)('0' + units % 10);
-        if (--decimals == 0)
-            digits[--first] = '.';
-    }
-    APPEND(writer, digits + first, sizeof digits - first);
-}
-
 void json_write_number(struct json_writer *writer, const char *key, double value)
 {
     if (!isfinite(value))
@@ -151,35 +125,33 @@ void json_write_number(struct json_writer *writer, const char *key, double value
         json_write_integer(writer, key, (uint64_t)value);
         return;
     }
-    if (value >= 1e-4 && value < 1e14) {
-        begin_item(writer, key);
-        append_fraction(writer, value);
-        return;
-    }
     char digits[32];
     snprintf(digits, sizeof digits, "%.15g", value);
     if (strtod(digits, NULL) != value)
         snprintf(digits, sizeof digits, "%.17g", value);
+    /* A program that links the core may have chosen a locale with another decimal point. */
+    const size_t whole = strspn(digits, "0123456789e+-");
+    const char *fraction = digits + whole + strcspn(digits + whole, "0123456789");
     begin_item(writer, key);
-    APPEND(writer, digits, strlen(digits));
+    APPEND(writer, digits, whole);
+    if (*fraction) {
+        APPEND(writer, ".", 1);
+        APPEND(writer, fraction, strlen(fraction));
+    }
 }
 
 const char *json_format_integer(uint64_t value, char room[JSON_INTEGER_SIZE])
 {
-    char *first = room + JSON_INTEGER_SIZE - 1;
-    *first = '\0';
-    do {
-        *--first = (char)('0' + value % 10);
-    } while (value /= 10);
-    return first;
+    snprintf(room, JSON_INTEGER_SIZE, "%" PRIu64, value);
+    return room;
 }
 
 void json_write_integer(struct json_writer *writer, const char *key, uint64_t value)
 {
-    char room[JSON_INTEGER_SIZE];
-    const char *digits = json_format_integer(value, room);
+    char digits[sizeof "18446744073709551615"];
+    snprintf(digits, sizeof digits, "%" PRIu64, value);
     begin_item(writer, key);
-    APPEND(writer, digits, (size_t)(room + sizeof room - 1 - digits));
+    APPEND(writer, digits, strlen(digits));
 }
 
 void json_write_boolean(struct json_writer *writer, const char *key, bool value)

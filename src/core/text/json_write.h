@@ -39,5 +39,4 @@ void json_write_redacted(struct json_writer *writer, const char *key, const char
 
 enum { JSON_INTEGER_SIZE = 21 };
 
-/* The digits, somewhere in `room`, in a tenth of snprintf()'s time. */
 const char *json_format_integer(uint64_t value, char room[JSON_INTEGER_SIZE]);

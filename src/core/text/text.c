@@ -135,3 +135,17 @@ const char *text_list(const char *const *names, size_t count, struct arena *aren
     return arena_format(arena, "%s, %s", text_list(names, count / 2, arena),
                         text_list(names + count / 2, count - count / 2, arena));
 }
+
+/* Unlike tolower(), the same in every locale. */
+static int lower_case(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+const char *text_after_any_case(const char *text, const char *start)
+{
+    for (; *start; text++, start++)
+        if (lower_case(*text) != lower_case(*start))
+            return NULL;
+    return text;
+}

@@ -33,3 +33,6 @@ int name_index(const char *const *names, size_t count, const char *name);
 
 /* "a, b, c" */
 const char *text_list(const char *const *names, size_t count, struct arena *arena);
+
+/* What follows `start`, if `text` begins with it in any letter case of ASCII; or null. */
+const char *text_after_any_case(const char *text, const char *start);

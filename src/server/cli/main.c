@@ -1,13 +1,24 @@
+#include "advice/knowledge.h"
 #include "server/cli/commands.h"
+#include "system/process.h"
 #include "terminal/terminal.h"
 
 #include <sys/stat.h>
 
+static bool builtin_is_sound(struct error *error)
+{
+    struct knowledge knowledge;
+    knowledge_init(&knowledge, NULL);
+    const bool sound = !knowledge.fault || FAIL(error, ERROR_STORAGE, "%s", knowledge.fault);
+    knowledge_finish(&knowledge);
+    return sound;
+}
+
 int main(int argc, char **argv)
 {
+    process_init();
     if (argc < 1)
         return ERROR_INPUT;
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     umask(077); /* A database and its backups hold the signing key. */
     struct arguments arguments;
     struct error error = {0};
@@ -15,7 +26,7 @@ int main(int argc, char **argv)
     const struct command *command =
         program_choose(&server_program, argv, &arguments, &status, &error);
     if (command && arguments.options[OPTION_DB].given)
-        status = command->run(&arguments, &error);
+        status = builtin_is_sound(&error) ? command->run(&arguments, &error) : (int)error.code;
     else if (command)
         error_set(&error, ERROR_INPUT,
                   "name the database, with --db PATH or --db postgresql://...");
