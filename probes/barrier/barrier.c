@@ -57,10 +57,10 @@ static bool run_barriers(void *context, uint32_t rounds, struct gpu_time *time)
         return false;
     /* Launching exactly as many spreads them evenly, but they may then not all start at once. */
     for (int attempt = 0; attempt < LAUNCH_ATTEMPTS; attempt++) {
-        const struct outcome outcome =
+        const struct observation observation =
             timed_trial(rig, &launch, time, "many grid barriers in a row", grid->verdict);
-        if (outcome.ending != ENDED_WELL || outcome.participants == grid->workgroups)
-            return outcome.ending == ENDED_WELL;
+        if (observation.ending != ENDED_WELL || observation.participants == grid->workgroups)
+            return observation.ending == ENDED_WELL;
         launch.workgroups = MINIMUM(2 * launch.workgroups, RIG_MOST_WORKGROUPS);
     }
     return false;

@@ -19,24 +19,24 @@ static bool time_spins(struct rig *rig, struct launch launch)
     for (int repeats = on_cpu ? 3 : 2, done = 0; done < repeats;) {
         const struct trial limits = {
             .patience = spins, .spin_cap = most, .total_cap = RIG_MOST_SPINS};
-        const struct outcome outcome = rig_run_limited(rig, &launch, limits);
-        if (outcome.ending != ENDED_STALLED) {
+        const struct observation observation = rig_run_limited(rig, &launch, limits);
+        if (observation.ending != ENDED_STALLED) {
             rig->doubt = "the positive control did not fire: a wait that cannot end did not stall";
             rig->calibrated_kernel = NULL;
             return false;
         }
         /* A CPU driver can spend milliseconds on starting a workgroup, which is not spinning. */
-        shortest_ns = MINIMUM(shortest_ns, outcome.ns);
+        shortest_ns = MINIMUM(shortest_ns, observation.ns);
         if (on_cpu)
             long_enough_ns = 3 * MAXIMUM(shortest_ns, MILLISECOND);
-        if (outcome.ns < long_enough_ns && spins < most) {
-            spins =
-                rig_spins(spins * MINIMUM(SPIN_GROWTH, 1.5 * long_enough_ns / outcome.ns), most);
+        if (observation.ns < long_enough_ns && spins < most) {
+            spins = rig_spins(spins * MINIMUM(SPIN_GROWTH, 1.5 * long_enough_ns / observation.ns),
+                              most);
             done = 0;
-        } else if (done++ == 0 || outcome.ns / spins < rig->spin_ns) {
-            rig->calibration_ns = outcome.ns;
-            rig->spin_ns = outcome.ns / spins;
-            rig->checkpoint_ns = outcome.ns / MAXIMUM(outcome.checkpoints, 1);
+        } else if (done++ == 0 || observation.ns / spins < rig->spin_ns) {
+            rig->calibration_ns = observation.ns;
+            rig->spin_ns = observation.ns / spins;
+            rig->checkpoint_ns = observation.ns / MAXIMUM(observation.checkpoints, 1);
         }
     }
     rig->calibrated_kernel = launch.kernel;

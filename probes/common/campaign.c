@@ -6,14 +6,15 @@
 enum { SPARE_WORDS = 1024, FEWEST_OVERLAPS = 3, FEWEST_ROUNDS = 64, EXTRA_TRIALS = 24 };
 enum { TRIALS_PER_THREAD = 4, MOST_TRIALS_FOR_CHANCE = 64 };
 
-struct trait trait_of_finding(struct probe *probe, enum finding finding,
-                              const struct outcome *outcome, const char *what, uint64_t trials)
+struct trait trait_of_retrial(struct probe *probe, enum retrial retrial,
+                              const struct observation *observation, const char *what,
+                              uint64_t trials)
 {
-    const char *seen = outcome_describe(outcome, &probe->arena);
-    if (finding == FINDING_CONFIRMED)
+    const char *seen = observation_describe(observation, &probe->arena);
+    if (retrial == RETRIAL_CONFIRMED)
         return trait_violated(trials,
-                              outcome->ending == ENDED_WRONG ? "data arrived wrong, repeatedly"
-                              : outcome->ending == ENDED_STALLED
+                              observation->ending == ENDED_WRONG ? "data arrived wrong, repeatedly"
+                              : observation->ending == ENDED_STALLED
                                   ? "a waiter starves what it waits for"
                                   : "waiters slow it to a crawl",
                               TEXT(probe, "%s\n%s", what, seen));
@@ -37,19 +38,19 @@ struct trait trait_combined(struct trait first, struct trait second)
     return worse;
 }
 
-struct outcome timed_trial(struct rig *rig, const struct launch *launch, struct gpu_time *time,
-                           const char *what, struct trait *verdict)
+struct observation timed_trial(struct rig *rig, const struct launch *launch, struct gpu_time *time,
+                               const char *what, struct trait *verdict)
 {
-    const struct outcome outcome = rig_time(rig, launch, time);
-    const bool only_slow = outcome.ending == ENDED_EXHAUSTED && !outcome.saw_wrong_data;
-    if (outcome.ending == ENDED_WELL || (only_slow && rig->probe->on_cpu))
-        return outcome;
+    const struct observation observation = rig_time(rig, launch, time);
+    const bool only_slow = observation.ending == ENDED_EXHAUSTED && !observation.saw_wrong_data;
+    if (observation.ending == ENDED_WELL || (only_slow && rig->probe->on_cpu))
+        return observation;
     /* Only what is not slowness is confirmed here, but a crawl is still never a pass. */
-    struct outcome suspect = outcome;
-    const enum finding finding =
-        only_slow ? FINDING_DOUBT : rig_confirm(rig, launch, false, &suspect);
-    *verdict = trait_combined(*verdict, trait_of_finding(rig->probe, finding, &suspect, what, 1));
-    return outcome;
+    struct observation suspect = observation;
+    const enum retrial retrial =
+        only_slow ? RETRIAL_DOUBT : rig_confirm(rig, launch, false, &suspect);
+    *verdict = trait_combined(*verdict, trait_of_retrial(rig->probe, retrial, &suspect, what, 1));
+    return observation;
 }
 
 struct progress {
@@ -95,21 +96,21 @@ static bool run_trial(struct campaign *campaign, struct progress *progress)
     const bool odd = progress->trials++ % 2;
     launch->seed = random_next(&rig->probe->random) << 1 | odd;
     launch->competitor = odd ? campaign->competitor : NULL;
-    struct outcome outcome = rig_run(rig, launch, rig->trial_budget);
-    if (outcome.ending != ENDED_WELL) {
-        const enum finding finding = rig_confirm(rig, launch, campaign->crawl_counts, &outcome);
-        if (finding != FINDING_SLOW) {
+    struct observation observation = rig_run(rig, launch, rig->trial_budget);
+    if (observation.ending != ENDED_WELL) {
+        const enum retrial retrial = rig_confirm(rig, launch, campaign->crawl_counts, &observation);
+        if (retrial != RETRIAL_SLOW) {
             const char *what = TEXT(rig->probe, "%s%s", campaign->what,
                                     launch->competitor ? ", beside work on a second queue" : "");
             progress->verdict =
-                trait_of_finding(rig->probe, finding, &outcome, what, progress->trials);
+                trait_of_retrial(rig->probe, retrial, &observation, what, progress->trials);
             return false;
         }
     }
     launch->competitor = NULL;
-    if (!outcome.overlapped)
+    if (!observation.overlapped)
         rig_linger_fully(rig);
-    progress->overlaps += outcome.overlapped;
+    progress->overlaps += observation.overlapped;
     progress->rounds += launch->rounds;
     return true;
 }

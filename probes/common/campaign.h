@@ -27,9 +27,10 @@ struct trait campaigns_run(struct probe *probe, struct campaign *campaigns, size
 struct trait trait_combined(struct trait first, struct trait second);
 
 /* The result of a confirmation as a trait. `what` opens the witness. */
-struct trait trait_of_finding(struct probe *probe, enum finding finding,
-                              const struct outcome *outcome, const char *what, uint64_t trials);
+struct trait trait_of_retrial(struct probe *probe, enum retrial retrial,
+                              const struct observation *observation, const char *what,
+                              uint64_t trials);
 
 /* rig_time() for a kernel that has a verdict, which must hear of whatever goes wrong here too. */
-struct outcome timed_trial(struct rig *rig, const struct launch *launch, struct gpu_time *time,
-                           const char *what, struct trait *verdict);
+struct observation timed_trial(struct rig *rig, const struct launch *launch, struct gpu_time *time,
+                               const char *what, struct trait *verdict);

@@ -150,48 +150,49 @@ const uint32_t *rig_record(struct rig *rig, const struct launch *launch, struct 
     return record(rig, launch, rig_limits(rig, budget));
 }
 
-struct outcome rig_outcome(struct rig *rig, const uint32_t *state, uint32_t workgroups)
+struct observation rig_observation(struct rig *rig, const uint32_t *state, uint32_t workgroups)
 {
     struct gpu *gpu = rig->probe->gpu;
-    const struct outcome outcome = outcome_read(state, workgroups);
-    if (outcome.ending != ENDED_FAILED)
-        return outcome;
-    if (state[GT_STATUS] == GPU_SENTINEL || (state[GT_STATUS] == 0 && outcome.finished == 0))
+    const struct observation observation = observation_read(state, workgroups);
+    if (observation.ending != ENDED_FAILED)
+        return observation;
+    if (state[GT_STATUS] == GPU_SENTINEL || (state[GT_STATUS] == 0 && observation.finished == 0))
         gpu_fail(gpu, FAILURE_NO_TRACE, "a dispatch left no trace: no workgroup finished");
     else
         gpu_fail(gpu, FAILURE_WRONG_OUTPUT, "a kernel's record is impossible: status 0x%x, and %s",
-                 state[GT_STATUS], outcome_describe(&outcome, &rig->probe->arena));
-    return outcome;
+                 state[GT_STATUS], observation_describe(&observation, &rig->probe->arena));
+    return observation;
 }
 
-static struct outcome run(struct rig *rig, const struct launch *launch, struct trial limits,
-                          struct gpu_time *time)
+static struct observation run(struct rig *rig, const struct launch *launch, struct trial limits,
+                              struct gpu_time *time)
 {
     if (launch->competitor)
         competitor_join(launch->competitor);
     const uint32_t *state = record(rig, launch, limits);
     if (!gpu_submit(rig->probe->gpu, time))
-        return (struct outcome){.ending = ENDED_FAILED};
-    struct outcome outcome = rig_outcome(rig, state, launch->workgroups);
+        return (struct observation){.ending = ENDED_FAILED};
+    struct observation observation = rig_observation(rig, state, launch->workgroups);
     const bool starved = rig->probe->on_cpu && time->cpu_ns < LEAST_SHARE_OF_TIME * time->ns;
-    outcome.ns = starved              ? LEAST_SHARE_OF_TIME * time->ns
-                 : rig->probe->on_cpu ? MINIMUM(time->ns, time->cpu_ns)
-                                      : time->ns;
-    outcome.budget_credible = !starved && is_credible(rig, limits);
-    return outcome;
+    observation.ns = starved              ? LEAST_SHARE_OF_TIME * time->ns
+                     : rig->probe->on_cpu ? MINIMUM(time->ns, time->cpu_ns)
+                                          : time->ns;
+    observation.budget_credible = !starved && is_credible(rig, limits);
+    return observation;
 }
 
-struct outcome rig_run_limited(struct rig *rig, const struct launch *launch, struct trial limits)
+struct observation rig_run_limited(struct rig *rig, const struct launch *launch,
+                                   struct trial limits)
 {
     return run(rig, launch, limits, &(struct gpu_time){0});
 }
 
-struct outcome rig_run(struct rig *rig, const struct launch *launch, struct budget budget)
+struct observation rig_run(struct rig *rig, const struct launch *launch, struct budget budget)
 {
     return rig_run_limited(rig, launch, rig_limits(rig, budget));
 }
 
-struct outcome rig_time(struct rig *rig, const struct launch *launch, struct gpu_time *time)
+struct observation rig_time(struct rig *rig, const struct launch *launch, struct gpu_time *time)
 {
     return run(rig, launch, rig_limits(rig, rig->confirming_budget), time);
 }
@@ -201,7 +202,7 @@ struct repetition {
     const struct launch *launch;
 };
 
-static struct outcome repeat(void *context, struct budget budget)
+static struct observation repeat(void *context, struct budget budget)
 {
     const struct repetition *repetition = context;
     return rig_run(repetition->rig, repetition->launch, budget);
@@ -212,17 +213,17 @@ bool rig_wait_free_is_fast(struct rig *rig, struct launch launch)
     launch.mode = MODE_WAIT_FREE;
     launch.competitor = NULL;
     for (int attempt = 0; attempt < 3; attempt++) {
-        const struct outcome outcome = rig_run(rig, &launch, rig->trial_budget);
-        if (outcome.ending != ENDED_WELL || outcome.ns <= rig->trial_budget.total_ns / 10)
-            return outcome.ending == ENDED_WELL;
+        const struct observation observation = rig_run(rig, &launch, rig->trial_budget);
+        if (observation.ending != ENDED_WELL || observation.ns <= rig->trial_budget.total_ns / 10)
+            return observation.ending == ENDED_WELL;
     }
     return false;
 }
 
-enum finding rig_confirm(struct rig *rig, const struct launch *launch, bool crawl_counts,
-                         struct outcome *suspect)
+enum retrial rig_confirm(struct rig *rig, const struct launch *launch, bool crawl_counts,
+                         struct observation *suspect)
 {
-    const enum finding finding = confirm(
+    const enum retrial retrial = confirm(
         &(struct confirmation){
             .budget = rig->confirming_budget,
             .stalls_needed = rig->stalls_needed,
@@ -233,6 +234,6 @@ enum finding rig_confirm(struct rig *rig, const struct launch *launch, bool craw
             .context = &(struct repetition){rig, launch},
         },
         suspect);
-    const bool crawled = finding == FINDING_CONFIRMED && suspect->ending == ENDED_EXHAUSTED;
-    return crawled && !rig_wait_free_is_fast(rig, *launch) ? FINDING_DOUBT : finding;
+    const bool crawled = retrial == RETRIAL_CONFIRMED && suspect->ending == ENDED_EXHAUSTED;
+    return crawled && !rig_wait_free_is_fast(rig, *launch) ? RETRIAL_DOUBT : retrial;
 }

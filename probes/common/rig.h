@@ -1,7 +1,7 @@
 /* Runs kernels built on trial.glsl, with their waits limited by time. See calibration.h first. */
 #pragma once
 
-#include "probes/common/outcome.h"
+#include "probes/common/observation.h"
 #include "probes/common/probe.h"
 
 #include "trial.h"
@@ -77,18 +77,19 @@ bool rig_can_confirm(const struct rig *rig);
 /* Whether the kernel's MODE_WAIT_FREE is so quick that running out of budget must mean waiting. */
 bool rig_wait_free_is_fast(struct rig *rig, struct launch launch);
 
-/* For many launches in one submission: record each, submit, and read each one's outcome. */
+/* For many launches in one submission: record each, submit, and read each one's observation. */
 const uint32_t *rig_record(struct rig *rig, const struct launch *launch, struct budget budget);
-struct outcome rig_outcome(struct rig *rig, const uint32_t *state, uint32_t workgroups);
+struct observation rig_observation(struct rig *rig, const uint32_t *state, uint32_t workgroups);
 
 /* One launch in a submission of its own, limited in spins or in time. */
-struct outcome rig_run_limited(struct rig *rig, const struct launch *launch, struct trial limits);
-struct outcome rig_run(struct rig *rig, const struct launch *launch, struct budget budget);
+struct observation rig_run_limited(struct rig *rig, const struct launch *launch,
+                                   struct trial limits);
+struct observation rig_run(struct rig *rig, const struct launch *launch, struct budget budget);
 
 /* The same on the confirming budget, as a sample for measure(). */
-struct outcome rig_time(struct rig *rig, const struct launch *launch, struct gpu_time *time);
+struct observation rig_time(struct rig *rig, const struct launch *launch, struct gpu_time *time);
 
 /* confirm(), by repeating this launch on the confirming budget. A kernel whose crawl counts must
  * offer MODE_WAIT_FREE. */
-enum finding rig_confirm(struct rig *rig, const struct launch *launch, bool crawl_counts,
-                         struct outcome *suspect);
+enum retrial rig_confirm(struct rig *rig, const struct launch *launch, bool crawl_counts,
+                         struct observation *suspect);

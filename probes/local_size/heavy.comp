@@ -1,7 +1,7 @@
 #version 450
-// A census under register pressure. The barrier makes all invocations hold their registers at once.
+// A headcount under register pressure. The barrier makes all invocations hold their registers at once.
 #extension GL_GOOGLE_include_directive : require
-#include "census.glsl"
+#include "headcount.glsl"
 #include "pressure.glsl"
 
 void main()

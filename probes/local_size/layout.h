@@ -5,13 +5,13 @@
 
 #define FACTOR_WORDS 256u
 
-struct census_push {
+struct headcount_push {
     u32 records; /* that the dispatch should fill; an invocation beyond them marks the next */
     u32 steps;   /* of each invocation's work */
 };
 
 /* One for each invocation, by workgroup and then by gl_LocalInvocationIndex. */
-struct census_record {
+struct headcount_record {
     u32 runs; /* counted up from the sentinel */
     u32 invocation_ids, workgroup_ids;
     u32 result;

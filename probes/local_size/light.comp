@@ -1,7 +1,7 @@
 #version 450
-// A census whose work is a short dot product, with few registers and no barrier.
+// A headcount whose work is a short dot product, with few registers and no barrier.
 #extension GL_GOOGLE_include_directive : require
-#include "census.glsl"
+#include "headcount.glsl"
 
 void main()
 {

@@ -1,6 +1,6 @@
 /* Runs the largest advertised local sizes and a sweep of shapes, and looks lower where one fails.
  */
-#include "probes/local_size/census.h"
+#include "probes/local_size/headcount.h"
 
 #include "local_size/light.comp.h"
 #include "local_size/private.comp.h"
@@ -46,18 +46,19 @@ static uint32_t advertised_along(const struct probe *probe, int axis)
 }
 
 /* Tries `top`, and bisects below it if that fails. */
-static struct ceiling find_ceiling(struct census *census, enum load load, int axis, uint32_t top)
+static struct ceiling find_ceiling(struct headcount *headcount, enum load load, int axis,
+                                   uint32_t top)
 {
-    struct probe *probe = census->probe;
+    struct probe *probe = headcount->probe;
     const uint32_t repeats = BY_LEVEL(probe, 3, 16, 64);
     /* One invocation alone may not be able to loop over all of shared memory. */
     const uint32_t too_few =
-        load == LOAD_SHARED ? 4 * census->plan.shared_words / probe->loop_limit : 0;
+        load == LOAD_SHARED ? 4 * headcount->plan.shared_words / probe->loop_limit : 0;
     struct ceiling ceiling = {0};
     for (uint32_t below = too_few, above = top + 1, size = top;
          size > below && !gpu_failure(probe->gpu); size = (below + above) / 2) {
         const struct extent local_size = line_of(probe, axis, size);
-        const struct tally tally = census_take(census, load, local_size, repeats);
+        const struct tally tally = headcount_take(headcount, load, local_size, repeats);
         if (size == top)
             ceiling.at_top = tally;
         if (tally.grade == GRADE_FAILED) {
@@ -70,9 +71,9 @@ static struct ceiling find_ceiling(struct census *census, enum load load, int ax
     /* Where not even one light invocation works, it is the adapter that fails and not a size. */
     if (load == LOAD_LIGHT && !ceiling.largest)
         gpu_fail(probe->gpu,
-                 ceiling.at_top.refused ? FAILURE_DRIVER
-                 : census->left_trace   ? FAILURE_WRONG_OUTPUT
-                                        : FAILURE_NO_TRACE,
+                 ceiling.at_top.refused  ? FAILURE_DRIVER
+                 : headcount->left_trace ? FAILURE_WRONG_OUTPUT
+                                         : FAILURE_NO_TRACE,
                  "no local size works, not even 1; %s", ceiling.at_top.witness);
     return ceiling;
 }
@@ -89,19 +90,19 @@ static struct trait ceiling_verdict(struct probe *probe, struct ceiling ceiling)
 }
 
 /* Gives the most invocations that work. */
-static uint32_t try_advertised(struct census *census, uint32_t *largest_along)
+static uint32_t try_advertised(struct headcount *headcount, uint32_t *largest_along)
 {
     static const char *const names[] = {"local_size.max_x", "local_size.max_y", "local_size.max_z"};
-    struct probe *probe = census->probe;
+    struct probe *probe = headcount->probe;
     const uint32_t advertised = probe->limits->max_invocations;
-    struct ceiling total = find_ceiling(census, LOAD_LIGHT, AXIS_X, advertised);
+    struct ceiling total = find_ceiling(headcount, LOAD_LIGHT, AXIS_X, advertised);
     probe_emit(probe, "local_size.max_invocations", trait_exact(total.largest));
 
     for (int axis = AXIS_X; axis <= AXIS_Z; axis++) {
         const uint32_t top = advertised_along(probe, axis);
         struct ceiling line = {.largest = total.largest};
         if (axis != AXIS_X || top != advertised)
-            line = find_ceiling(census, LOAD_LIGHT, axis, top);
+            line = find_ceiling(headcount, LOAD_LIGHT, axis, top);
         tally_add(&total.at_top, line.at_top);
         largest_along[axis] = line.largest;
         probe_emit(probe, names[axis], trait_exact(line.largest));
@@ -121,47 +122,50 @@ static bool fits(struct extent shape, const uint32_t *most_along, uint32_t most)
            shape.along[2] <= most_along[2] && extent_volume(shape) <= most;
 }
 
-static struct trait try_shapes(struct census *census, const uint32_t *most_along, uint32_t most)
+static struct trait try_shapes(struct headcount *headcount, const uint32_t *most_along,
+                               uint32_t most)
 {
-    struct probe *probe = census->probe;
+    struct probe *probe = headcount->probe;
     struct tally all = {0};
     for (size_t i = 0; i < shape_count(probe); i++)
         if (fits(shapes[i], most_along, most))
-            tally_add(&all,
-                      census_take(census, LOAD_LIGHT, shapes[i], BY_LEVEL(probe, 16, 60, 400)));
+            tally_add(&all, headcount_take(headcount, LOAD_LIGHT, shapes[i],
+                                           BY_LEVEL(probe, 16, 60, 400)));
     if (!all.trials)
         return trait_inconclusive("no shape fits within the local sizes that work");
     return tally_trait(probe, all, "a workgroup shape gives wrong results");
 }
 
-static struct trait try_indirect(struct census *census, const uint32_t *most_along, uint32_t most)
+static struct trait try_indirect(struct headcount *headcount, const uint32_t *most_along,
+                                 uint32_t most)
 {
-    struct probe *probe = census->probe;
+    struct probe *probe = headcount->probe;
     const struct extent size =
         fits(shapes[0], most_along, most) ? shapes[0] : (struct extent){{1, 1, 1}};
     return tally_trait(
-        probe, census_take_indirect(census, size, BY_LEVEL(probe, 14, 56, 560)),
+        probe, headcount_take_indirect(headcount, size, BY_LEVEL(probe, 14, 56, 560)),
         "an indirect dispatch does not run the workgroups that its arguments ask for");
 }
 
-static void try_pressure(struct census *census, uint32_t most)
+static void try_pressure(struct headcount *headcount, uint32_t most)
 {
-    struct probe *probe = census->probe;
+    struct probe *probe = headcount->probe;
     const uint32_t safe = MINIMUM(most, PRESSURE_SAFE_INVOCATIONS);
-    struct trait trait = ceiling_verdict(probe, find_ceiling(census, LOAD_REGISTERS, AXIS_X, safe));
+    struct trait trait =
+        ceiling_verdict(probe, find_ceiling(headcount, LOAD_REGISTERS, AXIS_X, safe));
     probe_emit(probe, "local_size.under_pressure", trait);
     if (most > safe && probe->allow_device_loss)
-        trait = ceiling_verdict(probe, find_ceiling(census, LOAD_REGISTERS, AXIS_X, most));
+        trait = ceiling_verdict(probe, find_ceiling(headcount, LOAD_REGISTERS, AXIS_X, most));
     else if (most > safe)
         trait = trait_skipped(RISKS_DEVICE);
     probe_emit(probe, "local_size.largest_under_pressure", trait);
 }
 
-static struct trait judge_compiling(const struct census *census)
+static struct trait judge_compiling(const struct headcount *headcount)
 {
-    struct trait trait = tally_trait(census->probe, census->compiled, NULL);
+    struct trait trait = tally_trait(headcount->probe, headcount->compiled, NULL);
     if (trait.status == TRAIT_HOLDS)
-        trait.reason = TEXT(census->probe, "SPIR-V %08x, in a command-line process",
+        trait.reason = TEXT(headcount->probe, "SPIR-V %08x, in a command-line process",
                             code_fingerprint(&local_size_light_code));
     return trait;
 }
@@ -185,37 +189,38 @@ static struct trait climb_private_arrays(struct probe *probe, uint32_t most_byte
     return trait;
 }
 
-static void prepare(struct census *census)
+static void prepare(struct headcount *headcount)
 {
-    const struct probe *probe = census->probe;
+    const struct probe *probe = headcount->probe;
     const uint32_t most = probe->limits->max_invocations;
-    census_prepare(census, LOAD_LIGHT, line_of(probe, AXIS_X, most));
-    census_prepare(census, LOAD_REGISTERS,
-                   line_of(probe, AXIS_X, MINIMUM(most, PRESSURE_SAFE_INVOCATIONS)));
-    census_prepare(census, LOAD_SHARED, line_of(probe, AXIS_X, most));
+    headcount_prepare(headcount, LOAD_LIGHT, line_of(probe, AXIS_X, most));
+    headcount_prepare(headcount, LOAD_REGISTERS,
+                      line_of(probe, AXIS_X, MINIMUM(most, PRESSURE_SAFE_INVOCATIONS)));
+    headcount_prepare(headcount, LOAD_SHARED, line_of(probe, AXIS_X, most));
     for (int axis = AXIS_X; axis <= AXIS_Z; axis++)
-        census_prepare(census, LOAD_LIGHT, line_of(probe, axis, advertised_along(probe, axis)));
+        headcount_prepare(headcount, LOAD_LIGHT,
+                          line_of(probe, axis, advertised_along(probe, axis)));
     for (size_t i = 0; i < shape_count(probe); i++)
         if (fits(shapes[i], probe->limits->max_local_size, most))
-            census_prepare(census, LOAD_LIGHT, shapes[i]);
+            headcount_prepare(headcount, LOAD_LIGHT, shapes[i]);
 }
 
 void local_size_probe(struct probe *probe)
 {
-    struct census census;
-    census_init(&census, probe);
-    prepare(&census);
+    struct headcount headcount;
+    headcount_init(&headcount, probe);
+    prepare(&headcount);
 
     uint32_t most_along[3];
-    const uint32_t most = try_advertised(&census, most_along);
+    const uint32_t most = try_advertised(&headcount, most_along);
     if (gpu_failure(probe->gpu))
         return;
-    probe_emit(probe, "local_size.shapes", try_shapes(&census, most_along, most));
-    probe_emit(probe, "local_size.indirect", try_indirect(&census, most_along, most));
+    probe_emit(probe, "local_size.shapes", try_shapes(&headcount, most_along, most));
+    probe_emit(probe, "local_size.indirect", try_indirect(&headcount, most_along, most));
     probe_emit(probe, "local_size.with_most_shared",
-               ceiling_verdict(probe, find_ceiling(&census, LOAD_SHARED, AXIS_X, most)));
-    probe_emit(probe, "local_size.compiles", judge_compiling(&census));
-    try_pressure(&census, most);
+               ceiling_verdict(probe, find_ceiling(&headcount, LOAD_SHARED, AXIS_X, most)));
+    probe_emit(probe, "local_size.compiles", judge_compiling(&headcount));
+    try_pressure(&headcount, most);
     /* In two stages, so that a compiler that crashes in the second leaves the result of the first.
      */
     probe_emit(probe, "local_size.small_private_bytes",

@@ -1,7 +1,7 @@
 #version 450
-// A census that fills shared memory, and then sums it from the other end.
+// A headcount that fills shared memory, and then sums it from the other end.
 #extension GL_GOOGLE_include_directive : require
-#include "census.glsl"
+#include "headcount.glsl"
 
 layout(constant_id = 3) const uint SHARED_WORDS = 1;
 shared uint words[SHARED_WORDS];

@@ -124,16 +124,16 @@ static struct trait run_test(struct test *test)
     bool enough = false;
     for (uint32_t trial = 0; trial < wanted + (enough ? 0 : extra);) {
         shuffle(test, instances);
-        struct outcome outcome = rig_run(rig, &test->launch, rig->trial_budget);
+        struct observation observation = rig_run(rig, &test->launch, rig->trial_budget);
         test->instances += instances_of(test);
-        if (outcome.ending != ENDED_WELL) {
-            const enum finding finding = rig_confirm(rig, &test->launch, false, &outcome);
-            return trait_of_finding(probe, finding, &outcome, test->what, test->instances);
+        if (observation.ending != ENDED_WELL) {
+            const enum retrial retrial = rig_confirm(rig, &test->launch, false, &observation);
+            return trait_of_retrial(probe, retrial, &observation, test->what, test->instances);
         }
-        test->reorderings += outcome.tally;
-        races += outcome.overlapped;
+        test->reorderings += observation.tally;
+        races += observation.overlapped;
         enough = races >= FEWEST_RACES && test->instances >= FEWEST_INSTANCES;
-        if (is_too_small(probe, instances, outcome.ns, trial >= wanted))
+        if (is_too_small(probe, instances, observation.ns, trial >= wanted))
             instances = MINIMUM(4 * instances, most_instances(probe));
         else
             trial++;

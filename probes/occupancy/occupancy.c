@@ -47,15 +47,16 @@ static size_t choose_shapes(struct probe *probe, struct shape *shapes)
 }
 
 /* Zero if a wait gave up: its workgroup's place may then have been counted twice. */
-static uint32_t participants_of(struct probe *probe, const struct outcome *outcome)
+static uint32_t participants_of(struct probe *probe, const struct observation *observation)
 {
-    if (outcome->ending == ENDED_WRONG &&
-        !probe_expect(probe, outcome->found, outcome->expected, "a word of shared memory"))
+    if (observation->ending == ENDED_WRONG &&
+        !probe_expect(probe, observation->found, observation->expected, "a word of shared memory"))
         return 0;
-    if (outcome->ending != ENDED_WELL ||
-        !probe_expect(probe, outcome->tally, outcome->participants, "the count of participants"))
+    if (observation->ending != ENDED_WELL ||
+        !probe_expect(probe, observation->tally, observation->participants,
+                      "the count of participants"))
         return 0;
-    return outcome->participants;
+    return observation->participants;
 }
 
 /* A poll can close too early but never too late, so the most found is the answer. */
@@ -67,8 +68,8 @@ static uint32_t count_resident(struct rig *rig, struct launch *launch, uint64_t 
         if (!rig_calibrate(rig, launch))
             return 0;
         launch->seed = random_next(&probe->random);
-        const struct outcome outcome = rig_run(rig, launch, rig->trial_budget);
-        const uint32_t found = participants_of(probe, &outcome);
+        const struct observation observation = rig_run(rig, launch, rig->trial_budget);
+        const uint32_t found = participants_of(probe, &observation);
         ++*trials;
         agreeing = found > most ? 1 : agreeing + (found && found == most);
         most = MAXIMUM(most, found);
@@ -94,8 +95,8 @@ static bool discover(void *context, uint32_t work, struct gpu_time *time)
     (void)work;
     struct discovery *discovery = context;
     struct rig *rig = discovery->rig;
-    const struct outcome outcome = rig_time(rig, &discovery->launch, time);
-    return participants_of(rig->probe, &outcome) >= discovery->needed;
+    const struct observation observation = rig_time(rig, &discovery->launch, time);
+    return participants_of(rig->probe, &observation) >= discovery->needed;
 }
 
 /* Starts from the header's default linger, and lengthens it until every sample finds enough. */

@@ -77,7 +77,7 @@ bool engine_calibrate(struct engine *engine)
 }
 
 bool engine_run(struct engine *engine, const struct engine_launch *launches, size_t count,
-                struct budget budget, bool shared_budget, struct outcome *outcomes)
+                struct budget budget, bool shared_budget, struct observation *observations)
 {
     assert(count <= engine->batch);
     struct rig *rig = &engine->rig;
@@ -93,9 +93,9 @@ bool engine_run(struct engine *engine, const struct engine_launch *launches, siz
     if (!gpu_submit(rig->probe->gpu, &time))
         return false;
     for (size_t i = 0; i < count; i++) {
-        outcomes[i] = rig_outcome(rig, states[i], launches[i].launch.workgroups);
-        outcomes[i].ns = time.ns;
-        if (shared_budget && outcomes[i].ending != ENDED_WELL)
+        observations[i] = rig_observation(rig, states[i], launches[i].launch.workgroups);
+        observations[i].ns = time.ns;
+        if (shared_budget && observations[i].ending != ENDED_WELL)
             return !gpu_failure(rig->probe->gpu);
     }
     /* Any launch of the next batch may be on the full grid, and may spend all that it can. */

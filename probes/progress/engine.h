@@ -35,7 +35,7 @@ void engine_prepare(struct engine *engine, struct engine_launch *prepared,
                     const struct litmus_program *program, uint32_t mapping);
 
 /* Runs up to `batch` launches in one submission. With `shared_budget` they have one budget between
- * them, and the outcomes after the first that did not end well mean nothing. */
+ * them, and the observations after the first that did not end well mean nothing. */
 MUST_CHECK bool engine_run(struct engine *engine, const struct engine_launch *launches,
                            size_t count, struct budget budget, bool shared_budget,
-                           struct outcome *outcomes);
+                           struct observation *observations);

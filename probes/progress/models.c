@@ -47,15 +47,15 @@ static unsigned worth_testing(const struct search *search, struct choice choice)
 }
 
 static void look_into(struct search *search, struct engine *engine, struct choice choice,
-                      const struct launch *launch, struct outcome outcome)
+                      const struct launch *launch, struct observation observation)
 {
     const unsigned models = worth_testing(search, choice);
-    const enum finding finding = rig_confirm(&engine->rig, launch, true, &outcome);
+    const enum retrial retrial = rig_confirm(&engine->rig, launch, true, &observation);
     /* Under a loop cap, no stall can be confirmed and none leads to a yes. */
     search->control_fired |=
-        finding == FINDING_CONFIRMED ||
-        (outcome.ending == ENDED_STALLED && probe_loops_are_capped(search->probe));
-    if (finding == FINDING_SLOW)
+        retrial == RETRIAL_CONFIRMED ||
+        (observation.ending == ENDED_STALLED && probe_loops_are_capped(search->probe));
+    if (retrial == RETRIAL_SLOW)
         return;
     char program[LITMUS_TEXT_SIZE];
     litmus_render(&search->suite.tests[choice.test].program, "\n", program);
@@ -64,10 +64,10 @@ static void look_into(struct search *search, struct engine *engine, struct choic
              litmus_mapping_names[choice.mapping], engine->mergeable ? "mergeable" : "separate");
     FOR_EACH_WEAK_MODEL (model) {
         const bool violated = search->verdicts[model].status == TRAIT_VIOLATED;
-        if (!(models & LITMUS_BIT(model)) || (violated && finding != FINDING_CONFIRMED))
+        if (!(models & LITMUS_BIT(model)) || (violated && retrial != RETRIAL_CONFIRMED))
             continue;
-        search->verdicts[model] = trait_of_finding(search->probe, finding, &outcome, what, 0);
-        search->doubts[model] += finding == FINDING_DOUBT;
+        search->verdicts[model] = trait_of_retrial(search->probe, retrial, &observation, what, 0);
+        search->doubts[model] += retrial == RETRIAL_DOUBT;
         search->witnesses[model] = choice.test;
     }
 }
@@ -76,7 +76,7 @@ static void look_into(struct search *search, struct engine *engine, struct choic
 static bool run_pass(struct search *search, struct engine *engine)
 {
     struct engine_launch launches[ENGINE_MOST_BATCH];
-    struct outcome outcomes[ENGINE_MOST_BATCH];
+    struct observation observations[ENGINE_MOST_BATCH];
     struct choice choices[ENGINE_MOST_BATCH];
     const size_t mappings = MAPPING_RANDOM + 1, end = search->suite.count * mappings;
     for (size_t next = 0; next < end;) {
@@ -89,14 +89,15 @@ static bool run_pass(struct search *search, struct engine *engine)
                            choice.mapping);
             choices[count++] = choice;
         }
-        if (count && !engine_run(engine, launches, count, engine->rig.trial_budget, true, outcomes))
+        if (count &&
+            !engine_run(engine, launches, count, engine->rig.trial_budget, true, observations))
             return false;
         for (size_t i = 0; i < count; i++) {
             const unsigned models = worth_testing(search, choices[i]);
             FOR_EACH_WEAK_MODEL (model)
                 search->trials[model] += models >> model & 1;
-            if (outcomes[i].ending != ENDED_WELL) {
-                look_into(search, engine, choices[i], &launches[i].launch, outcomes[i]);
+            if (observations[i].ending != ENDED_WELL) {
+                look_into(search, engine, choices[i], &launches[i].launch, observations[i]);
                 next = choices[i].test * mappings + choices[i].mapping + 1;
                 break;
             }

@@ -32,22 +32,22 @@ static bool run_test(struct engine *engine, const struct litmus_plan *plan,
                      const struct litmus_program *program, struct litmus_result *result)
 {
     struct engine_launch launches[ENGINE_MOST_BATCH];
-    struct outcome outcomes[ENGINE_MOST_BATCH];
+    struct observation observations[ENGINE_MOST_BATCH];
     const struct budget screening = divided(engine->rig.trial_budget, SCREENING_DIVISOR);
     for (uint32_t next = 0, end = plan->iterations * MAPPING_COUNT; next < end;) {
         size_t count = 0;
         for (; next < end && count < engine->batch; next++)
             if (plan->mappings >> next % MAPPING_COUNT & 1)
                 engine_prepare(engine, &launches[count++], program, next % MAPPING_COUNT);
-        if (count && !engine_run(engine, launches, count, screening, false, outcomes))
+        if (count && !engine_run(engine, launches, count, screening, false, observations))
             return false;
         for (size_t i = 0; i < count; i++) {
             const uint32_t mapping = launches[i].launch.variant;
-            if (outcomes[i].ending != ENDED_WELL &&
+            if (observations[i].ending != ENDED_WELL &&
                 result->stalls[mapping]++ < MOST_CONFIRMATIONS &&
                 !(result->confirmed >> mapping & 1) &&
-                rig_confirm(&engine->rig, &launches[i].launch, true, &outcomes[i]) ==
-                    FINDING_CONFIRMED)
+                rig_confirm(&engine->rig, &launches[i].launch, true, &observations[i]) ==
+                    RETRIAL_CONFIRMED)
                 result->confirmed |= 1u << mapping;
         }
     }

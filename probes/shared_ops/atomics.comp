@@ -1,6 +1,6 @@
 #version 450
 // The whole workgroup does each atomic operation on shared memory at once, with operands whose
-// outcome is the same in any order. A lost, repeated or wrong operation changes it. There is no
+// observation is the same in any order. A lost, repeated or wrong operation changes it. There is no
 // loop, so it ends.
 #extension GL_GOOGLE_include_directive : require
 #include "../shared/check.glsl"

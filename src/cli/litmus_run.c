@@ -1,6 +1,6 @@
 #include "cli/litmus_file.h"
 #include "cli/supervise.h"
-#include "output/litmus_outcome.h"
+#include "output/litmus_output.h"
 #include "run/litmus_job.h"
 
 enum { USUAL_ITERATIONS = 20, PROGRESS_STEPS = 20 };
@@ -10,12 +10,12 @@ struct observer {
     size_t total;
 };
 
-static void on_test(void *context, const struct litmus_outcome *outcome, size_t done)
+static void on_test(void *context, const struct litmus_scorecard *scorecard, size_t done)
 {
     struct observer *observer = context;
     if (done % MAXIMUM(observer->total / PROGRESS_STEPS, 1) == 0 && done < observer->total)
         progress_step(&observer->progress, done, observer->total, "%s: litmus tests",
-                      outcome->identity->name);
+                      scorecard->identity->name);
 }
 
 static struct litmus_plan plan_of(const struct option_value *options)
@@ -40,15 +40,15 @@ static bool run_suite(const struct arguments *arguments, struct supervisor *supe
     observer->total = params->file->count * params->report->adapter_count;
     const struct litmus_run run = {.file = params->file,
                                    .plan = params->plan,
-                                   .outcomes = litmus_job_run(supervisor, params),
-                                   .outcome_count = params->report->adapter_count};
+                                   .scorecards = litmus_job_run(supervisor, params),
+                                   .scorecard_count = params->report->adapter_count};
     progress_clear(&observer->progress);
     if (arguments->options[OPTION_JSON].given)
         output_litmus_json(stdout, &run);
     else
         output_litmus_text(stdout, &run, arguments->options[OPTION_VERBOSE].given);
-    for (size_t i = 0; i < run.outcome_count; i++)
-        if (run.outcomes[i].unfinished)
+    for (size_t i = 0; i < run.scorecard_count; i++)
+        if (run.scorecards[i].unfinished)
             return false;
     return true;
 }

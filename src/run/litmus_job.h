@@ -1,7 +1,7 @@
 /* Runs a suite of litmus tests on each adapter of a report. */
 #pragma once
 
-#include "litmus/outcome.h"
+#include "litmus/scorecard.h"
 #include "run/supervisor.h"
 
 struct litmus_job_params {
@@ -9,10 +9,10 @@ struct litmus_job_params {
     const struct litmus_file *file;
     struct litmus_plan plan;
     /* Another test has finished, which makes `done` on all adapters together. */
-    void (*on_test)(void *context, const struct litmus_outcome *outcome, size_t done);
+    void (*on_test)(void *context, const struct litmus_scorecard *scorecard, size_t done);
     void *context;
 };
 
-/* Gives an outcome for each adapter, in the report's arena. */
-struct litmus_outcome *litmus_job_run(struct supervisor *supervisor,
-                                      const struct litmus_job_params *params);
+/* Gives a scorecard for each adapter, in the report's arena. */
+struct litmus_scorecard *litmus_job_run(struct supervisor *supervisor,
+                                        const struct litmus_job_params *params);

@@ -3,8 +3,8 @@
 #include "kernel.glsl"
 #include "layout.h"
 
-layout(push_constant) uniform Push { census_push push; };
-layout(binding = 0) buffer Records { census_record records[]; };
+layout(push_constant) uniform Push { headcount_push push; };
+layout(binding = 0) buffer Records { headcount_record records[]; };
 layout(binding = 1) readonly buffer Factors { uint factors[]; };
 
 uint workgroup_invocations()

@@ -5,7 +5,7 @@
 #include "litmus/suite_json.h"
 #include "report/identity.h"
 
-struct litmus_outcome {
+struct litmus_scorecard {
     const struct identity *identity;
     struct litmus_result *results; /* of the file's first `count` tests */
     size_t count;

@@ -1,13 +1,13 @@
 /* The results of `litmus run`. */
 #pragma once
 
-#include "litmus/outcome.h"
+#include "litmus/scorecard.h"
 
 struct litmus_run {
     const struct litmus_file *file;
     struct litmus_plan plan;
-    const struct litmus_outcome *outcomes;
-    size_t outcome_count;
+    const struct litmus_scorecard *scorecards;
+    size_t scorecard_count;
 };
 
 void output_litmus_json(FILE *stream, const struct litmus_run *run);

@@ -15,7 +15,7 @@ enum ending {
     ENDED_CUT,       /* the driver ended a loop */
 };
 
-struct outcome {
+struct observation {
     enum ending ending;
     bool overlapped;
     bool saw_wrong_data;  /* however it ended */
@@ -29,10 +29,10 @@ struct outcome {
 };
 
 /* Reads the TRIAL_WORDS of state that a dispatch of so many workgroups left. */
-struct outcome outcome_read(const uint32_t *state, uint32_t workgroups);
+struct observation observation_read(const uint32_t *state, uint32_t workgroups);
 
 /* What was seen, for a witness. */
-const char *outcome_describe(const struct outcome *outcome, struct arena *arena);
+const char *observation_describe(const struct observation *observation, struct arena *arena);
 
 /* Limits on waiting, as times. Calibration turns them into spins. */
 struct budget {
@@ -46,16 +46,17 @@ struct confirmation {
     bool crawl_counts;   /* running out of budget is starvation too */
     bool host_can_stall; /* so after a pass, stalls must be more and longer */
                          /* Runs the suspect trial again. */
-    struct outcome (*repeat)(void *context, struct budget budget);
+    struct observation (*repeat)(void *context, struct budget budget);
     void *context;
 };
 
-enum finding {
-    FINDING_CONFIRMED,
-    FINDING_DOUBT, /* it went wrong, but not again or not credibly: neither a pass nor a violation
+enum retrial {
+    RETRIAL_CONFIRMED,
+    RETRIAL_DOUBT, /* it went wrong, but not again or not credibly: neither a pass nor a violation
                     */
-    FINDING_SLOW,  /* it only needed a larger budget */
+    RETRIAL_SLOW,  /* it only needed a larger budget */
 };
 
-/* Repeats a trial that did not end well. `suspect` becomes the outcome that shows the finding. */
-enum finding confirm(const struct confirmation *confirmation, struct outcome *suspect);
+/* Repeats a trial that did not end well. `suspect` becomes the observation that the result rests
+ * on. */
+enum retrial confirm(const struct confirmation *confirmation, struct observation *suspect);

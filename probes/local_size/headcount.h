@@ -4,10 +4,10 @@
 #include "probes/common/experiment.h"
 #include "probes/local_size/judge.h"
 
-struct census {
+struct headcount {
     struct probe *probe;
-    struct census_plan plan;
-    struct census_record *expected;
+    struct headcount_plan plan;
+    struct headcount_record *expected;
     uint32_t factors[FACTOR_WORDS];
     struct gpu_buffer *record_buffer, *factor_buffer, *argument_buffer;
     struct gpu_kernel *argument_writer;
@@ -18,14 +18,14 @@ struct census {
     struct tally compiled; /* every kernel so far */
 };
 
-void census_init(struct census *census, struct probe *probe);
+void headcount_init(struct headcount *headcount, struct probe *probe);
 
 /* Starts compiling a kernel that will be wanted. */
-void census_prepare(struct census *census, enum load load, struct extent local_size);
+void headcount_prepare(struct headcount *headcount, enum load load, struct extent local_size);
 
-struct tally census_take(struct census *census, enum load load, struct extent local_size,
-                         uint32_t repeats);
+struct tally headcount_take(struct headcount *headcount, enum load load, struct extent local_size,
+                            uint32_t repeats);
 
-/* A light census by indirect dispatch, with new counts each time. */
-struct tally census_take_indirect(struct census *census, struct extent local_size,
-                                  uint32_t repeats);
+/* A light headcount by indirect dispatch, with new counts each time. */
+struct tally headcount_take_indirect(struct headcount *headcount, struct extent local_size,
+                                     uint32_t repeats);

@@ -1,37 +1,37 @@
 #include "unit.h"
 
 #include "base/macros.h"
-#include "probes/common/outcome.h"
+#include "probes/common/observation.h"
 
 #include "trial.h"
 
 enum { WORKGROUPS = 8, PATIENCE_NS = 1000 };
 
-/* An adapter that gives these outcomes in turn, and then the last for ever. */
+/* An adapter that gives these observations in turn, and then the last for ever. */
 struct script {
-    const struct outcome *outcomes;
+    const struct observation *observations;
     size_t count, next;
     struct budget last_budget;
     bool on_cpu;
 };
 
-static const struct outcome well = {.ending = ENDED_WELL}, wrong = {.ending = ENDED_WRONG},
-                            cut = {.ending = ENDED_CUT};
+static const struct observation well = {.ending = ENDED_WELL}, wrong = {.ending = ENDED_WRONG},
+                                cut = {.ending = ENDED_CUT};
 #define LONG(end)                                                                                  \
     {                                                                                              \
         .ending = (end), .ns = PATIENCE_NS, .budget_credible = true                                \
     }
-static const struct outcome stalled = LONG(ENDED_STALLED), exhausted = LONG(ENDED_EXHAUSTED);
+static const struct observation stalled = LONG(ENDED_STALLED), exhausted = LONG(ENDED_EXHAUSTED);
 
-static struct outcome play(void *context, struct budget budget)
+static struct observation play(void *context, struct budget budget)
 {
     struct script *script = context;
     script->last_budget = budget;
     const size_t turn = script->next++;
-    return script->outcomes[MINIMUM(turn, script->count - 1)];
+    return script->observations[MINIMUM(turn, script->count - 1)];
 }
 
-static enum finding finding_of(struct outcome suspect, bool crawl_counts, struct script *script)
+static enum retrial retrial_of(struct observation suspect, bool crawl_counts, struct script *script)
 {
     return confirm(&(struct confirmation){.budget = {PATIENCE_NS, 2 * PATIENCE_NS},
                                           .stalls_needed = 2,
@@ -43,15 +43,15 @@ static enum finding finding_of(struct outcome suspect, bool crawl_counts, struct
 }
 
 #define SCRIPT(...)                                                                                \
-    (&(struct script){.outcomes = (struct outcome[]){__VA_ARGS__},                                 \
-                      .count = ARRAY_LENGTH(((struct outcome[]){__VA_ARGS__}))})
+    (&(struct script){.observations = (struct observation[]){__VA_ARGS__},                         \
+                      .count = ARRAY_LENGTH(((struct observation[]){__VA_ARGS__}))})
 
 START_TEST(a_stall_needs_long_stalls_to_confirm_it)
 {
-    ck_assert_int_eq(finding_of(stalled, false, SCRIPT(stalled)), FINDING_CONFIRMED);
-    ck_assert_int_eq(finding_of(stalled, false, SCRIPT(well, stalled, well, stalled, well)),
-                     FINDING_CONFIRMED);
-    ck_assert_int_eq(finding_of(stalled, false, SCRIPT(stalled, well)), FINDING_DOUBT);
+    ck_assert_int_eq(retrial_of(stalled, false, SCRIPT(stalled)), RETRIAL_CONFIRMED);
+    ck_assert_int_eq(retrial_of(stalled, false, SCRIPT(well, stalled, well, stalled, well)),
+                     RETRIAL_CONFIRMED);
+    ck_assert_int_eq(retrial_of(stalled, false, SCRIPT(stalled, well)), RETRIAL_DOUBT);
 }
 END_TEST
 
@@ -59,64 +59,64 @@ START_TEST(stalls_that_come_and_go_may_be_the_hosts)
 {
     struct script *script = SCRIPT(well, stalled, stalled, stalled, stalled, well);
     script->on_cpu = true;
-    ck_assert_int_eq(finding_of(stalled, false, script), FINDING_DOUBT);
+    ck_assert_int_eq(retrial_of(stalled, false, script), RETRIAL_DOUBT);
 
-    struct outcome lasting = stalled;
+    struct observation lasting = stalled;
     lasting.ns *= 3;
     script = SCRIPT(stalled, well, lasting, lasting, well);
     script->on_cpu = true;
-    ck_assert_int_eq(finding_of(stalled, false, script), FINDING_DOUBT);
+    ck_assert_int_eq(retrial_of(stalled, false, script), RETRIAL_DOUBT);
     script = SCRIPT(well, lasting, well, well, lasting, well, lasting, well);
     script->on_cpu = true;
-    ck_assert_int_eq(finding_of(stalled, false, script), FINDING_CONFIRMED);
+    ck_assert_int_eq(retrial_of(stalled, false, script), RETRIAL_CONFIRMED);
     ck_assert_double_eq(script->last_budget.patience_ns, lasting.ns);
 }
 END_TEST
 
 START_TEST(a_stall_that_does_not_recur_is_never_a_pass)
 {
-    ck_assert_int_eq(finding_of(stalled, false, SCRIPT(well)), FINDING_DOUBT);
-    ck_assert_int_eq(finding_of(wrong, false, SCRIPT(well)), FINDING_DOUBT);
-    ck_assert_int_eq(finding_of(cut, false, SCRIPT(well)), FINDING_DOUBT);
+    ck_assert_int_eq(retrial_of(stalled, false, SCRIPT(well)), RETRIAL_DOUBT);
+    ck_assert_int_eq(retrial_of(wrong, false, SCRIPT(well)), RETRIAL_DOUBT);
+    ck_assert_int_eq(retrial_of(cut, false, SCRIPT(well)), RETRIAL_DOUBT);
 }
 END_TEST
 
 START_TEST(a_short_or_clipped_wait_confirms_nothing)
 {
-    const struct outcome clipped = {.ending = ENDED_STALLED, .ns = PATIENCE_NS};
-    ck_assert_int_eq(finding_of(stalled, true, SCRIPT(clipped)), FINDING_DOUBT);
-    ck_assert_int_eq(finding_of(stalled, true, SCRIPT(cut)), FINDING_DOUBT);
+    const struct observation clipped = {.ending = ENDED_STALLED, .ns = PATIENCE_NS};
+    ck_assert_int_eq(retrial_of(stalled, true, SCRIPT(clipped)), RETRIAL_DOUBT);
+    ck_assert_int_eq(retrial_of(stalled, true, SCRIPT(cut)), RETRIAL_DOUBT);
 
-    struct outcome brief = stalled;
+    struct observation brief = stalled;
     brief.ns /= 4;
     struct script *script = SCRIPT(brief, stalled);
-    ck_assert_int_eq(finding_of(stalled, false, script), FINDING_CONFIRMED);
+    ck_assert_int_eq(retrial_of(stalled, false, script), RETRIAL_CONFIRMED);
     ck_assert_uint_eq(script->next, 3);
     ck_assert_double_eq(script->last_budget.patience_ns, 4 * PATIENCE_NS);
     ck_assert_double_eq(script->last_budget.total_ns, 2 * PATIENCE_NS);
 
     script = SCRIPT(brief);
-    ck_assert_int_eq(finding_of(stalled, false, script), FINDING_DOUBT);
+    ck_assert_int_eq(retrial_of(stalled, false, script), RETRIAL_DOUBT);
     ck_assert_double_le(script->last_budget.patience_ns, 8 * PATIENCE_NS);
 }
 END_TEST
 
 START_TEST(a_crawl_is_starvation_only_where_it_counts)
 {
-    ck_assert_int_eq(finding_of(exhausted, true, SCRIPT(exhausted)), FINDING_CONFIRMED);
-    ck_assert_int_eq(finding_of(exhausted, true, SCRIPT(well)), FINDING_DOUBT);
-    ck_assert_int_eq(finding_of(exhausted, false, SCRIPT(exhausted)), FINDING_DOUBT);
-    ck_assert_int_eq(finding_of(exhausted, false, SCRIPT(well)), FINDING_SLOW);
-    ck_assert_int_eq(finding_of(exhausted, false, SCRIPT(stalled, well)), FINDING_DOUBT);
+    ck_assert_int_eq(retrial_of(exhausted, true, SCRIPT(exhausted)), RETRIAL_CONFIRMED);
+    ck_assert_int_eq(retrial_of(exhausted, true, SCRIPT(well)), RETRIAL_DOUBT);
+    ck_assert_int_eq(retrial_of(exhausted, false, SCRIPT(exhausted)), RETRIAL_DOUBT);
+    ck_assert_int_eq(retrial_of(exhausted, false, SCRIPT(well)), RETRIAL_SLOW);
+    ck_assert_int_eq(retrial_of(exhausted, false, SCRIPT(stalled, well)), RETRIAL_DOUBT);
 }
 END_TEST
 
 START_TEST(wrong_data_is_confirmed_by_a_second_sight)
 {
-    ck_assert_int_eq(finding_of(wrong, false, SCRIPT(well, well, wrong, well)), FINDING_CONFIRMED);
-    ck_assert_int_eq(finding_of(stalled, false, SCRIPT(wrong, well)), FINDING_DOUBT);
-    const struct outcome slow_and_wrong = {.ending = ENDED_EXHAUSTED, .saw_wrong_data = true};
-    ck_assert_int_eq(finding_of(slow_and_wrong, false, SCRIPT(well)), FINDING_DOUBT);
+    ck_assert_int_eq(retrial_of(wrong, false, SCRIPT(well, well, wrong, well)), RETRIAL_CONFIRMED);
+    ck_assert_int_eq(retrial_of(stalled, false, SCRIPT(wrong, well)), RETRIAL_DOUBT);
+    const struct observation slow_and_wrong = {.ending = ENDED_EXHAUSTED, .saw_wrong_data = true};
+    ck_assert_int_eq(retrial_of(slow_and_wrong, false, SCRIPT(well)), RETRIAL_DOUBT);
 }
 END_TEST
 
@@ -144,7 +144,8 @@ START_TEST(a_record_is_read_for_what_it_shows)
                                              [TRIAL_FINISHED] = records[i].finished,
                                              [TRIAL_WRONG] = records[i].wrong,
                                              [TRIAL_UNTOUCHED] = records[i].untouched};
-        ck_assert_msg(outcome_read(state, WORKGROUPS).ending == records[i].ending, "record %zu", i);
+        ck_assert_msg(observation_read(state, WORKGROUPS).ending == records[i].ending, "record %zu",
+                      i);
     }
 }
 END_TEST

@@ -1,4 +1,4 @@
-#include "probes/common/outcome.h"
+#include "probes/common/observation.h"
 
 #include "trial.h"
 
@@ -26,10 +26,10 @@ static enum ending ending_of(const uint32_t *state, uint32_t workgroups)
     return state[TRIAL_WRONG] ? ENDED_WRONG : ENDED_WELL;
 }
 
-struct outcome outcome_read(const uint32_t *state, uint32_t workgroups)
+struct observation observation_read(const uint32_t *state, uint32_t workgroups)
 {
     const enum ending ending = ending_of(state, workgroups);
-    return (struct outcome){
+    return (struct observation){
         .ending = ending,
         .overlapped = ending == ENDED_WELL && state[TRIAL_OVERLAPPED],
         .saw_wrong_data = state[TRIAL_WRONG] != 0,
@@ -45,29 +45,29 @@ struct outcome outcome_read(const uint32_t *state, uint32_t workgroups)
     };
 }
 
-const char *outcome_describe(const struct outcome *outcome, struct arena *arena)
+const char *observation_describe(const struct observation *observation, struct arena *arena)
 {
     const char *who =
-        arena_format(arena, "workgroup %u of %u", outcome->culprit, outcome->workgroups);
-    switch (outcome->ending) {
+        arena_format(arena, "workgroup %u of %u", observation->culprit, observation->workgroups);
+    switch (observation->ending) {
     case ENDED_WRONG:
-        return arena_format(arena, "%s read 0x%08x instead of 0x%08x", who, outcome->found,
-                            outcome->expected);
+        return arena_format(arena, "%s read 0x%08x instead of 0x%08x", who, observation->found,
+                            observation->expected);
     case ENDED_STALLED:
         return arena_format(arena, "%s gave up after %.3g ms in which nothing progressed", who,
-                            outcome->ns / 1e6);
+                            observation->ns / 1e6);
     case ENDED_EXHAUSTED:
         return arena_format(arena, "%s was still waiting when the budget ran out at %.3g ms", who,
-                            outcome->ns / 1e6);
+                            observation->ns / 1e6);
     case ENDED_CUT:
         return arena_format(arena, "the driver cut short a loop in %s", who);
     default:
-        return arena_format(arena, "%u of %u workgroups finished", outcome->finished,
-                            outcome->workgroups);
+        return arena_format(arena, "%u of %u workgroups finished", observation->finished,
+                            observation->workgroups);
     }
 }
 
-enum finding confirm(const struct confirmation *confirmation, struct outcome *suspect)
+enum retrial confirm(const struct confirmation *confirmation, struct observation *suspect)
 {
     struct budget budget = confirmation->budget;
     double wanted_ns = budget.patience_ns;
@@ -78,10 +78,10 @@ enum finding confirm(const struct confirmation *confirmation, struct outcome *su
     unsigned stalls = 0, needed = confirmation->stalls_needed, attempts = STALL_ATTEMPTS;
 
     for (unsigned i = 0; i < (seen_wrong ? WRONG_DATA_ATTEMPTS : attempts); i++) {
-        const struct outcome again = confirmation->repeat(confirmation->context, budget);
+        const struct observation again = confirmation->repeat(confirmation->context, budget);
         if (again.ending == ENDED_WELL && only_slow) {
             *suspect = again;
-            return FINDING_SLOW;
+            return RETRIAL_SLOW;
         }
         if (again.ending == ENDED_WELL && confirmation->host_can_stall && !rare) {
             rare = true;
@@ -97,20 +97,20 @@ enum finding confirm(const struct confirmation *confirmation, struct outcome *su
         only_slow = false;
         if (again.ending == ENDED_WRONG) {
             if (seen_wrong)
-                return FINDING_CONFIRMED;
+                return RETRIAL_CONFIRMED;
             seen_wrong = true;
             continue;
         }
         const bool starved = again.ending == ENDED_STALLED ||
                              (again.ending == ENDED_EXHAUSTED && confirmation->crawl_counts);
         if (!starved || !again.budget_credible)
-            return FINDING_DOUBT;
+            return RETRIAL_DOUBT;
         const double long_enough_ns = 0.75 * wanted_ns;
         if (again.ns >= long_enough_ns && ++stalls == needed)
-            return FINDING_CONFIRMED;
+            return RETRIAL_CONFIRMED;
         /* With fewer waiters than in the calibration, spins are quicker and the wait too short. */
         if (again.ns < long_enough_ns && again.ending == ENDED_STALLED)
             budget.patience_ns = wanted_ns * MINIMUM(MOST_STRETCH, budget.patience_ns / again.ns);
     }
-    return FINDING_DOUBT;
+    return RETRIAL_DOUBT;
 }

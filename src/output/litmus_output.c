@@ -1,4 +1,4 @@
-#include "output/litmus_outcome.h"
+#include "output/litmus_output.h"
 
 #include "files/json_print.h"
 #include "output/words.h"
@@ -19,12 +19,12 @@ struct totals {
     double longest_submission_ns;
 };
 
-static struct totals add_up(const struct litmus_run *run, const struct litmus_outcome *outcome)
+static struct totals add_up(const struct litmus_run *run, const struct litmus_scorecard *scorecard)
 {
     struct totals totals = {0};
-    for (size_t i = 0; i < outcome->count; i++) {
+    for (size_t i = 0; i < scorecard->count; i++) {
         const struct litmus_named_test *named = &run->file->tests[i];
-        const struct litmus_result *result = &outcome->results[i];
+        const struct litmus_result *result = &scorecard->results[i];
         unsigned at_stake = 0;
         FOR_EACH_MAPPING (run->plan) {
             const bool confirmed = result->confirmed >> mapping & 1;
@@ -69,13 +69,13 @@ static void write_test(struct json_writer *writer, const struct litmus_run *run,
     json_end_object(writer);
 }
 
-static void write_outcome(struct json_writer *writer, const struct litmus_run *run,
-                          const struct litmus_outcome *outcome)
+static void write_scorecard(struct json_writer *writer, const struct litmus_run *run,
+                            const struct litmus_scorecard *scorecard)
 {
-    const struct totals totals = add_up(run, outcome);
+    const struct totals totals = add_up(run, scorecard);
     json_begin_object(writer, NULL);
-    identity_write(writer, "identity", outcome->identity);
-    json_write_redacted(writer, "unfinished", outcome->unfinished);
+    identity_write(writer, "identity", scorecard->identity);
+    json_write_redacted(writer, "unfinished", scorecard->unfinished);
     json_write_integer(writer, "workgroups", totals.workgroups);
     json_write_number(writer, "longest_submission_ns", totals.longest_submission_ns);
     json_begin_object(writer, "stalled");
@@ -87,8 +87,8 @@ static void write_outcome(struct json_writer *writer, const struct litmus_run *r
         json_write_integer(writer, litmus_model_name(model), totals.violations[model]);
     json_end_object(writer);
     json_begin_array(writer, "tests");
-    for (size_t i = 0; i < outcome->count; i++)
-        write_test(writer, run, &run->file->tests[i], &outcome->results[i]);
+    for (size_t i = 0; i < scorecard->count; i++)
+        write_test(writer, run, &run->file->tests[i], &scorecard->results[i]);
     json_end_array(writer);
     json_end_object(writer);
 }
@@ -103,19 +103,19 @@ void output_litmus_json(FILE *stream, const struct litmus_run *run)
     json_write_integer(&writer, "seed", run->plan.seed);
     json_write_boolean(&writer, "separate", run->plan.separate);
     json_begin_array(&writer, "adapters");
-    for (size_t i = 0; i < run->outcome_count; i++)
-        write_outcome(&writer, run, &run->outcomes[i]);
+    for (size_t i = 0; i < run->scorecard_count; i++)
+        write_scorecard(&writer, run, &run->scorecards[i]);
     json_end_array(&writer);
     json_end_object(&writer);
     json_writer_print(&writer, stream);
 }
 
 static void print_stalls(const struct terminal *terminal, const struct litmus_run *run,
-                         const struct litmus_outcome *outcome)
+                         const struct litmus_scorecard *scorecard)
 {
     terminal_heading(terminal, "Tests that stalled");
-    for (size_t i = 0; i < outcome->count; i++) {
-        const struct litmus_result *result = &outcome->results[i];
+    for (size_t i = 0; i < scorecard->count; i++) {
+        const struct litmus_result *result = &scorecard->results[i];
         FOR_EACH_MAPPING (run->plan) {
             if (!result->stalls[mapping])
                 continue;
@@ -148,22 +148,22 @@ static void print_models(const struct terminal *terminal, const struct totals *t
     }
 }
 
-static void print_outcome(const struct terminal *terminal, const struct litmus_run *run,
-                          const struct litmus_outcome *outcome, bool verbose)
+static void print_scorecard(const struct terminal *terminal, const struct litmus_run *run,
+                            const struct litmus_scorecard *scorecard, bool verbose)
 {
-    const struct totals totals = add_up(run, outcome);
-    terminal_paragraph(terminal, STYLE_BOLD, 0, outcome->identity->name);
-    if (outcome->unfinished) {
-        terminal_print(terminal, STYLE_DOUBT, "Stopped after %zu of %zu tests: %s", outcome->count,
-                       run->file->count, outcome->unfinished);
+    const struct totals totals = add_up(run, scorecard);
+    terminal_paragraph(terminal, STYLE_BOLD, 0, scorecard->identity->name);
+    if (scorecard->unfinished) {
+        terminal_print(terminal, STYLE_DOUBT, "Stopped after %zu of %zu tests: %s",
+                       scorecard->count, run->file->count, scorecard->unfinished);
         terminal_end_line(terminal);
     }
-    if (!outcome->count)
+    if (!scorecard->count)
         return;
     terminal_print(terminal, STYLE_PLAIN,
                    "%zu tests, %u iterations each, on %u workgroups; the longest submission took "
                    "%.0f ms",
-                   outcome->count, run->plan.iterations, totals.workgroups,
+                   scorecard->count, run->plan.iterations, totals.workgroups,
                    totals.longest_submission_ns / 1e6);
     terminal_end_line(terminal);
     terminal_heading(terminal, "Tests with a confirmed stall");
@@ -177,15 +177,15 @@ static void print_outcome(const struct terminal *terminal, const struct litmus_r
     }
     print_models(terminal, &totals);
     if (verbose)
-        print_stalls(terminal, run, outcome);
+        print_stalls(terminal, run, scorecard);
 }
 
 void output_litmus_text(FILE *stream, const struct litmus_run *run, bool verbose)
 {
     const struct terminal terminal = terminal_for(stream);
-    for (size_t i = 0; i < run->outcome_count; i++) {
+    for (size_t i = 0; i < run->scorecard_count; i++) {
         if (i > 0)
             terminal_end_line(&terminal);
-        print_outcome(&terminal, run, &run->outcomes[i], verbose);
+        print_scorecard(&terminal, run, &run->scorecards[i], verbose);
     }
 }
