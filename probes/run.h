@@ -1,4 +1,4 @@
-/* How the worker runs a family of probes. */
+/* Runs one family of probes. survey/survey.h runs them in order. */
 #pragma once
 
 #include "gpu/gpu.h"
@@ -6,11 +6,22 @@
 #include "report/level.h"
 #include "report/trait.h"
 
+/* A probe's reason says why it held back, in words that suit any caller. These follow it, and tell
+ * the caller's own user how to have it run. Each may be null. */
+struct probe_hints {
+    const char *device_loss; /* for a step that needs `allow_device_loss` */
+    const char *level;       /* for one that needs the standard level */
+};
+
 struct probe_params {
     struct gpu *gpu;
     enum level level;
     uint32_t seed;
     bool allow_device_loss;
+    struct probe_hints hints;
+    /* The kind of process that this is, since a driver's compiler may fail in one and not in
+     * another. May be null. */
+    const char *process;
     /* The results so far on this adapter, among them those of the family's prerequisites. */
     const struct trait *earlier;
     size_t earlier_count;

@@ -8,8 +8,8 @@ enum {
     MIB_WORDS = (1 << 20) / sizeof(u32),
     ROW_WORDS = ROW_BLOCKS * BLOCK_WORDS,
     MOST_ROWS = 65535,
-    TRIAL_GROWTH = 4,
-    TRIAL_WORDS = ROW_WORDS * TRIAL_GROWTH * TRIAL_GROWTH,
+    PILOT_GROWTH = 4,
+    PILOT_WORDS = ROW_WORDS * PILOT_GROWTH * PILOT_GROWTH,
     /* Below this, the last cache of an ordinary adapter could hold much of the buffer. */
     FEWEST_WORDS = 32 * MIB_WORDS,
     MOST_WORDS = 2048 * MIB_WORDS,
@@ -78,9 +78,9 @@ static bool is_safe(const struct probe *probe, uint32_t words, double word_ns)
  * stayed in a cache, hence the margin. */
 static double time_filling(struct reader *reader)
 {
-    for (uint32_t words = ROW_WORDS;; words *= TRIAL_GROWTH) {
+    for (uint32_t words = ROW_WORDS;; words *= PILOT_GROWTH) {
         const double word_ns = 2 * make_data(reader, words) / words;
-        if (words == TRIAL_WORDS || !is_safe(reader->probe, words * TRIAL_GROWTH, word_ns))
+        if (words == PILOT_WORDS || !is_safe(reader->probe, words * PILOT_GROWTH, word_ns))
             return word_ns;
     }
 }
@@ -88,7 +88,7 @@ static double time_filling(struct reader *reader)
 static struct trait measure_reads(struct probe *probe)
 {
     const size_t room = gpu_affordable_words(probe->gpu);
-    if (room < FEWEST_WORDS + 2 * TRIAL_WORDS)
+    if (room < FEWEST_WORDS + 2 * PILOT_WORDS)
         return trait_inconclusive("the adapter has no room for a buffer larger than a cache");
 
     struct gpu_kernel_params kernel = {.code = &bandwidth_blocks_code, .local_size = {BLOCK_LANES}};
@@ -105,7 +105,7 @@ static struct trait measure_reads(struct probe *probe)
             "the adapter is too slow to fill a buffer larger than a cache in a safe time");
     uint32_t words = MOST_WORDS;
     while (words > FEWEST_WORDS &&
-           (words + 2 * TRIAL_WORDS > room || words * word_ns > probe->submission_limit_ns))
+           (words + 2 * PILOT_WORDS > room || words * word_ns > probe->submission_limit_ns))
         words /= 2;
     make_data(&reader, words);
 

@@ -179,7 +179,7 @@ static struct trait campaign_run(struct probe *probe, struct campaign *campaign)
 {
     const struct trait *fence = probe_earlier(probe, "fence.in_branch");
     if (campaign->fences_in_branch && !probe_may_fence_in_branch(probe))
-        return trait_unsafe_to_fence();
+        return trait_unsafe_to_fence(probe);
     if (campaign->fences_in_branch && (!fence || fence->status != TRAIT_HOLDS))
         return trait_skipped("its kernel needs fence.in_branch, which does not hold");
     const uint32_t largest = campaign->launch.workgroups;

@@ -74,10 +74,21 @@ void probe_emit_rest(struct probe *probe, struct trait trait)
             probe_emit(probe, probe->family->traits[i].name, trait);
 }
 
+const char *probe_hinted(struct probe *probe, const char *reason, const char *hint)
+{
+    return hint ? TEXT(probe, "%s; %s", reason, hint) : reason;
+}
+
+const char *probe_risks_device(struct probe *probe, const char *reason)
+{
+    return probe_hinted(probe, reason, probe->params->hints.device_loss);
+}
+
 bool probe_skip_when_quick(struct probe *probe)
 {
     if (probe->level == LEVEL_QUICK)
-        probe_emit_rest(probe, trait_skipped("it runs at --level standard and above"));
+        probe_emit_rest(probe, trait_skipped(probe_hinted(probe, "the quick level leaves it out",
+                                                          probe->params->hints.level)));
     return probe->level == LEVEL_QUICK;
 }
 
@@ -110,10 +121,10 @@ bool probe_may_fence_in_branch(const struct probe *probe)
     return !probe->features->portability_subset || probe->allow_device_loss;
 }
 
-struct trait trait_unsafe_to_fence(void)
+struct trait trait_unsafe_to_fence(struct probe *probe)
 {
-    return trait_skipped("a portability driver may turn a fence into a barrier, and hang; "
-                         "--allow-device-loss runs it");
+    return trait_skipped(probe_risks_device(
+        probe, "a portability driver may turn a fence into a barrier, and hang"));
 }
 
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted)

@@ -49,6 +49,12 @@ void probe_emit(struct probe *probe, const char *name, struct trait trait);
 /* Gives this as the result of each trait of the family that has none yet. */
 void probe_emit_rest(struct probe *probe, struct trait trait);
 
+/* The reason, and then the caller's hint if there is one. */
+const char *probe_hinted(struct probe *probe, const char *reason, const char *hint);
+
+/* The same for a step that was left out because it may lose the device. */
+const char *probe_risks_device(struct probe *probe, const char *reason);
+
 /* For a family too slow for the quick level: there, gives every trait as skipped, and true. */
 bool probe_skip_when_quick(struct probe *probe);
 
@@ -68,7 +74,7 @@ bool probe_loops_are_capped(const struct probe *probe);
 bool probe_may_fence_in_branch(const struct probe *probe);
 
 /* The result of a trait whose kernel may not run for that reason. */
-struct trait trait_unsafe_to_fence(void);
+struct trait trait_unsafe_to_fence(struct probe *probe);
 
 /* `wanted`, or the most that the adapter advertises along x if that is less. */
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted);

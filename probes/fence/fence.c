@@ -8,7 +8,7 @@ enum { TRIALS = 8, LOCAL_SIZE = 256 };
 void fence_probe(struct probe *probe)
 {
     if (!probe_may_fence_in_branch(probe)) {
-        probe_emit_rest(probe, trait_unsafe_to_fence());
+        probe_emit_rest(probe, trait_unsafe_to_fence(probe));
         return;
     }
     struct gpu *gpu = probe->gpu;

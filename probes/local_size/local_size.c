@@ -13,7 +13,7 @@ enum {
     MOST_PRIVATE_BYTES = 16 << 20
 };
 
-#define RISKS_DEVICE "it can lose the device; pass --allow-device-loss to run it"
+#define RISKS_DEVICE "it can lose the device"
 
 /* Each level takes a longer start of this list, less those that do not fit. */
 static const struct extent shapes[] = {
@@ -157,16 +157,18 @@ static void try_pressure(struct headcount *headcount, uint32_t most)
     if (most > safe && probe->allow_device_loss)
         trait = ceiling_verdict(probe, find_ceiling(headcount, LOAD_REGISTERS, AXIS_X, most));
     else if (most > safe)
-        trait = trait_skipped(RISKS_DEVICE);
+        trait = trait_skipped(probe_risks_device(probe, RISKS_DEVICE));
     probe_emit(probe, "local_size.largest_under_pressure", trait);
 }
 
 static struct trait judge_compiling(const struct headcount *headcount)
 {
+    const char *process = headcount->probe->params->process;
     struct trait trait = tally_trait(headcount->probe, headcount->compiled, NULL);
     if (trait.status == TRAIT_HOLDS)
-        trait.reason = TEXT(headcount->probe, "SPIR-V %08x, in a command-line process",
-                            code_fingerprint(&local_size_light_code));
+        trait.reason =
+            TEXT(headcount->probe, "SPIR-V %08x%s%s", code_fingerprint(&local_size_light_code),
+                 process ? ", in " : "", process ? process : "");
     return trait;
 }
 
@@ -174,7 +176,7 @@ static struct trait judge_compiling(const struct headcount *headcount)
 static struct trait climb_private_arrays(struct probe *probe, uint32_t most_bytes)
 {
     if (!probe->allow_device_loss)
-        return trait_skipped(RISKS_DEVICE);
+        return trait_skipped(probe_risks_device(probe, RISKS_DEVICE));
     struct trait trait = trait_exact(0);
     trait.reason = "no larger array was tried";
     for (uint32_t bytes = FEWEST_PRIVATE_BYTES; bytes <= most_bytes; bytes *= 2) {

@@ -55,7 +55,7 @@ static struct test plan(struct rig *rig, bool memory_model, uint32_t kind, bool 
      * ordering and its `volatile`, or have them made into such fences. */
     const bool needs_ordering = memory_model || kind == TEST_MESSAGE_PASSING;
     if (needs_ordering && !probe_may_fence_in_branch(probe))
-        return (struct test){.rig = rig, .verdict = trait_unsafe_to_fence()};
+        return (struct test){.rig = rig, .verdict = trait_unsafe_to_fence(probe)};
     return (struct test){
         .rig = rig,
         .kernel = rig_kernel(probe, memory_model ? &memory_model_code : &memory_fences_code,

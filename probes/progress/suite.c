@@ -56,6 +56,9 @@ static bool run_test(struct engine *engine, const struct litmus_plan *plan,
     return !gpu_failure(engine->rig.probe->gpu);
 }
 
+const char suite_lacks_occupancy[] = "the occupancy could not be measured";
+const char suite_too_slow[] = "the adapter is too slow to confirm a stall in a safe time";
+
 static const char *run_tests(struct probe *probe, const struct suite_params *params)
 {
     const struct litmus_plan *plan = &params->plan;
@@ -63,7 +66,7 @@ static const char *run_tests(struct probe *probe, const struct suite_params *par
     if (probe_loops_are_capped(probe))
         return "the driver cuts loops short, so no stall could be confirmed";
     if (!plan->workgroups && probe_earlier(probe, "occupancy.workgroups")->status != TRAIT_MEASURED)
-        return "the occupancy could not be measured; give --workgroups";
+        return suite_lacks_occupancy;
     struct engine engine;
     engine_init(&engine, probe, plan->workgroups, !plan->separate, lanes);
     if (lanes)
@@ -75,7 +78,7 @@ static const char *run_tests(struct probe *probe, const struct suite_params *par
     if (!engine_calibrate(&engine))
         return engine.rig.doubt;
     if (!rig_can_confirm(&engine.rig))
-        return "the adapter is too slow to confirm a stall in a safe time; try fewer --workgroups";
+        return suite_too_slow;
     for (size_t i = 0; i < params->count; i++) {
         struct litmus_result result = {0};
         if (!run_test(&engine, plan, &params->programs[i], &result))

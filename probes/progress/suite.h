@@ -16,3 +16,6 @@ struct suite_params {
 /* Runs the probes that its budgets depend on first. It stops early, with `doubt` set to a static
  * text, where the tests could not be run safely. The failure is as that of probe_run(). */
 enum failure suite_run(const struct suite_params *params, const char **doubt);
+
+/* The doubts that the plan's `workgroups` can settle: by being given, and by being fewer. */
+extern const char suite_lacks_occupancy[], suite_too_slow[];

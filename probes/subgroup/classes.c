@@ -232,8 +232,9 @@ static struct trait judge_class(struct bench *bench, const struct operation_clas
     if (tally.grade == GRADE_PASSED && unjudged)
         return trait_inconclusive(TEXT(probe, "%s never had a defined result", unjudged));
     if (tally.grade == GRADE_PASSED && needs_holdup_test(probe, class) && !holdup_ruled_out(probe))
-        return trait_inconclusive("a subgroup barrier seems to hold up the whole workgroup; "
-                                  "--allow-device-loss tests that, and may hang the GPU");
+        return trait_inconclusive(
+            probe_risks_device(probe, "a subgroup barrier seems to hold up the whole workgroup, "
+                                      "and the test of that may hang the GPU"));
     return tally_trait(probe, tally, "an advertised subgroup operation gives wrong results");
 }
 

@@ -7,7 +7,6 @@
 #include "probes/catalogue.h"
 
 #include <string.h>
-#include <strings.h>
 
 typedef void name_visitor(void *context, const char *name, const char *meaning);
 
@@ -41,31 +40,6 @@ bool names_check(const char *name, enum name_kinds kinds, struct error *error)
               kinds & NAMES_FAMILIES ? ", family" : "", name);
     suggestion_append(&suggestion, "", "'gputraits traits' lists them", error);
     return false;
-}
-
-static const char *needs_of(const char *name, struct arena *arena)
-{
-    const struct advice *advice;
-    for (size_t i = 0; (advice = advice_at(i)); i++) {
-        if (strcasecmp(advice->name, name) != 0)
-            continue;
-        const char *needs = "";
-        for (const char *const *need = advice->needs; *need; need++)
-            needs = arena_format(arena, "%s,%s", needs, *need);
-        return needs;
-    }
-    return name;
-}
-
-const char *names_expand_advice(const char *list, struct arena *arena)
-{
-    const char *expanded = "";
-    for (size_t length; *list; list += length + strspn(list + length, ", ")) {
-        length = strcspn(list, ", ");
-        const char *name = arena_prefix(arena, list, length);
-        expanded = arena_format(arena, "%s,%s", expanded, needs_of(name, arena));
-    }
-    return expanded;
 }
 
 static void offer(void *completion, const char *name, const char *meaning)

@@ -15,9 +15,6 @@ enum name_kinds {
 /* Fails with ERROR_INPUT, and the nearest name, unless `name` is of one of those kinds. */
 MUST_CHECK bool names_check(const char *name, enum name_kinds kinds, struct error *error);
 
-/* The list of --only, with the traits that an advice needs in the place of its name. */
-const char *names_expand_advice(const char *list, struct arena *arena);
-
 /* The `offer` of gputraits: those names, and each command's formats. */
 bool names_offer(const struct completion *completion, const struct command *command,
                  unsigned option);

@@ -1,6 +1,5 @@
 #include "cli/probe_run.h"
 
-#include "cli/names.h"
 #include "run/probe_job.h"
 #include "run/selection.h"
 #include "store/store.h"
@@ -54,8 +53,7 @@ bool probe_run_plan(const struct arguments *arguments, struct report *report, st
     if (report->label && strlen(report->label) > LABEL_MAX_BYTES)
         return FAIL(error, ERROR_INPUT, "--label takes at most %d bytes", LABEL_MAX_BYTES);
     return !options[OPTION_ONLY].given ||
-           select_families(names_expand_advice(options[OPTION_ONLY].text, &report->arena),
-                           &report->families, &report->arena, error);
+           select_families(options[OPTION_ONLY].text, &report->families, &report->arena, error);
 }
 
 void probe_run_aside(struct probe_run *run, struct report *other)

@@ -2,38 +2,28 @@
 
 #include "report/names.h"
 #include "report/report_json.h"
+#include "survey/schedule.h"
 
 struct probe_job {
     struct supervisor *supervisor;
     const struct probe_job_params *params;
-    struct name_list families;
-    size_t adapter, step;
-    const struct family *family; /* null while rehearsing */
-    unsigned pauses;             /* before that family began */
+    size_t adapter;
+    struct schedule schedule;
+    struct step step;
+    unsigned pauses; /* before that step began */
 };
-
-/* Once `loop` has run, the kernels of all other families can be compiled at once. A CPU driver has
- * no idle cores for that. */
-static bool rehearsal_is_next(const struct probe_job *job)
-{
-    const struct adapter *adapter = &job->params->report->adapters[job->adapter].adapter;
-    return job->step == 1 && job->family && job->families.count > 2 &&
-           adapter->identity.type != ADAPTER_CPU;
-}
 
 static const char *next_family(void *context)
 {
     struct probe_job *job = context;
-    if (job->step == job->families.count)
+    if (!schedule_next(&job->schedule, &job->step))
         return NULL;
-    if (rehearsal_is_next(job)) {
-        job->family = NULL;
+    if (!job->step.family)
         return JOB_REHEARSAL;
-    }
     job->pauses = supervisor_pauses(job->supervisor);
-    job->family = catalogue_family(job->families.names[job->step++]);
-    job->params->on_family(job->params->context, job->adapter, job->family, job->families.count);
-    return job->family->name;
+    job->params->on_family(job->params->context, job->adapter, job->step.family,
+                           job->schedule.count);
+    return job->step.family->name;
 }
 
 /* The earlier traits go with each family, so a new worker carries on as the old one would have. */
@@ -42,12 +32,10 @@ static void write_input(void *context, struct json_writer *writer)
     const struct probe_job *job = context;
     const struct report *report = job->params->report;
     const struct report_adapter *adapter = &report->adapters[job->adapter];
-    if (job->family)
-        json_write_strings(writer, "families", &job->family->name, 1);
+    if (job->step.family)
+        json_write_string(writer, "family", job->step.family->name);
     else
-        json_write_strings(writer, "families", job->families.names + job->step,
-                           job->families.count - job->step);
-    json_write_boolean(writer, "rehearsal", !job->family);
+        json_write_integer(writer, "rehearsed", job->step.rehearsed);
     json_write_string(writer, "level", level_names[report->level]);
     json_write_integer(writer, "seed", report->seed);
     json_write_boolean(writer, "allow_device_loss", job->params->allow_device_loss);
@@ -80,16 +68,13 @@ static bool end_family(void *context, enum failure failure, const char *reason)
     const struct probe_job *job = context;
     const struct report_adapter *adapter = &job->params->report->adapters[job->adapter];
     bool ran = failure != FAILURE_NONE;
-    for (size_t i = 0; job->family && i < job->family->trait_count; i++) {
-        const char *name = job->family->traits[i].name;
+    for (size_t i = 0; job->step.family && i < job->step.family->trait_count; i++) {
+        const char *name = job->step.family->traits[i].name;
         const struct trait *found = trait_find(adapter->traits, adapter->trait_count, name);
         ran |= found && found->status != TRAIT_SKIPPED;
+        const struct trait missing = trait_not_reached(name, failure, reason);
         if (!found)
-            add_trait(context, &(struct trait){.name = name,
-                                               .status = failure ? TRAIT_ERROR : TRAIT_SKIPPED,
-                                               .failure = failure,
-                                               .probe_version = job->family->version,
-                                               .reason = reason});
+            add_trait(context, &missing);
     }
     return ran;
 }
@@ -100,12 +85,12 @@ void probe_job_run(struct supervisor *supervisor, const struct probe_job_params 
     struct arena arena = {0};
     struct probe_job *states = arena_alloc(&arena, report->adapter_count, sizeof *states);
     struct job *jobs = arena_alloc(&arena, report->adapter_count, sizeof *jobs);
-    struct name_list families = report->families;
-    for (size_t i = 0; !report->families.count && i < catalogue_count(); i++)
-        name_list_add(&families, catalogue_at(i)->name, &arena);
     for (size_t i = 0; i < report->adapter_count; i++) {
-        states[i] = (struct probe_job){
-            .supervisor = supervisor, .params = params, .families = families, .adapter = i};
+        states[i] = (struct probe_job){.supervisor = supervisor,
+                                       .params = params,
+                                       .adapter = i,
+                                       .schedule = schedule_for(families_listed(&report->families),
+                                                                &report->adapters[i].adapter)};
         jobs[i] = (struct job){.adapter_index = report->adapters[i].adapter.local.index,
                                .kind = "probe",
                                .level = report->level,

@@ -1,6 +1,6 @@
 #include "run/selection.h"
 
-#include "probes/catalogue.h"
+#include "survey/schedule.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -100,14 +100,6 @@ bool expect_adapter(const struct report *report, const char *selector, struct er
     return found;
 }
 
-static void want(const struct family *family, bool *wanted)
-{
-    for (size_t i = 0; i < catalogue_count(); i++)
-        wanted[i] |= catalogue_at(i) == family;
-    for (size_t i = 0; i < FAMILY_MAX_PREREQUISITES && family->prerequisites[i]; i++)
-        want(catalogue_family(family->prerequisites[i]), wanted);
-}
-
 bool select_families(const char *text, struct name_list *families, struct arena *arena,
                      struct error *error)
 {
@@ -115,24 +107,20 @@ bool select_families(const char *text, struct name_list *families, struct arena 
     for (size_t i = 1; i < catalogue_count(); i++)
         known = arena_format(arena, "%s, %s", known, catalogue_at(i)->name);
 
-    bool *wanted = arena_alloc(arena, catalogue_count(), sizeof *wanted);
+    family_set wanted = 0;
     for (text += strspn(text, "," SPACES); *text; text += strspn(text, "," SPACES)) {
         const size_t length = strcspn(text, "," SPACES);
         char *name = folded(arena_prefix(arena, text, length), "", arena);
         for (char *dash = name; (dash = strchr(dash, '-'));)
             *dash = '_';
-        const struct family *family =
-            catalogue_trait(name) ? catalogue_family_of(name) : catalogue_family(name);
-        if (!family)
+        const family_set needed = families_for(name);
+        if (!needed)
             return FAIL(error, ERROR_INPUT, "no family is called '%.*s'; the families are %s",
                         (int)length, text, known);
-        want(family, wanted);
+        wanted |= needed;
         text += length;
     }
-    *families = (struct name_list){0};
-    for (size_t i = 0; i < catalogue_count(); i++)
-        if (wanted[i])
-            name_list_add(families, catalogue_at(i)->name, arena);
+    *families = families_names(wanted, arena);
     return families->count ||
            FAIL(error, ERROR_INPUT, "no family was named; the families are %s", known);
 }

@@ -16,7 +16,7 @@ MUST_CHECK bool select_adapters(struct report *report, const char *selector, str
 MUST_CHECK bool expect_adapter(const struct report *report, const char *selector,
                                struct error *error);
 
-/* The families named in `text`, divided by commas or spaces, with their prerequisites, in the order
- * that they run. Fails with ERROR_INPUT. */
+/* The families that are needed by the advice, traits and families in `text`, which commas or spaces
+ * divide, in the order that they run. Fails with ERROR_INPUT. */
 MUST_CHECK bool select_families(const char *text, struct name_list *families, struct arena *arena,
                                 struct error *error);

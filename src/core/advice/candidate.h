@@ -9,6 +9,7 @@ struct inquiry {
     struct version version;
     enum adapter_type type;
     struct advertised advertised;
+    const char *probe_command; /* for replies to name, where the asker has one; or null */
 };
 
 struct inquiry inquiry_of(const struct identity *identity, struct arena *arena);

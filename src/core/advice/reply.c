@@ -114,10 +114,15 @@ static void find_figure(struct reply *reply, const struct candidates *candidates
 static const char *what_settles(const struct decision *decision, const struct inquiry *inquiry,
                                 struct arena *arena)
 {
-    const char *probe = strcmp(inquiry->key.api, "vulkan") == 0
-                            ? "run 'gputraits probe' on it, and import the report if that is "
-                              "another machine"
-                            : "the probes run on Vulkan alone, so add an override";
+    const char *run =
+        inquiry->probe_command ? arena_format(arena, "'%s'", inquiry->probe_command) : "the probes";
+    const char *probe =
+        strcmp(inquiry->key.api, "vulkan") == 0
+            ? arena_format(arena, "run %s on it%s", run,
+                           inquiry->probe_command
+                               ? ", and import the report if that is another machine"
+                               : "")
+            : "the probes run on Vulkan alone, so add an override";
     switch (decision->gap) {
     case GAP_UNNAMED:
         return "No device is picked out; give its name, or its vendor and device IDs.";
@@ -148,8 +153,11 @@ static const char *what_settles(const struct decision *decision, const struct in
     case GAP_GENERIC:
         return "Many chips have this name; give the vendor and device IDs.";
     case GAP_HIDDEN:
-        return "This driver runs on another, of unknown version, so a pass holds only where it was "
-               "seen; go by 'gputraits probe' there, or add an override.";
+        return arena_format(
+            arena,
+            "This driver runs on another, of unknown version, so a pass holds only where it was "
+            "seen; go by %s there, or add an override.",
+            run);
     case GAP_RULE:
         return arena_format(arena, "The rule %s may apply; give the OS, driver, version and IDs.",
                             decision->rule->id);

@@ -59,3 +59,7 @@ void rules_read(const struct json *root, enum rule_kind kind,
 
 /* Writes a rule's members, as rules_read() takes them. */
 void rule_write(struct json_writer *writer, const struct rule *rule);
+
+/* How the message ends where a rule has an unknown name, for a caller that can list the names. */
+#define RULE_NO_ARCHITECTURE "is no architecture"
+#define RULE_NO_SUBJECT "is neither an advice nor a trait that holds or is violated"

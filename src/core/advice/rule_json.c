@@ -115,7 +115,7 @@ static void read_architectures(const struct json *object, const struct architect
         while (i < known->count && strcmp(known->architectures[i].id, id) != 0)
             i++;
         if (i == known->count)
-            json_fail(&item, NULL, "'%s' is no architecture; 'gputraits table' lists them", id);
+            json_fail(&item, NULL, "'%s' " RULE_NO_ARCHITECTURE, id);
         else
             rule->architectures |= known->architectures[i].bit;
         name_list_add(&rule->architecture_ids, id, arena);
@@ -138,10 +138,7 @@ static void read_subjects(const struct json *object, const char *key, struct rul
         else if (trait && trait->better == BETTER_HOLDS)
             name_list_add(&rule->traits, name, arena);
         else
-            json_fail(object, key,
-                      "'%s' is neither an advice nor a trait that holds or is violated; 'gputraits "
-                      "traits' lists them",
-                      name);
+            json_fail(object, key, "'%s' " RULE_NO_SUBJECT, name);
     }
 }
 

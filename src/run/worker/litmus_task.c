@@ -16,6 +16,15 @@ static void send_result(const struct litmus_result *result)
     task_send_result(&writer);
 }
 
+static const char *with_hint(const char *doubt, struct arena *arena)
+{
+    if (doubt == suite_lacks_occupancy)
+        return arena_format(arena, "%s; give --workgroups", doubt);
+    if (doubt == suite_too_slow)
+        return arena_format(arena, "%s; try fewer --workgroups", doubt);
+    return doubt;
+}
+
 enum failure litmus_task(struct gpu *gpu, const struct json *input)
 {
     struct arena arena = {0};
@@ -41,7 +50,7 @@ enum failure litmus_task(struct gpu *gpu, const struct json *input)
     const enum failure failure = suite_run(&params, &doubt);
     if (doubt && !failure) {
         struct json_writer writer = task_begin_result();
-        json_write_string(&writer, "doubt", doubt);
+        json_write_string(&writer, "doubt", with_hint(doubt, &arena));
         task_send_result(&writer);
     }
     arena_finish(&arena);

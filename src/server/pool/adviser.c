@@ -274,6 +274,7 @@ bool adviser_consult(struct adviser *adviser, const struct petition *petition,
     struct arena *arena = &consultation->arena;
     struct inquiry *inquiry = &consultation->inquiry;
     *inquiry = inquiry_of(&petition->identity, arena);
+    inquiry->probe_command = "gputraits probe";
     const char *subject = petition->subject;
     const struct trait_declaration *of_trait = subject ? catalogue_trait(subject) : NULL;
     const struct knowledge *builtin = of_trait ? builtin_of(adviser, of_trait) : &adviser->builtin;
