@@ -18,3 +18,7 @@ foreach(source IN LISTS tests)
   target_link_libraries(${program} PRIVATE unit_support)
   gputraits_test(${name} COMMAND ${program})
 endforeach()
+
+find_package(Threads REQUIRED)
+target_link_libraries(test_memory PRIVATE Threads::Threads)
+target_link_options(test_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free)
