@@ -31,7 +31,7 @@ void gpu_release_buffers(struct gpu *gpu)
         gpu->buffers = buffer->next;
         if (buffer->handle && !gpu->abandoned)
             gpu->backend->destroy_buffer(gpu->device.handle, buffer->handle);
-        free(buffer);
+        alloc_free(buffer);
     }
 }
 

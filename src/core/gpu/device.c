@@ -28,8 +28,8 @@ void gpu_destroy(struct gpu *gpu)
     gpu_release_buffers(gpu);
     if (gpu->device.handle && !gpu->abandoned)
         gpu->backend->close(gpu->device.handle);
-    free(gpu->commands);
-    free(gpu);
+    alloc_free(gpu->commands);
+    alloc_free(gpu);
 }
 
 void gpu_release(struct gpu *gpu)

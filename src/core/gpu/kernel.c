@@ -135,6 +135,6 @@ void gpu_release_kernels(struct gpu *gpu, bool rehearsed_too)
         *link = kernel->next;
         if (kernel->handle && !gpu->abandoned)
             gpu->backend->destroy_kernel(gpu->device.handle, kernel->handle);
-        free(kernel);
+        alloc_free(kernel);
     }
 }

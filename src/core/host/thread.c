@@ -46,7 +46,7 @@ void thread_join(struct thread *thread)
 {
     WaitForSingleObject(thread->handle, INFINITE);
     CloseHandle(thread->handle);
-    free(thread);
+    alloc_free(thread);
 }
 
 struct semaphore {
@@ -66,7 +66,7 @@ struct semaphore *semaphore_create(unsigned count)
 
 void semaphore_destroy(struct semaphore *semaphore)
 {
-    free(semaphore);
+    alloc_free(semaphore);
 }
 
 void semaphore_acquire(struct semaphore *semaphore)
@@ -118,7 +118,7 @@ static bool launch(struct thread *thread)
 void thread_join(struct thread *thread)
 {
     pthread_join(thread->handle, NULL);
-    free(thread);
+    alloc_free(thread);
 }
 
 /* macOS lacks POSIX's unnamed semaphores. */
@@ -143,7 +143,7 @@ void semaphore_destroy(struct semaphore *semaphore)
         return;
     pthread_cond_destroy(&semaphore->released);
     pthread_mutex_destroy(&semaphore->lock);
-    free(semaphore);
+    alloc_free(semaphore);
 }
 
 void semaphore_acquire(struct semaphore *semaphore)
@@ -172,6 +172,6 @@ struct thread *thread_start(void (*run)(void *argument), void *argument)
     thread->argument = argument;
     if (launch(thread))
         return thread;
-    free(thread);
+    alloc_free(thread);
     return NULL;
 }

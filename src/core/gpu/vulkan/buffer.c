@@ -75,7 +75,7 @@ const struct gpu_trouble *vulkan_create_buffer(void *handle, uint32_t words, voi
 void vulkan_destroy_buffer(void *handle, void *buffer)
 {
     vulkan_buffer_finish(handle, buffer);
-    free(buffer);
+    alloc_free(buffer);
 }
 
 bool vulkan_staging_init(struct device *device, uint32_t **mapped)

@@ -143,5 +143,5 @@ void vulkan_destroy_kernel(void *handle, void *kernel)
 {
     const struct device *device = handle;
     device->vk.vkDestroyPipeline(device->handle, vulkan_pipeline(kernel), NULL);
-    free(kernel);
+    alloc_free(kernel);
 }

@@ -31,7 +31,7 @@ static void close_device(void *handle)
         device->physical->vk.vkDestroyDevice(device->handle, NULL);
     }
     semaphore_destroy(device->compilers);
-    free(device);
+    alloc_free(device);
 }
 
 static const struct gpu_backend backend = {
