@@ -86,9 +86,10 @@ void gpu_poll_cancel(struct gpu *gpu)
 void gpu_sleep(struct gpu *gpu, double ns)
 {
     const double end_ns = host_clock_ns() + ns;
-    for (double left_ns = ns; left_ns >= 0; left_ns = end_ns - host_clock_ns()) {
+    for (;;) {
         gpu_poll_cancel(gpu);
-        if (gpu->failure)
+        const double left_ns = end_ns - host_clock_ns();
+        if (gpu->failure || left_ns < 0)
             return;
         host_sleep_ms((unsigned)MINIMUM(left_ns / 1e6 + 1, SLEEP_STEP_MS));
     }

@@ -13,32 +13,69 @@
 #define PORTABILITY_SUBSET "VK_KHR_portability_subset"
 
 /* All are part of Vulkan 1.1. */
-#define INSTANCE_FUNCTIONS(X)                                                                      \
-    X(vkCreateDevice)                                                                              \
-    X(vkDestroyDevice) X(vkEnumerateDeviceExtensionProperties) X(vkEnumerateDeviceLayerProperties) \
-        X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceFeatures2)                                     \
-            X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceMemoryProperties2)         \
-                X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2)                 \
-                    X(vkGetPhysicalDeviceQueueFamilyProperties)
+/* clang-format off */
+#define INSTANCE_FUNCTIONS(X) \
+    X(vkCreateDevice) \
+    X(vkDestroyDevice) \
+    X(vkEnumerateDeviceExtensionProperties) \
+    X(vkEnumerateDeviceLayerProperties) \
+    X(vkGetDeviceProcAddr) \
+    X(vkGetPhysicalDeviceFeatures2) \
+    X(vkGetPhysicalDeviceMemoryProperties) \
+    X(vkGetPhysicalDeviceMemoryProperties2) \
+    X(vkGetPhysicalDeviceProperties) \
+    X(vkGetPhysicalDeviceProperties2) \
+    X(vkGetPhysicalDeviceQueueFamilyProperties)
 
-#define DEVICE_FUNCTIONS(X)                                                                        \
-    X(vkAllocateCommandBuffers)                                                                    \
-    X(vkAllocateDescriptorSets) X(vkAllocateMemory) X(vkBeginCommandBuffer) X(                     \
-        vkBindBufferMemory) X(vkCmdBindDescriptorSets) X(vkCmdBindPipeline) X(vkCmdCopyBuffer)     \
-        X(vkCmdDispatch) X(vkCmdDispatchIndirect) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) X(    \
-            vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdWriteTimestamp) X(vkCreateBuffer)    \
-            X(vkCreateCommandPool) X(vkCreateComputePipelines) X(vkCreateDescriptorPool)           \
-                X(vkCreateDescriptorSetLayout) X(vkCreateFence) X(vkCreatePipelineLayout) X(       \
-                    vkCreateQueryPool) X(vkCreateShaderModule) X(vkDestroyBuffer)                  \
-                    X(vkDestroyCommandPool) X(vkDestroyDescriptorPool) X(                          \
-                        vkDestroyDescriptorSetLayout) X(vkDestroyFence) X(vkDestroyPipeline)       \
-                        X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) X(vkDestroyShaderModule)  \
-                            X(vkEndCommandBuffer) X(vkFlushMappedMemoryRanges) X(vkFreeMemory)     \
-                                X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue)               \
-                                    X(vkGetQueryPoolResults) X(vkInvalidateMappedMemoryRanges)     \
-                                        X(vkMapMemory) X(vkQueueSubmit) X(vkResetCommandPool)      \
-                                            X(vkResetDescriptorPool) X(vkResetFences)              \
-                                                X(vkUpdateDescriptorSets) X(vkWaitForFences)
+#define DEVICE_FUNCTIONS(X) \
+    X(vkAllocateCommandBuffers) \
+    X(vkAllocateDescriptorSets) \
+    X(vkAllocateMemory) \
+    X(vkBeginCommandBuffer) \
+    X(vkBindBufferMemory) \
+    X(vkCmdBindDescriptorSets) \
+    X(vkCmdBindPipeline) \
+    X(vkCmdCopyBuffer) \
+    X(vkCmdDispatch) \
+    X(vkCmdDispatchIndirect) \
+    X(vkCmdFillBuffer) \
+    X(vkCmdPipelineBarrier) \
+    X(vkCmdPushConstants) \
+    X(vkCmdResetQueryPool) \
+    X(vkCmdWriteTimestamp) \
+    X(vkCreateBuffer) \
+    X(vkCreateCommandPool) \
+    X(vkCreateComputePipelines) \
+    X(vkCreateDescriptorPool) \
+    X(vkCreateDescriptorSetLayout) \
+    X(vkCreateFence) \
+    X(vkCreatePipelineLayout) \
+    X(vkCreateQueryPool) \
+    X(vkCreateShaderModule) \
+    X(vkDestroyBuffer) \
+    X(vkDestroyCommandPool) \
+    X(vkDestroyDescriptorPool) \
+    X(vkDestroyDescriptorSetLayout) \
+    X(vkDestroyFence) \
+    X(vkDestroyPipeline) \
+    X(vkDestroyPipelineLayout) \
+    X(vkDestroyQueryPool) \
+    X(vkDestroyShaderModule) \
+    X(vkEndCommandBuffer) \
+    X(vkFlushMappedMemoryRanges) \
+    X(vkFreeMemory) \
+    X(vkGetBufferMemoryRequirements) \
+    X(vkGetDeviceQueue) \
+    X(vkGetQueryPoolResults) \
+    X(vkInvalidateMappedMemoryRanges) \
+    X(vkMapMemory) \
+    X(vkQueueSubmit) \
+    X(vkResetCommandPool) \
+    X(vkResetDescriptorPool) \
+    X(vkResetFences) \
+    X(vkUpdateDescriptorSets) \
+    X(vkWaitForFences)
+/* clang-format on */
 
 #define DECLARE_FUNCTION(name) PFN_##name name;
 struct instance_functions {
