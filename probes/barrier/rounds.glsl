@@ -6,9 +6,24 @@
 
 layout(constant_id = 4) const uint CARRY = CARRY_ALL;
 
+// For WGSL, whose barrier need not publish anything. Each word then stands alone: its value tells
+// its round, and its reader waits for that.
+layout(constant_id = 5) const bool WAITS_FOR_WORDS = false;
+
 // Every other trial takes the path of a large grid, which smaller workgroups could reach here.
 #define GT_MOST_ON_ONE_COUNTER (CARRY == CARRY_ALL && EVEN_TRIAL ? 0u : GT_DEFAULT_MOST_ON_ONE_COUNTER)
 #include "gputraits/grid.glsl"
+
+void take_word(uint at, uint expected)
+{
+#ifdef WGSL
+    bool met;
+    if (WAITS_FOR_WORDS)
+        GT_WAIT_UNTIL(GT_PEEK(data[at]) == expected, met)
+    else
+#endif
+        check_equal(data[at], expected);
+}
 
 bool pass_rounds()
 {
@@ -26,7 +41,7 @@ bool pass_rounds()
         if (!gt_grid_barrier())
             return true;
         if (lane < carriers)
-            check_equal(data[half_start + other], stamp + other);
+            take_word(half_start + other, stamp + other);
     }
     return round == given.rounds;
 }

@@ -30,7 +30,9 @@ bool spun = false;
 #define GT_PATIENCE given.patience
 #define GT_SPIN_CAP given.spin_cap
 #define GT_TOTAL_CAP given.total_cap
+#ifndef GT_LINGER
 #define GT_LINGER given.linger
+#endif
 #define GT_ON_SPIN(spins) spun = true, dawdle(spins)
 #include "gputraits/wait.glsl"
 

@@ -2,9 +2,8 @@
 // Counts the workgroups that are resident together, while each holds all its invocations and
 // SHARED_WORDS of shared memory. Its waits are bounded. `rounds`, unless zero, is the linger.
 #extension GL_GOOGLE_include_directive : require
-#include "trial.glsl"
-#undef GT_LINGER
 #define GT_LINGER (given.rounds != 0u ? given.rounds : given.linger)
+#include "trial.glsl"
 #include "gputraits/poll.glsl"
 
 layout(constant_id = 4) const uint SHARED_WORDS = 0;

@@ -49,16 +49,14 @@ void main()
         ready_count = trial_begin() ? 0u : STOP;
         move_past(0u);
     }
-    barrier();
-    uint ready = ready_count;
+    uint ready = READ_AFTER_BARRIER(ready_count);
     while (ready != STOP) {
         if (lane < slot_count)
             found[lane] = task_in(first_slot + lane);
         barrier();
         if (LEADER)
             ready_count = count_ready();
-        barrier();
-        ready = ready_count;
+        ready = READ_AFTER_BARRIER(ready_count);
         bool has_work = ready != 0u && ready != STOP;
         if (has_work && lane / TREE_FAN_OUT < ready)
             run_branch(found[lane / TREE_FAN_OUT], lane % TREE_FAN_OUT);

@@ -23,8 +23,7 @@ void main()
     for (uint done = 0u; done <= TASKS && task != 0u; done++) {
         if (LEADER)
             current = working ? next_task() : 0u;
-        barrier();
-        task = current;
+        task = READ_AFTER_BARRIER(current);
         if (task != 0u && gl_LocalInvocationIndex < TREE_FAN_OUT)
             run_branch(task, gl_LocalInvocationIndex);
         barrier();

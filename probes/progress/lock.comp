@@ -7,10 +7,9 @@
 #include "trial.glsl"
 #include "layout.h"
 
-#define OWN(word) data[gl_WorkGroupID.x * LOCK_WORDS + word]
-#define LOCK OWN(0u)
-#define GUARDED OWN(1u)
-#define TURN OWN(2u)
+#define FIRST_WORD (gl_WorkGroupID.x * LOCK_WORDS)
+#define LOCK data[FIRST_WORD]
+#define TURN data[FIRST_WORD + 2u]
 
 shared uint running;
 
@@ -23,17 +22,42 @@ bool take_turn(uint turn)
     return met;
 }
 
-void contend(uint place, uint contenders)
+#ifdef WGSL
+#include "word_lock.glsl"
+
+#define GUARDED (LOCK / 2u)
+#define BARRIER_OVER_BUFFERS() STORAGE_BARRIER()
+
+bool count_under_lock()
+{
+    uint releases;
+    bool met;
+    GT_WAIT_UNTIL(try_word_lock(FIRST_WORD, releases), met);
+    if (met)
+        release_word_lock(FIRST_WORD, releases);
+    return met;
+}
+#else
+#define GUARDED data[FIRST_WORD + 1u]
+#define BARRIER_OVER_BUFFERS() (memoryBarrierBuffer(), barrier())
+
+bool count_under_lock()
 {
     bool met;
     GT_WAIT_UNTIL(atomicCompSwap(LOCK, BLOCKED ? 2u : 0u, 1u) == 0u && !BLOCKED, met);
     if (!met)
-        return;
+        return false;
     memoryBarrierBuffer();
     GUARDED = GUARDED + 1u;
     GT_PUBLISH(LOCK, 0u);
+    return true;
+}
+#endif
+
+void contend(uint place, uint contenders)
+{
     // A driver that runs contenders one after another never has to share the lock.
-    if (take_turn(contenders - 1u - place))
+    if (count_under_lock() && take_turn(contenders - 1u - place))
         take_turn(contenders + place);
 }
 
@@ -46,8 +70,7 @@ void main()
     uint contenders = lanes ? gl_WorkGroupSize.x : gl_NumSubgroups;
     if (running != 0u && (lanes || subgroupElect()))
         contend(lanes ? gl_LocalInvocationIndex : gl_SubgroupID, contenders);
-    memoryBarrierBuffer();
-    barrier();
+    BARRIER_OVER_BUFFERS();
     if (!LEADER)
         return;
     if (!gt_given_up())

@@ -15,6 +15,48 @@
 
 shared uint current;
 
+#ifdef WGSL
+// With no fence, a task and as much of its payload as fits share one word.
+const uint TASK_BITS = 18u;
+
+uint slot_word(uint task)
+{
+    return task | scramble(task + given.seed) << TASK_BITS;
+}
+
+void fill_slot(uint slot, uint task)
+{
+    GT_POKE(TASK(slot), slot_word(task));
+}
+
+uint wait_for_task(uint slot)
+{
+    uint word;
+    bool met;
+    GT_WAIT_UNTIL((word = GT_PEEK(TASK(slot))) != 0u, met);
+    uint task = word % (1u << TASK_BITS);
+    if (met)
+        check_equal(word, slot_word(task));
+    return task;
+}
+#else
+void fill_slot(uint slot, uint task)
+{
+    PAYLOAD(slot) = scramble(task + given.seed);
+    GT_PUBLISH(TASK(slot), task);
+}
+
+uint wait_for_task(uint slot)
+{
+    uint task;
+    bool met;
+    GT_WAIT_UNTIL((task = GT_OBSERVE(TASK(slot))) != 0u, met);
+    if (met)
+        check_equal(PAYLOAD(slot), scramble(task + given.seed));
+    return task;
+}
+#endif
+
 // Zero when there is nothing left to do.
 uint next_task(uint tasks)
 {
@@ -24,11 +66,9 @@ uint next_task(uint tasks)
     if (WAIT_FREE) {
         task = slot + 1u;
     } else if (slot > 0u || BLOCKED) {
-        bool met;
-        GT_WAIT_UNTIL((task = GT_OBSERVE(TASK(slot))) != 0u, met);
-        if (!met)
+        task = wait_for_task(slot);
+        if (task == 0u)
             return 0u;
-        check_equal(PAYLOAD(slot), scramble(task + given.seed));
     }
     task = min(task, tasks);
     check_equal(atomicAdd(RUNS(task), 1u), 0u);
@@ -45,14 +85,10 @@ void main()
     for (uint done = 0u; done <= tasks && task != 0u; done++) {
         if (LEADER)
             current = working ? next_task(tasks) : 0u;
-        barrier();
-        task = current;
+        task = READ_AFTER_BARRIER(current);
         uint child = 2u * task + gl_LocalInvocationIndex;
-        if (task != 0u && gl_LocalInvocationIndex < 2u && child <= tasks) {
-            uint slot = min(atomicAdd(TAIL, 1u) + 1u, tasks);
-            PAYLOAD(slot) = scramble(child + given.seed);
-            GT_PUBLISH(TASK(slot), child);
-        }
+        if (task != 0u && gl_LocalInvocationIndex < 2u && child <= tasks)
+            fill_slot(min(atomicAdd(TAIL, 1u) + 1u, tasks), child);
         barrier();
     }
     if (!LEADER)

@@ -49,8 +49,9 @@ int main(int argc, char **argv)
     FILE *file = argc == 3 ? fopen(argv[1], "rb") : NULL;
     if (!file)
         return EXIT_FAILURE;
-    const struct gpu_code code = {"main", code_words,
-                                  fread(code_words, 1, sizeof code_words, file)};
+    const struct gpu_code code = {.entry_point = "main",
+                                  .words = code_words,
+                                  .bytes = fread(code_words, 1, sizeof code_words, file)};
     fclose(file);
 
     struct error error;

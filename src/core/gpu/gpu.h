@@ -39,6 +39,7 @@ enum gpu_subgroup_class {
 
 /* Optional features, all enabled where offered. */
 struct gpu_features {
+    bool wgsl;         /* kernels run in their WGSL form, so there is no fence between workgroups */
     bool memory_model; /* the Vulkan memory model, with device scope */
     bool zero_initialize_shared;
     bool second_queue;
@@ -75,11 +76,22 @@ struct gpu_buffer *gpu_buffer(struct gpu *gpu, size_t words);
 /* The size that a probe's buffers together should stay under. One buffer may have all of it. */
 size_t gpu_affordable_words(const struct gpu *gpu);
 
-/* SPIR-V. The build makes one, FAMILY_NAME_code in "FAMILY/NAME.comp.h", from each kernel. */
+/* A kernel's WGSL form, or why it has none. wgsl.h says how a back end uses it. */
+struct gpu_wgsl {
+    const char *text;                      /* null if there is none */
+    const char *refusal;                   /* the reason, in that case */
+    const char *library;                   /* the WGSL of include/gputraits, if the text calls it */
+    uint32_t bindings, read_only_bindings; /* a bit for each */
+    bool push, subgroups, f16;             /* whether it uses these */
+};
+
+/* A kernel as SPIR-V and as WGSL. GPUTRAITS_WGSL_ONLY leaves out the SPIR-V.
+ * The build makes one, FAMILY_NAME_code in "FAMILY/NAME.comp.h", from each kernel. */
 struct gpu_code {
     const char *entry_point;
     const uint32_t *words;
     size_t bytes;
+    struct gpu_wgsl wgsl;
 };
 
 struct gpu_kernel_params {
