@@ -1,12 +1,13 @@
 # Each fuzz_NAME.c is a harness. With GPUTRAITS_FUZZ it is linked to libFuzzer. Otherwise replay.c
-# drives it, and the build with AddressSanitizer runs that as a test.
+# drives it, and the build with AddressSanitizer runs that as a test. Every build compiles them, so
+# that a change which breaks one shows at once.
 set(quick_runs 3000)
 
 add_compile_definitions(_GNU_SOURCE)
 get_property(modules GLOBAL PROPERTY GPUTRAITS_MODULES)
-add_library(fuzz_support OBJECT EXCLUDE_FROM_ALL ask.c fuzz.c mutate.c scratch.c)
+add_library(fuzz_support OBJECT ask.c fuzz.c mutate.c scratch.c)
 target_link_libraries(fuzz_support PUBLIC ${modules})
-add_library(fuzz_replay OBJECT EXCLUDE_FROM_ALL replay.c)
+add_library(fuzz_replay OBJECT replay.c)
 target_link_libraries(fuzz_replay PUBLIC ${modules})
 if(GPUTRAITS_FUZZ) # Following the checks and the mutator would only slow the search.
   target_compile_options(fuzz_support PRIVATE -fno-sanitize=fuzzer-no-link)
@@ -20,7 +21,7 @@ foreach(source IN LISTS harnesses)
   cmake_path(GET source STEM program)
   string(REPLACE fuzz_ "" name ${program})
   file(GLOB parts CONFIGURE_DEPENDS ${name}/*.c)
-  add_executable(${program} EXCLUDE_FROM_ALL ${source} ${parts})
+  add_executable(${program} ${source} ${parts})
   target_link_libraries(${program} PRIVATE fuzz_support)
   if(GPUTRAITS_FUZZ)
     target_link_options(${program} PRIVATE -fsanitize=fuzzer)
@@ -28,7 +29,6 @@ foreach(source IN LISTS harnesses)
   endif()
   target_link_libraries(${program} PRIVATE fuzz_replay)
   if(sanitizers MATCHES address)
-    set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL OFF)
     file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
     gputraits_test(fuzz.${name} COMMAND ${program} ${quick_runs} ${seeds})
   endif()

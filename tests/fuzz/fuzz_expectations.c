@@ -28,7 +28,9 @@ static void compare(const struct report *before, const struct report *after,
     comparison_finish(&comparison);
 
     /* Whatever is expected, a run is no worse than itself. */
-    comparison_init(&comparison, &(struct comparison_params){after, after, expectations, false});
+    comparison_init(
+        &comparison,
+        &(struct comparison_params){.before = after, .after = after, .expectations = expectations});
     EXPECT(!comparison.totals[CHANGE_WORSE] && !comparison.totals[CHANGE_CHANGED] &&
                !comparison.totals[CHANGE_BETTER] && !comparison.totals[CHANGE_MISSING],
            NULL);

@@ -46,8 +46,7 @@ static void fuzz_versions(struct piece input, struct arena *arena)
     const struct version one = take_version(&input, arena), other = take_version(&input, arena);
     const int order = version_compare(&one, &other), reverse = version_compare(&other, &one);
     EXPECT((order > 0) == (reverse < 0) && !order == !reverse, NULL);
-    EXPECT(!version_is(&one, &other) || version_reaches(&one, &other), NULL);
-    EXPECT(!version_reaches(&one, &other) || version_may_reach(&one, &other), NULL);
+    EXPECT(!version_is(&one, &other) || one.order == other.order, NULL);
 }
 
 static void fuzz_selectors(struct piece input, struct arena *arena)

@@ -38,9 +38,9 @@ static void check_weights(const struct knowledge *knowledge, const struct pooled
     for (size_t i = 0; i < knowledge->trait_count; i++) {
         const struct pooled_verdict *verdict = pooled_find_verdict(entry, knowledge->traits[i]);
         if (weights.holds >> i & 1)
-            EXPECT(verdict && (verdict->passes.trusted ||
-                               (knowledge->accepts_hints && verdict->passes.untrusted)),
-                   knowledge->traits[i]);
+            EXPECT(verdict && verdict->passes.trusted, knowledge->traits[i]);
+        if (weights.hinted >> i & 1)
+            EXPECT(verdict && verdict->passes.untrusted, knowledge->traits[i]);
     }
 }
 
@@ -53,15 +53,14 @@ static void add(struct knowledge *knowledge, const struct pooled *entry)
         .particulars = crowd_particulars(knowledge, entry, "http://localhost"),
     };
     check_weights(knowledge, entry, record.weights);
-    knowledge_add_record(knowledge, &entry->identity, record);
-    knowledge_add_family_record(knowledge, &entry->identity, record);
+    knowledge_add_record(knowledge, &entry->identity, record, FOR_BOTH);
 }
 
 static void read_entries(struct snapshot *snapshot)
 {
     struct knowledge knowledge;
     knowledge_start(&knowledge, &(struct identity){.api = "vulkan", .name = "none"});
-    knowledge.accepts_hints = snapshot->sequence & 1;
+    knowledge.accept.bases[BASIS_CROWD] = snapshot->sequence & 1;
     struct arena *arena = &knowledge.arena;
     struct error error = {0};
     const struct pooled *last = NULL;

@@ -7,7 +7,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_FIELDS = 64 };
 
@@ -143,10 +142,14 @@ struct MHD_Response *MHD_create_response_from_buffer(size_t size, void *buffer,
     return response;
 }
 
-struct MHD_Response *MHD_create_response_from_fd64(uint64_t size, int fd)
+struct MHD_Response *MHD_create_response_from_callback(uint64_t size, size_t block_size,
+                                                       MHD_ContentReaderCallback crc, void *crc_cls,
+                                                       MHD_ContentReaderFreeCallback crfc)
 {
-    (void)size;
-    close(fd);
+    char *block = alloc_resize(NULL, block_size, 1);
+    EXPECT(!size || crc(crc_cls, 0, block, block_size) > 0, "a download that cannot be read");
+    free(block);
+    crfc(crc_cls);
     return alloc_zeroed(1, sizeof(struct MHD_Response));
 }
 
