@@ -167,8 +167,11 @@ static void print_reply(const struct terminal *terminal, const struct reply *rep
         terminal_print(terminal, STYLE_BOLD, "%s (basis %s)  ",
                        decision->grade == GRADE_YES ? "accepted" : grade_outlook(decision->grade),
                        basis_names[decision->basis]);
-    terminal_print(terminal, STYLE_DIM, "match %s, source %s", match_names[decision->match],
-                   source_names[decision->source]);
+    if (decision->source != SOURCE_NONE)
+        terminal_print(terminal, STYLE_DIM, "source %s", source_names[decision->source]);
+    if (decision->match >= MATCH_DEVICE)
+        terminal_print(terminal, STYLE_DIM, ", %s driver version",
+                       decision->match == MATCH_EXACT ? "this" : "another");
     if (reply->is_disputed || (reply->is_hint && !reply->figure))
         terminal_print(terminal, STYLE_DOUBT, ", %s", reply->is_disputed ? "disputed" : "a hint");
     terminal_end_line(terminal);

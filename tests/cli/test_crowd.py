@@ -86,6 +86,11 @@ def test_each_standing(user):
         "likely version", "likely crowd", "", "unlikely crowd", "", ""]
 
 
+def test_strangers_cannot_make_waiting_likely_on_a_cpu_driver(user):
+    user.sync(pooled(HINT, type="cpu"))
+    assert (user.outlook(), user.table("--accept", "crowd")) == ("", ["unknown"])
+
+
 def test_what_is_shown(user):
     user.sync(pooled(HINT, name="\x1b[2J"), pooled(DISPUTED, device_id=3),
               entry(figures={"occupancy.workgroups": [64, 32, 1e9, 3, 1]}, device_id=4))

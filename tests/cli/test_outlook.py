@@ -76,6 +76,18 @@ def test_an_override_names_an_advice_and_touches_no_other(gputraits):
                                                  "lookback_by_id": "no"}
 
 
+def test_an_override_against_the_grid_barrier_still_forbids_persistent_threads(gputraits):
+    ask(gputraits, "--vendor", "0x10de", "--device", "0x2330", "--driver", "NVIDIA",
+        "--driver-info", "580.178.04", "--overrides", "-", status=1,
+        stdin=overrides({"traits": ["barrier.grid"]}))
+
+
+def test_the_built_in_run_of_swiftshader_is_not_of_every_build(gputraits):
+    reply = ask(gputraits, "--vendor", "0x1ae0", "--device", "0xc0de", "--driver",
+                "SwiftShader driver", "--driver-info", "5.0.0", about="grid_barrier")
+    assert (reply["outlook"], reply["basis"]) == ("likely", "version")
+
+
 def test_a_limit_in_a_paste_answers_as_advertised(gputraits):
     line = ("ggml_vulkan: 0 = Model A (acme) | uma: 0 | fp16: 1 | warp size: 64 | "
             "shared memory: 32768 | matrix cores: none\n")

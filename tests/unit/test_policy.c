@@ -268,6 +268,9 @@ static const struct {
      "likely:version device local"},
     {{"HV 2.0 driver=venus", "HH 3.0 driver=venus"}, "4.0 driver=venus", "no device local"},
     {{"HH 2.0 kernel=24.1"}, "2.0 kernel=24.1", "yes exact local"},
+    {{"HH 2.0 kernel=24.1", "II 2.0"}, "2.0 kernel=24.1", "yes exact local"},
+    {{"II 2.0 kernel=24.1", "HH 2.0"}, "2.0 kernel=24.1", "yes exact local"},
+    {{"HH 2.0 kernel=24.1", "HV 2.0"}, "2.0 kernel=24.1", "no device local"},
     {{"HH 2.0 kernel=24.1"}, "2.0 kernel=24.2", "likely:version device local"},
     {{"HH 2.0 kernel=24.1"}, "2.0", "likely:version device local"},
     {{"HV 2.0 kernel=24.1", "HH 3.0 kernel=23.0"}, "3.0 kernel=24.1", "no device local"},
@@ -361,6 +364,7 @@ static const struct {
     {{"likely"}, "- accept=likely device=67", "withheld none none"},
     {{"likely"}, "- accept=likely device= name=Risky_7", "withheld none none"},
     {{"HH 2.0 device=67"}, "3.0 accept=likely device=67", "withheld device local"},
+    {{"likely"}, "- accept=likely cpu", "withheld none none"},
     {{"HH 2.0 device=67"}, "2.0 device=67", "yes exact local"},
     {{"HH 2.0 vendor=99 cpu"}, "3.0 accept=likely vendor=99 cpu", "withheld device local"},
 };

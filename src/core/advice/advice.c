@@ -23,8 +23,9 @@ static const struct advice table[] = {
      .covers = "a queue that has workgroup barriers in its loop and does not first count the "
                "workgroups that are running. " IN_WGSL,
      .needs = {"loop.uncapped", "progress.obe", "progress.obe_across_barrier",
-               "progress.queue_leader", "progress.queue_batched", "fence.in_branch",
-               "memory.message_passing", "memory.coherence"}},
+               "progress.queue_leader", "progress.queue_batched", "progress.mutex",
+               "progress.work_queue", "fence.in_branch", "barrier.grid", "memory.message_passing",
+               "memory.coherence"}},
     {.name = "lookback_by_id",
      .question = "May a workgroup wait for a lower ID?",
      .covers = LOOKBACK_IDIOM,

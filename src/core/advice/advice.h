@@ -8,7 +8,7 @@ enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
 
 extern const char *const answer_names[ANSWER_YES + 1];
 
-enum { ADVICE_MAX_NEEDS = 8 };
+enum { ADVICE_MAX_NEEDS = 11 };
 
 struct advice {
     const char *name;

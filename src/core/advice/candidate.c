@@ -4,7 +4,8 @@ struct inquiry inquiry_of(const struct identity *identity, struct arena *arena)
 {
     return (struct inquiry){.key = key_of(identity, arena),
                             .version = version_of(identity, arena),
-                            .type = identity->type};
+                            .type = identity->type,
+                            .identity = identity};
 }
 
 /* A rule is fitted to no more of the device than the identity vouches for. */
@@ -43,14 +44,19 @@ struct candidate candidate_of(const struct knowledge *knowledge, const struct de
         candidate.gap = GAP_DRIVER;
         key.driver = "";
         /* It was found by a device ID of zero, which others of its vendor share. */
-        key.name = omissions & OMITS_IDS || key.device ? key.name : "";
+        if (!(omissions & OMITS_IDS) && !key.device) {
+            key.name = "";
+            candidate.type = type;
+        }
     }
     if (omissions & OMITS_OS)
         key.os = "";
     candidate.architecture = architecture_of(&knowledge->architectures, &key, candidate.type);
-    /* Each CPU driver that we have run is an architecture. */
+    /* Each CPU driver that we have run is an architecture of that type. */
+    const struct architecture *architecture = candidate.architecture;
     candidate.risky =
-        candidate.architecture ? candidate.architecture->risky : candidate.type == ADAPTER_CPU;
+        (architecture && architecture->risky) ||
+        (candidate.type == ADAPTER_CPU && !(architecture && architecture->type == ADAPTER_CPU));
     fit_rules(&candidate, &key, arena);
     for (size_t r = 0; r < device->release_count; r++)
         for (size_t i = 0; i < device->releases[r].record_count; i++)

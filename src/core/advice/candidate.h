@@ -9,9 +9,11 @@ struct inquiry {
     struct version version;
     enum adapter_type type;
     struct advertised advertised;
+    const struct identity *identity;
     const char *probe_command; /* for replies to name, where the asker has one; or null */
 };
 
+/* Borrows the identity. */
 struct inquiry inquiry_of(const struct identity *identity, struct arena *arena);
 
 /* What an identity leaves out, of all that a known device has. */
@@ -20,19 +22,20 @@ enum omission { OMITS_DRIVER = 1, OMITS_OS = 2, OMITS_IDS = 4 };
 /* What stands between an unknown and an answer. */
 enum gap {
     GAP_NONE,
-    GAP_UNNAMED,   /* the identity does not pick out a device */
-    GAP_UNSEEN,    /* no run of the device is known */
-    GAP_UNTESTED,  /* no version has every needed trait */
-    GAP_ERROR,     /* a needed probe gave an error, or was skipped or unsupported */
-    GAP_DISPUTED,  /* one untrusted submitter saw a violation */
-    GAP_HINT,      /* what is missing has passed only for untrusted submitters */
-    GAP_VERSION,   /* only other versions have been tested */
-    GAP_DRIVER,    /* the driver is not named */
-    GAP_GENERIC,   /* the name is that of many chips, and there are no IDs */
-    GAP_HIDDEN,    /* the driver runs on another, which is not known */
-    GAP_RULE,      /* a rule against it may apply */
-    GAP_AMBIGUOUS, /* the devices that it could mean disagree */
-    GAP_OVERRIDE,  /* an override says unknown */
+    GAP_UNNAMED,    /* the identity does not pick out a device */
+    GAP_UNSEEN,     /* no run of the device is known */
+    GAP_UNTESTED,   /* no version has every needed trait */
+    GAP_ERROR,      /* a needed probe gave an error, or was skipped or unsupported */
+    GAP_DISPUTED,   /* one untrusted submitter saw a violation */
+    GAP_HINT,       /* what is missing has passed only for untrusted submitters */
+    GAP_VERSION,    /* only other versions have been tested */
+    GAP_DRIVER,     /* the driver is not named */
+    GAP_GENERIC,    /* the name is that of many chips, and there are no IDs */
+    GAP_HIDDEN,     /* the driver runs on another, which is not known */
+    GAP_UNPROVABLE, /* a needed trait can pass by luck under this driver */
+    GAP_RULE,       /* a rule against it may apply */
+    GAP_AMBIGUOUS,  /* the devices that it could mean disagree */
+    GAP_OVERRIDE,   /* an override says unknown */
 };
 
 /* A device that an identity could mean, with all about it that depends on no version. */

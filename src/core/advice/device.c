@@ -89,11 +89,13 @@ static void sum_faults(struct device *device)
         releases[i].onward = onward = joined(onward, release_faults(&releases[i]));
 }
 
-/* A stranger can claim any type, so only records that someone vouches for tell it. */
+/* A stranger can claim any type, so that counts only until someone vouches for the device, and then
+ * a claim to be one of the risky types stands. */
 static void note_record(struct device *device, const struct record *record)
 {
     const bool vouched = record->source != SOURCE_CROWD || record->weights.holds;
-    if (vouched && !device->vouched)
+    if (!device->vouched &&
+        (vouched || record->type == ADAPTER_CPU || record->type == ADAPTER_INTEGRATED))
         device->type = record->type;
     else if (vouched && device->type != record->type)
         device->type = ADAPTER_TYPE_UNKNOWN;
@@ -152,11 +154,18 @@ struct history device_history(const struct device *device, const struct version 
     const size_t end = count_up_to(device, version->order);
     struct history history = {.version = version,
                               .reach = version->order ? end : device->release_count};
+    /* Several releases are this version where only some name the OS's. One with passes is taken, so
+     * that a stranger cannot put an empty one in its place. */
+    trait_set violated_here = 0;
     size_t first = end;
     for (; first && releases[first - 1].version.order == version->order; first--) {
-        history.uncleared = joined(history.uncleared, release_faults(&releases[first - 1]));
-        if (version_is(&releases[first - 1].version, version))
-            history.exact = &releases[first - 1];
+        const struct release *release = &releases[first - 1];
+        history.uncleared = joined(history.uncleared, release_faults(release));
+        if (!version_is(&release->version, version))
+            continue;
+        violated_here |= release->weights.violated;
+        if (!history.exact || !history.exact->weights.holds)
+            history.exact = release;
     }
     /* A version that has no order could be any, and is taken for the latest. */
     const size_t earlier_count = version->order ? first : device->release_count;
@@ -164,6 +173,7 @@ struct history device_history(const struct device *device, const struct version 
         history.uncleared = joined(history.uncleared, releases[earlier_count - 1].uncleared);
     if (history.exact)
         history.uncleared = cleared(history.uncleared, history.exact);
+    history.uncleared.violated |= violated_here;
     if (end < device->release_count)
         history.later = releases[end].onward;
     return history;

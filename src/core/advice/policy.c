@@ -2,6 +2,8 @@
  * the decision. */
 #include "advice/policy.h"
 
+#include <string.h>
+
 static bool settle(struct hearing *hearing, enum grade grade, enum gap gap, trait_set because)
 {
     hearing->decision.grade = grade;
@@ -162,7 +164,17 @@ enum grade policy_grade_family(const struct knowledge *knowledge, struct tally t
     return passed && !tally.errors ? likely_on(knowledge, BASIS_FAMILY) : GRADE_OPEN;
 }
 
-/* Entries that say unlikely come first, and then only those are cited. */
+/* Entries that say unlikely come first, and then only those are cited. One finding may fit by
+ * several entries. */
+static bool adds_to(const struct decision *decision, const struct rule *rule)
+{
+    for (size_t i = 0; i < decision->published_count; i++)
+        if (decision->published[i]->grade != rule->grade ||
+            strcmp(decision->published[i]->reason, rule->reason) == 0)
+            return false;
+    return true;
+}
+
 static enum grade grade_published(struct hearing *hearing)
 {
     struct decision *decision = &hearing->decision;
@@ -171,8 +183,7 @@ static enum grade grade_published(struct hearing *hearing)
         const struct rule *rule = fitting->relevant->rule;
         enum fit fit;
         if (spoken_of(hearing, fitting, RULE_PUBLISHED, &fit) && fit == FIT_SURE &&
-            decision->published_count < DECISION_MAX_PUBLISHED &&
-            (!decision->published_count || decision->published[0]->grade == rule->grade))
+            decision->published_count < DECISION_MAX_PUBLISHED && adds_to(decision, rule))
             decision->published[decision->published_count++] = rule;
     }
     if (!decision->published_count)

@@ -158,6 +158,9 @@ static const char *what_settles(const struct decision *decision, const struct in
             "This driver runs on another, of unknown version, so a pass holds only where it was "
             "seen; go by %s there, or add an override.",
             run);
+    case GAP_UNPROVABLE:
+        return "This driver may drop the fences that this needs, so no run can give a yes; add an "
+               "override if you know that yours keeps them.";
     case GAP_RULE:
         return arena_format(arena, "The rule %s may apply; give the OS, driver, version and IDs.",
                             decision->rule->id);
@@ -191,6 +194,10 @@ struct reply reply_to(const struct candidates *candidates, const struct question
     }
     reply.because_count =
         knowledge_trait_names(candidates->knowledge, decision->because, reply.because);
+    for (size_t i = 0; i < reply.because_count; i++)
+        if ((decision->gap == GAP_UNSEEN || decision->gap == GAP_UNTESTED) &&
+            !advice_is_provable(reply.because[i], reply.inquiry->identity))
+            reply.decision.gap = GAP_UNPROVABLE;
     reply.to_settle = what_settles(decision, reply.inquiry, arena);
     return reply;
 }
@@ -220,6 +227,8 @@ const char *reply_outlook_reason(const struct reply *reply, struct arena *arena)
                              "Published evidence speaks against it."},
     };
     const struct decision *decision = &reply->decision;
+    if (decision->basis == BASIS_VERSION && decision->match == MATCH_EXACT)
+        return "A device that this could mean passed on a driver of this version.";
     if (decision->basis)
         return reasons[decision->basis][decision->grade == GRADE_UNLIKELY];
     const struct candidate *candidate = decision->candidate;
