@@ -160,3 +160,9 @@ def test_curly_quotes_within_a_pasted_string_stay(gputraits):
     text = '{"comment": "a “b” c", "properties": {"deviceName": "A"}}'
     result = run_on(gputraits, text, "query", "--json", "--describe")
     assert json.loads(result.stdout)["identity"]["name"] == "A"
+
+
+def test_utf16_that_was_cut_short_is_refused(gputraits, tmp_path):
+    path = tmp_path / "report.json"
+    path.write_bytes(TEXT.encode("utf-16")[:-1])
+    assert "not valid UTF-16" in gputraits.run("import", path, status=2).stderr

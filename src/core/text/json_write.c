@@ -148,8 +148,8 @@ const char *json_format_integer(uint64_t value, char room[JSON_INTEGER_SIZE])
 
 void json_write_integer(struct json_writer *writer, const char *key, uint64_t value)
 {
-    char digits[sizeof "18446744073709551615"];
-    snprintf(digits, sizeof digits, "%" PRIu64, value);
+    char room[JSON_INTEGER_SIZE];
+    const char *digits = json_format_integer(value, room);
     begin_item(writer, key);
     APPEND(writer, digits, strlen(digits));
 }

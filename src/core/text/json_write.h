@@ -39,4 +39,5 @@ void json_write_redacted(struct json_writer *writer, const char *key, const char
 
 enum { JSON_INTEGER_SIZE = 21 };
 
+/* The digits, in `room`. */
 const char *json_format_integer(uint64_t value, char room[JSON_INTEGER_SIZE]);
