@@ -35,9 +35,21 @@ const struct program gputraits_program = {
     .offer = names_offer,
 };
 
+void command_print_error(const struct error *error)
+{
+    static const char *const remedies[] = {
+        [REMEDY_NONE] = "",
+        [REMEDY_OTHER_DATABASE] = "; or choose another database with --db",
+        [REMEDY_SALVAGE] =
+            "; 'gputraits history --all' names the damaged runs, and 'gputraits export "
+            "--all' saves the others",
+    };
+    terminal_message("%s%s", error->message, remedies[error->remedy]);
+}
+
 void command_fail_again(struct error *error, const struct error *failure)
 {
     if (error->code)
-        terminal_message("%s", error->message);
+        command_print_error(error);
     *error = *failure;
 }

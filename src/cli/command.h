@@ -16,3 +16,6 @@ MUST_CHECK bool parse_format(const struct arguments *arguments, const struct com
 
 /* Makes `failure` the command's error, and prints any that it replaces. */
 void command_fail_again(struct error *error, const struct error *failure);
+
+/* Adds the error's remedy, in the terms of this command line. */
+void command_print_error(const struct error *error);

@@ -45,7 +45,7 @@ int main(int argc, char **argv)
     struct error error = {0};
     int status = run(argv, &error);
     if (status != 0 && error.code != ERROR_NONE)
-        terminal_message("%s", error.message);
+        command_print_error(&error);
     struct output_file standard_output;
     if (status != ERROR_STORAGE && (!output_file_open(&standard_output, NULL, &error) ||
                                     !output_file_commit(&standard_output, &error))) {

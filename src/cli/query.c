@@ -3,7 +3,7 @@
 #include "cli/query_identity.h"
 #include "output/query_output.h"
 #include "output/words.h"
-#include "store/evidence.h"
+#include "store/lookup.h"
 #include "text/text.h"
 
 enum { MOST_CAUSES_NAMED = 8 };
@@ -33,9 +33,9 @@ static void note_altered_runs(struct store *store, const struct key *asked, stru
                               size_t count, struct arena *arena)
 {
     struct alterations found = {.asked = asked, .arena = arena};
-    struct evidence_search search = gather_search_for(asked, arena);
+    struct lookup_search search = gather_search_for(asked, arena);
     search.context = &found;
-    evidence_each_alteration(store, &search, take_alteration);
+    lookup_each_alteration(store, &search, take_alteration);
     for (size_t i = 0; found.causes.count && !found.has_unaltered_run && i < count; i++)
         if (replies[i].to_settle)
             replies[i].to_settle = arena_format(

@@ -43,7 +43,7 @@ bool difference_is_fix(const struct difference *difference)
            has_status(difference->after, TRAIT_HOLDS);
 }
 
-bool same_text(const char *one, const char *other)
+bool same_or_both_empty(const char *one, const char *other)
 {
     return strcmp(one ? one : "", other ? other : "") == 0;
 }
@@ -55,8 +55,8 @@ static bool same_place(const struct series *series, const struct series_point *p
     size_t matches = 0;
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < count; j++)
-            matches +=
-                point->at[i] == other->at[j] && same_text(series->axes[i], other_series->axes[j]);
+            matches += point->at[i] == other->at[j] &&
+                       same_or_both_empty(series->axes[i], other_series->axes[j]);
     return matches == count && count == series_axis_count(other_series);
 }
 
@@ -88,7 +88,8 @@ static struct rule rule_for(const struct trait *trait, bool on_cpu,
                         .varies = known ? known->varies : trait->spread > 0};
     /* A tolerance meant for a family's timings must not loosen its limits too. */
     const bool timing = rule.varies && rule.better != BETTER_NEITHER;
-    if (expectation->has_tolerance && (timing || same_text(expectation->name, trait->name))) {
+    if (expectation->has_tolerance &&
+        (timing || same_or_both_empty(expectation->name, trait->name))) {
         rule.tolerance = rule.point_tolerance = expectation->tolerance;
     } else if (rule.varies) {
         rule.tolerance = TIMING_TOLERANCE;
@@ -153,7 +154,8 @@ static void compare_results(struct difference *difference, const struct rule *ru
 {
     const struct trait *before = difference->before, *after = difference->after;
     const bool have_values = before->has_value && after->has_value;
-    if (before->status != after->status || (have_values && !same_text(before->unit, after->unit)))
+    if (before->status != after->status ||
+        (have_values && !same_or_both_empty(before->unit, after->unit)))
         difference->change = CHANGE_CHANGED;
     else if (before->status == TRAIT_MEASURED)
         compare_figures(difference, rule);

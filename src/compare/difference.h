@@ -44,7 +44,7 @@ void difference_excuse(struct difference *difference, const char *why);
 bool difference_is_fix(const struct difference *difference);
 
 /* Null is the same as empty. */
-bool same_text(const char *one, const char *other);
+bool same_or_both_empty(const char *one, const char *other);
 
 /* Whether a trait has a result: it is not null, inconclusive, skipped or an error. */
 bool trait_is_decided(const struct trait *trait);

@@ -11,9 +11,9 @@ static bool is_same_driver(const struct adapter_comparison *pair, struct arena *
     const struct identity *after = &pair->after->adapter.identity;
     const struct key earlier = key_of(before, arena), later = key_of(after, arena);
     return key_compare(&earlier, &later) == 0 && before->driver_version &&
-           same_text(before->driver_version, after->driver_version) &&
-           same_text(before->driver_info, after->driver_info) &&
-           same_text(before->os_version, after->os_version);
+           same_or_both_empty(before->driver_version, after->driver_version) &&
+           same_or_both_empty(before->driver_info, after->driver_info) &&
+           same_or_both_empty(before->os_version, after->os_version);
 }
 
 /* Any result that the earlier run has of the trait's family, to tell the version of its probe. */
@@ -33,7 +33,8 @@ static bool has_newer_probe(const struct comparison *comparison,
 {
     const struct trait *earlier = earlier_of_family(pair, difference);
     return earlier ? earlier->probe_version < difference->after->probe_version
-                   : !same_text(comparison->before->tool_version, comparison->after->tool_version);
+                   : !same_or_both_empty(comparison->before->tool_version,
+                                         comparison->after->tool_version);
 }
 
 static bool costs_a_yes(const struct adapter_comparison *pair, const char *trait)

@@ -1,5 +1,7 @@
 #include "fleet/fleet.h"
 
+#include "base/sorted.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +39,6 @@ void fleet_init(struct fleet *fleet)
 void fleet_finish(struct fleet *fleet)
 {
     map_finish(&fleet->column_by_name);
-    map_finish(&fleet->device_by_key);
-    map_finish(&fleet->release_by_key);
     map_finish(&fleet->machines);
     map_finish(&fleet->adapters);
     arena_finish(&fleet->arena);
@@ -58,21 +58,49 @@ static const struct column *column_of(struct fleet *fleet, const struct trait *t
                                              .unit = arena_string(&fleet->arena, trait->unit)});
 }
 
+static const struct fleet_release *release_at(const void *entry)
+{
+    return *(const struct fleet_release *const *)entry;
+}
+
+static int compare_devices(const void *first, const void *second)
+{
+    const struct fleet_device *one = release_at(first)->device, *other = release_at(second)->device;
+    int order = strcmp(one->key.name, other->key.name);
+    order = order ? order : key_compare(&one->key, &other->key);
+    return order ? order : one->altered - other->altered;
+}
+
+static int compare_releases(const void *one, const void *other)
+{
+    const int order = compare_devices(one, other);
+    return order ? order : version_compare(&release_at(one)->version, &release_at(other)->version);
+}
+
+/* Null if there is none that `compare` takes for the same. */
+static struct fleet_release *find(const struct fleet *fleet, const struct fleet_release *sought,
+                                  ordering *compare)
+{
+    struct fleet_release **releases = fleet->releases;
+    const size_t index =
+        sorted_seek(releases, fleet->release_count, sizeof(void *), &sought, compare);
+    return index < fleet->release_count && compare(&releases[index], &sought) == 0 ? releases[index]
+                                                                                   : NULL;
+}
+
 /* Null for a new device once there is no room for its releases. */
 static const struct fleet_device *
 device_of(struct fleet *fleet, const struct report_adapter *adapter, struct arena *scratch)
 {
-    const struct key key = key_of(&adapter->adapter.identity, scratch);
     const bool altered = adapter->altered_by.count > 0;
-    const char *text =
-        arena_format(scratch, "%x %x %x %d %s" APART "%s" APART "%s" APART "%s", key.vendor,
-                     key.device, key.driver_id, altered, key.name, key.api, key.driver, key.os);
-    struct fleet_device *device = map_find(&fleet->device_by_key, text);
-    if (device || fleet->release_count == FLEET_MOST_RELEASES)
-        return device;
-    device = arena_alloc(&fleet->arena, 1, sizeof *device);
+    const struct fleet_device sought = {key_of(&adapter->adapter.identity, scratch), altered};
+    const struct fleet_release *known =
+        find(fleet, &(struct fleet_release){.device = &sought}, compare_devices);
+    if (known || fleet->release_count == FLEET_MOST_RELEASES)
+        return known ? known->device : NULL;
+    struct fleet_device *device = arena_alloc(&fleet->arena, 1, sizeof *device);
     *device = (struct fleet_device){key_of(&adapter->adapter.identity, &fleet->arena), altered};
-    *map_place(&fleet->device_by_key, text) = device;
+    fleet->device_count++;
     return device;
 }
 
@@ -80,11 +108,9 @@ static struct fleet_release *release_of(struct fleet *fleet, const struct fleet_
                                         const struct report *report, const struct adapter *adapter,
                                         struct arena *scratch)
 {
-    const struct version version = version_of(&adapter->identity, scratch);
-    const char *text =
-        arena_format(scratch, "%p %llx %s", (const void *)device,
-                     (unsigned long long)version.os_order, version.text ? version.text : "");
-    struct fleet_release *release = map_find(&fleet->release_by_key, text);
+    const struct fleet_release sought = {.device = device,
+                                         .version = version_of(&adapter->identity, scratch)};
+    struct fleet_release *release = find(fleet, &sought, compare_releases);
     if (release || fleet->release_count == FLEET_MOST_RELEASES)
         return release;
     struct arena *arena = &fleet->arena;
@@ -93,9 +119,9 @@ static struct fleet_release *release_of(struct fleet *fleet, const struct fleet_
                                       .identity = adapter_copy(adapter, arena).identity,
                                       .version = version_of(&adapter->identity, arena),
                                       .last_seen = arena_string(arena, report->started_at)};
-    *map_place(&fleet->release_by_key, text) = release;
     fleet->releases = arena_grow(arena, fleet->releases, fleet->release_count, sizeof(void *));
-    fleet->releases[fleet->release_count++] = release;
+    sorted_insert(fleet->releases, fleet->release_count++, sizeof(void *), &release,
+                  compare_releases);
     return release;
 }
 
@@ -193,16 +219,6 @@ void fleet_add(struct fleet *fleet, const struct report *report, bool imported)
     arena_finish(&scratch);
 }
 
-static int compare_releases(const void *a, const void *b)
-{
-    const struct fleet_release *one = *(struct fleet_release *const *)a,
-                               *other = *(struct fleet_release *const *)b;
-    int order = strcmp(one->device->key.name, other->device->key.name);
-    order = order ? order : key_compare(&one->device->key, &other->device->key);
-    order = order ? order : one->device->altered - other->device->altered;
-    return order ? order : version_compare(&one->version, &other->version);
-}
-
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -216,8 +232,6 @@ static void close_tally(const struct fleet *fleet, struct tally *tally, bool on_
 
 void fleet_close(struct fleet *fleet)
 {
-    if (fleet->release_count)
-        qsort(fleet->releases, fleet->release_count, sizeof(void *), compare_releases);
     for (size_t i = 0; i < fleet->release_count; i++) {
         struct fleet_release *release = fleet->releases[i];
         const bool on_cpu = release->identity.type == ADAPTER_CPU;

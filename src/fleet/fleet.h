@@ -34,15 +34,15 @@ struct fleet_release {
 struct fleet {
     struct column *columns; /* the advice, the catalogue's traits, then others as they were met */
     size_t column_count;
-    struct fleet_release **releases; /* after fleet_close(), by device and then by rising version */
-    size_t release_count;
+    struct fleet_release **releases; /* by device and then by rising version */
+    size_t release_count, device_count;
     size_t run_count, machine_count, adapter_count;
     size_t unlabelled_count; /* imported runs without a label, each taken for a machine */
     size_t left_out_count;   /* adapters' runs past the limit of releases */
     bool traits_left_out;
 
     size_t column_capacity;
-    struct map column_by_name, device_by_key, release_by_key, machines, adapters;
+    struct map column_by_name, machines, adapters;
     struct arena arena;
 };
 

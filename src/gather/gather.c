@@ -3,7 +3,7 @@
 #include "advice/crowd.h"
 #include "advice/pooled_json.h"
 #include "files/files.h"
-#include "store/evidence.h"
+#include "store/lookup.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,51 +60,49 @@ static void *weigh_pooled(void *context, const char *summary)
     return keep(intake->knowledge, crowd_weigh(intake->knowledge, summary));
 }
 
-static void take(void *context, const struct evidence *evidence)
+static void take(void *context, const struct run_group *runs)
 {
     const struct intake *intake = context;
-    knowledge_add_record(
-        intake->knowledge, &evidence->identity,
-        (struct record){.source = evidence->imported ? SOURCE_IMPORTED : SOURCE_LOCAL,
-                        .level = evidence->level,
-                        .weights = *(const struct weights *)evidence->weighed,
-                        .runs = evidence->runs,
-                        .handle = evidence->id},
-        intake->use);
-}
-
-static void take_pooled(void *context, const struct pooled_evidence *evidence)
-{
-    const struct intake *intake = context;
-    knowledge_add_record(intake->knowledge, &evidence->identity,
-                         (struct record){.source = SOURCE_CROWD,
-                                         .weights = *(const struct weights *)evidence->weighed,
-                                         .runs = evidence->reports,
-                                         .handle = evidence->id},
+    knowledge_add_record(intake->knowledge, &runs->identity,
+                         (struct record){.source = runs->imported ? SOURCE_IMPORTED : SOURCE_LOCAL,
+                                         .level = runs->level,
+                                         .weights = *(const struct weights *)runs->weighed,
+                                         .runs = runs->runs,
+                                         .handle = runs->id},
                          intake->use);
 }
 
-static void take_all(struct gathering *gathering, struct evidence_search search,
-                     enum record_use use)
+static void take_pooled(void *context, const struct pooled_entry *entry)
+{
+    const struct intake *intake = context;
+    knowledge_add_record(intake->knowledge, &entry->identity,
+                         (struct record){.source = SOURCE_CROWD,
+                                         .weights = *(const struct weights *)entry->weighed,
+                                         .runs = entry->reports,
+                                         .handle = entry->id},
+                         intake->use);
+}
+
+static void take_all(struct gathering *gathering, struct lookup_search search, enum record_use use)
 {
     search.traits = gathering->knowledge.traits;
     search.trait_count = gathering->knowledge.trait_count;
     search.weigh = weigh;
     search.weigh_pooled = weigh_pooled;
     search.context = &(struct intake){.knowledge = &gathering->knowledge, .use = use};
-    evidence_each(gathering->store, &search, take);
-    evidence_each_pooled(gathering->store, &search, take_pooled);
+    lookup_each(gathering->store, &search, take);
+    lookup_each_pooled(gathering->store, &search, take_pooled);
 }
 
-struct evidence_search gather_search_for(const struct key *key, struct arena *arena)
+struct lookup_search gather_search_for(const struct key *key, struct arena *arena)
 {
     if (key_seeks_ids(key))
-        return (struct evidence_search){
-            .kind = EVIDENCE_BY_IDS, .vendor = key->vendor, .device = key->device};
+        return (struct lookup_search){
+            .kind = LOOKUP_BY_IDS, .vendor = key->vendor, .device = key->device};
     bool whole;
     const char *start = key_name_start(key, &whole, arena);
-    return (struct evidence_search){.kind = whole ? EVIDENCE_BY_NAME : EVIDENCE_BY_NAME_START,
-                                    .name = start};
+    return (struct lookup_search){.kind = whole ? LOOKUP_BY_NAME : LOOKUP_BY_NAME_START,
+                                  .name = start};
 }
 
 /* The database keeps the families of one vendor together. */
@@ -117,8 +115,7 @@ static void fetch_family(void *context, const struct key *key)
     gathering->vendors = arena_grow(&gathering->knowledge.arena, gathering->vendors,
                                     gathering->vendor_count, sizeof *gathering->vendors);
     gathering->vendors[gathering->vendor_count++] = key->vendor;
-    take_all(gathering,
-             (struct evidence_search){.kind = EVIDENCE_OF_FAMILIES, .vendor = key->vendor},
+    take_all(gathering, (struct lookup_search){.kind = LOOKUP_OF_FAMILIES, .vendor = key->vendor},
              FOR_FAMILY);
 }
 
@@ -136,13 +133,13 @@ bool gather_begin(struct gathering *gathering, const struct gather_params *param
         knowledge_finish(knowledge);
         return false;
     }
-    evidence_begin(gathering->store);
+    lookup_begin(gathering->store);
     if (inquiry) {
         take_all(gathering, gather_search_for(&inquiry->key, &knowledge->arena), FOR_DEVICE);
         knowledge->fetch_family = fetch_family;
         knowledge->fetch_context = gathering;
     } else {
-        take_all(gathering, (struct evidence_search){.kind = EVIDENCE_ALL}, FOR_BOTH);
+        take_all(gathering, (struct lookup_search){.kind = LOOKUP_ALL}, FOR_BOTH);
     }
     knowledge_arrange(knowledge);
     return true;
@@ -154,8 +151,7 @@ static struct particulars *supply_pooled(struct gathering *gathering, const stru
     struct pooled *pooled = arena_alloc(arena, 1, sizeof *pooled);
     struct error ignored;
     const char *repository;
-    const char *text =
-        evidence_pooled_details(gathering->store, record->handle, &repository, arena);
+    const char *text = lookup_pooled_details(gathering->store, record->handle, &repository, arena);
     return text && pooled_parse(text, strlen(text), pooled, arena, &ignored)
                ? crowd_particulars(&gathering->knowledge, pooled, repository)
                : NULL;
@@ -170,8 +166,8 @@ static struct particulars *supply(void *context, const struct record *record)
     struct particulars *particulars = NULL;
     const char *first_run_at;
     const struct report_adapter *adapter =
-        evidence_last_run(gathering->store, record->handle, gathering->knowledge.traits,
-                          gathering->knowledge.trait_count, &report, &first_run_at);
+        lookup_last_run(gathering->store, record->handle, gathering->knowledge.traits,
+                        gathering->knowledge.trait_count, &report, &first_run_at);
     if (adapter) {
         particulars = knowledge_particulars(&gathering->knowledge, &report, adapter);
         particulars->first_run_at = arena_string(&gathering->knowledge.arena, first_run_at);
@@ -187,7 +183,7 @@ struct supplier gather_supplier(struct gathering *gathering)
 
 bool gather_end(struct gathering *gathering, struct error *error)
 {
-    const bool ok = evidence_end(gathering->store, error);
+    const bool ok = lookup_end(gathering->store, error);
     store_close(gathering->store);
     gathering->store = NULL;
     return ok;

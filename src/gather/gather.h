@@ -2,7 +2,7 @@
 #pragma once
 
 #include "advice/reply.h"
-#include "store/evidence.h"
+#include "store/lookup.h"
 
 /* Zeroed, it means the usual places, and that no outlook is accepted. */
 struct gather_params {
@@ -28,7 +28,7 @@ MUST_CHECK bool gather_begin(struct gathering *gathering, const struct gather_pa
                              struct error *error);
 
 /* Finds all that key_could_mean() allows, and perhaps more. */
-struct evidence_search gather_search_for(const struct key *key, struct arena *arena);
+struct lookup_search gather_search_for(const struct key *key, struct arena *arena);
 
 /* Lasts until gather_end(). */
 struct supplier gather_supplier(struct gathering *gathering);

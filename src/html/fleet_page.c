@@ -22,7 +22,7 @@ static void write_overview(struct html *html, const struct fleet *fleet)
                      "<dl class=\"tiles\">");
     write_count(html, "Machines", fleet->machine_count);
     write_count(html, "Adapters", fleet->adapter_count);
-    write_count(html, "Kinds of device", fleet->device_by_key.count);
+    write_count(html, "Kinds of device", fleet->device_count);
     write_count(html, "Runs", fleet->run_count);
     html_print(html, "</dl>\n");
     if (fleet->unlabelled_count)

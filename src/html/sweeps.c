@@ -3,6 +3,7 @@
 #include "html/chart.h"
 #include "output/words.h"
 #include "probes/catalogue.h"
+#include "text/text.h"
 
 #include <assert.h>
 #include <math.h>
@@ -37,11 +38,6 @@ struct sweep {
     bool cut_short;
     struct arena *arena;
 };
-
-static bool same_text(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
 
 static bool same_number(double a, double b)
 {

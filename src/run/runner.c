@@ -3,6 +3,7 @@
 #include "run/loader/manifests.h"
 #include "run/lock.h"
 #include "run/protocol.h"
+#include "text/text.h"
 
 #include <assert.h>
 #include <signal.h>
@@ -48,11 +49,6 @@ struct runner {
 static bool on_cpu(const struct adapter *adapter)
 {
     return adapter->identity.type == ADAPTER_CPU;
-}
-
-static bool same_text(const char *one, const char *other)
-{
-    return one && other ? strcmp(one, other) == 0 : one == other;
 }
 
 /* One GPU can have two drivers. */

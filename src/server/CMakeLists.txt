@@ -13,7 +13,7 @@ foreach(part IN ITEMS store pool http api pages cli)
 endforeach()
 
 add_module(server_store SOURCES ${store_sources}
-  USES crowd_protocol store PkgConfig::postgres PkgConfig::zstd ${CMAKE_THREAD_LIBS_INIT})
+  USES crowd_protocol sql PkgConfig::postgres PkgConfig::zstd ${CMAKE_THREAD_LIBS_INIT})
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/db/server/*.sql)
 embed_files(server_store ${migrations} store/queries.sql store/sqlite.sql store/postgres.sql)
 

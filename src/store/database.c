@@ -1,9 +1,5 @@
 #include "store/database.h"
 
-#include <assert.h>
-#include <stdio.h>
-#include <string.h>
-
 static const unsigned char queries[] = {
 #include "queries.sql.inc"
 };
@@ -16,11 +12,11 @@ bool database_ok(const struct store *store)
 void database_damaged(struct store *store, const char *detail)
 {
     store->met_damage |= database_ok(store);
-    if (database_ok(store))
-        error_set(&store->failure, ERROR_STORAGE,
-                  "the database %s is damaged (%s); 'gputraits history --all' names the damaged "
-                  "runs, and 'gputraits export --all' saves the others",
-                  store->path, detail);
+    if (!database_ok(store))
+        return;
+    error_set(&store->failure, ERROR_STORAGE, "the database %s is damaged (%s)", store->path,
+              detail);
+    store->failure.remedy = REMEDY_SALVAGE;
 }
 
 static const char *explain(const struct store *store, int status)
@@ -56,46 +52,34 @@ bool database_check(struct store *store, int status)
     store->met_damage |= database_ok(store) && (kind == SQLITE_ERROR || kind == SQLITE_CONSTRAINT);
     if (kind == SQLITE_CORRUPT)
         database_damaged(store, sqlite3_errmsg(store->connection));
-    if (database_ok(store) && status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
-        error_set(&store->failure, ERROR_STORAGE,
-                  "cannot use the database %s: %s, or choose another with --db", store->path,
+    if (database_ok(store) && status != SQLITE_OK && status != SQLITE_ROW &&
+        status != SQLITE_DONE) {
+        error_set(&store->failure, ERROR_STORAGE, "cannot use the database %s: %s", store->path,
                   explain(store, status));
+        store->failure.remedy = REMEDY_OTHER_DATABASE;
+    }
     return database_ok(store);
 }
 
 static sqlite3_stmt *prepare(struct store *store, const char *name)
 {
-    for (size_t i = 0; i < store->prepared_count; i++)
-        if (strcmp(store->prepared[i].name, name) == 0)
-            return store->prepared[i].statement;
-    char heading[64];
-    snprintf(heading, sizeof heading, "-- name: %s\n", name);
-    const char *sql = strstr((const char *)queries, heading);
-    assert(sql && store->prepared_count < DATABASE_MAX_STATEMENTS);
-    sqlite3_stmt *statement;
-    if (!database_check(store, sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL)))
-        return NULL;
-    store->prepared[store->prepared_count].name = name;
-    store->prepared[store->prepared_count++].statement = statement;
-    return statement;
-}
-
-static int bind_parameter(sqlite3_stmt *statement, int place, const struct parameter *parameter)
-{
-    if (parameter->kind == PARAMETER_INTEGER)
-        return sqlite3_bind_int64(statement, place, parameter->integer);
-    return sqlite3_bind_text(statement, place, parameter->text, -1, SQLITE_STATIC);
+    store->statements.scripts[0] = (const char *)queries;
+    const int slot = sql_slot(&store->statements, name, &store->arena);
+    if (!store->prepared[slot])
+        database_check(store,
+                       sqlite3_prepare_v2(store->connection, store->statements.slots[slot].text, -1,
+                                          &store->prepared[slot], NULL));
+    return store->prepared[slot];
 }
 
 sqlite3_stmt *database_query(struct store *store, const char *name,
-                             const struct parameter *parameters)
+                             const struct sql_value *parameters)
 {
     sqlite3_stmt *statement = database_ok(store) ? prepare(store, name) : NULL;
     if (!statement)
         return NULL;
     sqlite3_reset(statement);
-    for (int i = 0; parameters && parameters[i].kind != PARAMETER_END; i++)
-        database_check(store, bind_parameter(statement, i + 1, &parameters[i]));
+    database_check(store, sql_bind(statement, parameters));
     return statement;
 }
 
@@ -112,7 +96,7 @@ const char *database_text(sqlite3_stmt *row, int column)
     return (const char *)sqlite3_column_text(row, column);
 }
 
-int64_t database_find(struct store *store, const char *name, const struct parameter *parameters)
+int64_t database_find(struct store *store, const char *name, const struct sql_value *parameters)
 {
     sqlite3_stmt *rows = database_query(store, name, parameters);
     const int64_t found = database_next_row(store, rows) ? sqlite3_column_int64(rows, 0) : 0;
@@ -120,7 +104,7 @@ int64_t database_find(struct store *store, const char *name, const struct parame
     return found;
 }
 
-int64_t database_change(struct store *store, const char *name, const struct parameter *parameters)
+int64_t database_change(struct store *store, const char *name, const struct sql_value *parameters)
 {
     sqlite3_set_last_insert_rowid(store->connection, 0);
     database_find(store, name, parameters);
@@ -135,8 +119,8 @@ void database_begin(struct store *store, enum store_mode mode)
 
 void database_reset(struct store *store)
 {
-    for (size_t i = 0; i < store->prepared_count; i++)
-        sqlite3_reset(store->prepared[i].statement);
+    for (size_t i = 0; i < SQL_MAX_STATEMENTS; i++)
+        sqlite3_reset(store->prepared[i]);
 }
 
 bool database_end(struct store *store, struct error *error)
@@ -154,8 +138,10 @@ bool database_end(struct store *store, struct error *error)
 
 void database_forget_statements(struct store *store)
 {
-    while (store->prepared_count)
-        sqlite3_finalize(store->prepared[--store->prepared_count].statement);
+    for (size_t i = 0; i < SQL_MAX_STATEMENTS; i++) {
+        sqlite3_finalize(store->prepared[i]);
+        store->prepared[i] = NULL;
+    }
 }
 
 void database_disconnect(struct store *store)

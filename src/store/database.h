@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/map.h"
+#include "sql/statement.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
 
-enum { DATABASE_MAX_STATEMENTS = 64, DATABASE_BUSY_MS = 60000 };
+enum { DATABASE_BUSY_MS = 60000 };
 
 /* Errors are sticky within a transaction: after the first, statements do nothing and give no rows,
  * and database_end() rolls back. */
@@ -18,32 +19,13 @@ struct store {
     struct error failure;
     bool met_damage; /* a failure that the contents of the file explain */
     bool salvaged;
-    struct {
-        const char *name;
-        sqlite3_stmt *statement;
-    } prepared[DATABASE_MAX_STATEMENTS];
-    size_t prepared_count;
+    struct sql_statements statements;
+    sqlite3_stmt *prepared[SQL_MAX_STATEMENTS]; /* by slot */
     struct {
         uint64_t patience_ms, since_ms, sign;
     } waiting;
-    struct map members; /* of each group of evidence that has several rows, by its ID */
+    struct map members; /* of each group of runs that has several rows, by its ID */
 };
-
-struct parameter {
-    enum { PARAMETER_END, PARAMETER_INTEGER, PARAMETER_TEXT } kind;
-    int64_t integer;
-    const char *text; /* null is NULL; borrowed until the last row is read */
-};
-
-#define SQL_INTEGER(value)                                                                         \
-    {                                                                                              \
-        .kind = PARAMETER_INTEGER, .integer = (int64_t)(value)                                     \
-    }
-#define SQL_TEXT(value)                                                                            \
-    {                                                                                              \
-        .kind = PARAMETER_TEXT, .text = (value)                                                    \
-    }
-#define SQL_WITH(...) ((const struct parameter[]){__VA_ARGS__, {.kind = PARAMETER_END}})
 
 bool database_ok(const struct store *store);
 
@@ -59,17 +41,17 @@ void database_wait_for_locks(struct store *store, uint64_t patience_ms);
 
 /* Starts the statement that queries.sql calls `name`. `parameters` may be null. */
 sqlite3_stmt *database_query(struct store *store, const char *name,
-                             const struct parameter *parameters);
+                             const struct sql_value *parameters);
 bool database_next_row(struct store *store, sqlite3_stmt *rows);
 
 /* Null for NULL. It lasts until the statement moves on. */
 const char *database_text(sqlite3_stmt *row, int column);
 
 /* The first column of the first row; 0 without one. */
-int64_t database_find(struct store *store, const char *name, const struct parameter *parameters);
+int64_t database_find(struct store *store, const char *name, const struct sql_value *parameters);
 
 /* Runs a statement that gives no rows. Returns the ID of the row that it inserted, or 0. */
-int64_t database_change(struct store *store, const char *name, const struct parameter *parameters);
+int64_t database_change(struct store *store, const char *name, const struct sql_value *parameters);
 
 void database_begin(struct store *store, enum store_mode mode);
 

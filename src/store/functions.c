@@ -2,22 +2,6 @@
 
 #include "base/hash.h"
 #include "report/plausible.h"
-#include "store/outcome.h"
-
-/* discounted(VERDICTS, EVERY_PASS), as adapter_discount() leaves them. Malformed verdicts are
- * passed on, for their reader to report. */
-static void discounted(sqlite3_context *call, int count, sqlite3_value **arguments)
-{
-    (void)count;
-    struct arena arena = {0};
-    struct report_adapter adapter = {0};
-    const char *verdicts = (const char *)sqlite3_value_text(arguments[0]);
-    if (verdicts && outcome_parse(verdicts, &adapter, &arena) &&
-        adapter_discount(&adapter, sqlite3_value_int(arguments[1])))
-        verdicts = outcome_format(&adapter, &arena);
-    sqlite3_result_text(call, verdicts, -1, SQLITE_TRANSIENT);
-    arena_finish(&arena);
-}
 
 /* is_credible(TIME) */
 static void is_credible(sqlite3_context *call, int count, sqlite3_value **arguments)
@@ -43,7 +27,6 @@ static void add(struct store *store, const char *name, int argument_count,
 
 void functions_register(struct store *store)
 {
-    add(store, "discounted", 2, discounted);
     add(store, "is_credible", 1, is_credible);
     add(store, "outcome_hash", 1, hash_verdicts);
 }

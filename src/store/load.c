@@ -10,12 +10,12 @@ static void fetch_fields(sqlite3_stmt *row, const char **fields, int count, stru
 
 bool fetch_run(struct store *store, int64_t run, struct run_rows *rows)
 {
-    sqlite3_stmt *row = database_query(store, "run", SQL_WITH(SQL_INTEGER(run)));
+    sqlite3_stmt *row = database_query(store, "run", SQL_VALUES(sql_integer(run)));
     if (database_next_row(store, row))
         fetch_fields(row, rows->fields, RUN_FIELD_COUNT, rows);
     else
         database_damaged(store, "a run is missing");
-    row = database_query(store, "adapters_of_run", SQL_WITH(SQL_INTEGER(run)));
+    row = database_query(store, "adapters_of_run", SQL_VALUES(sql_integer(run)));
     while (database_next_row(store, row)) {
         struct adapter_rows *adapter = rows_add_adapter(rows);
         fetch_fields(row, adapter->fields, ADAPTER_LOADED_COUNT, rows);
@@ -26,7 +26,7 @@ bool fetch_run(struct store *store, int64_t run, struct run_rows *rows)
             *verdicts = NULL;
         const int64_t id = sqlite3_column_int64(row, ADAPTER_LOADED_COUNT);
         sqlite3_stmt *results =
-            database_query(store, "results_of_adapter", SQL_WITH(SQL_INTEGER(id)));
+            database_query(store, "results_of_adapter", SQL_VALUES(sql_integer(id)));
         while (database_next_row(store, results))
             rows_add_result(rows, adapter, rows_keep(rows, database_text(results, 0)));
     }
@@ -79,7 +79,7 @@ static int64_t find_latest(struct store *store)
 int64_t find_by_prefix(struct store *store, const char *prefix)
 {
     enum { ID, IS_WHOLE };
-    sqlite3_stmt *rows = database_query(store, "runs_by_prefix", SQL_WITH(SQL_TEXT(prefix)));
+    sqlite3_stmt *rows = database_query(store, "runs_by_prefix", SQL_VALUES(sql_text(prefix)));
     const int64_t run = database_next_row(store, rows) ? sqlite3_column_int64(rows, ID) : 0;
     const bool several =
         run && !sqlite3_column_int(rows, IS_WHOLE) && database_next_row(store, rows);

@@ -1,15 +1,10 @@
 #include "store/location.h"
 
 #include "store/store.h"
-#include "system/folder.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
-
-#if defined(__APPLE__)
-#include <sys/mount.h>
-#endif
 
 static const char *setting(const char *name)
 {
@@ -67,47 +62,3 @@ const char *store_path(const char *path, struct arena *arena, struct error *erro
     const char *folder = store_data_folder(arena, error);
     return folder ? arena_format(arena, "%s/traits.db", folder) : NULL;
 }
-
-bool location_create(const char *path, struct error *error)
-{
-    struct error cause;
-    return folder_create_for(path, &cause) ||
-           FAIL(error, cause.code, "%s; choose another database with --db", cause.message);
-}
-
-#if defined(_WIN32)
-bool location_is_remote(const char *path)
-{
-    char volume[MAX_PATH];
-    return !GetVolumePathNameA(path, volume, sizeof volume) ||
-           GetDriveTypeA(volume) == DRIVE_REMOTE;
-}
-#elif defined(__APPLE__)
-bool location_is_remote(const char *path)
-{
-    struct statfs status;
-    return statfs(path, &status) != 0 || !(status.f_flags & MNT_LOCAL);
-}
-#else
-bool location_is_remote(const char *path)
-{
-    /* One that is not listed gets the journal that is safe on any. */
-    static const uint32_t local_types[] = {
-        0xef53,     /* ext2 to ext4 */
-        0x58465342, /* XFS */
-        0x9123683e, /* Btrfs */
-        0x2fc12fc1, /* ZFS */
-        0xf2f52010, /* F2FS */
-        0xca451a4e, /* bcachefs */
-        0x01021994, /* tmpfs */
-        0x794c7630, /* overlayfs */
-    };
-    uv_fs_t request;
-    bool local = false;
-    if (uv_fs_statfs(NULL, &request, path, NULL) == 0)
-        for (size_t i = 0; i < ARRAY_LENGTH(local_types); i++)
-            local |= (uint32_t)((const uv_statfs_t *)request.ptr)->f_type == local_types[i];
-    uv_fs_req_cleanup(&request);
-    return !local;
-}
-#endif

@@ -59,13 +59,14 @@ static bool save_with_checksum(struct store *store, struct run_rows *rows)
 static enum import_result reconcile(struct store *store, struct run_rows *rows)
 {
     struct run_rows saved = {0};
-    const int64_t run = database_find(store, "find_run", SQL_WITH(SQL_TEXT(rows->fields[RUN_ID])));
+    const int64_t run =
+        database_find(store, "find_run", SQL_VALUES(sql_text(rows->fields[RUN_ID])));
     const bool differs = fetch_run(store, run, &saved) &&
                          !(rows_are_same(&saved, rows) && rows_fit_checksum(&saved));
     const enum import_result result = differs ? judge(store, &saved, rows) : IMPORT_KNOWN;
     rows_finish(&saved);
     if (result == IMPORT_COMPLETED) {
-        database_change(store, "delete_run", SQL_WITH(SQL_INTEGER(run)));
+        database_change(store, "delete_run", SQL_VALUES(sql_integer(run)));
         save_run(store, rows);
     }
     return result;

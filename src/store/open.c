@@ -2,13 +2,14 @@
 #include "store/database.h"
 
 #include "base/alloc.h"
+#include "sql/remote.h"
 #include "store/frozen.h"
 #include "store/functions.h"
 #include "store/location.h"
 #include "store/runs.h"
 #include "store/salvage.h"
+#include "system/folder.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
@@ -35,12 +36,12 @@ static void execute(struct store *store, const char *sql)
 }
 
 /* A URI, so that a name such as ":memory:" or "file:x" is a file like any other. */
-static const char *file_uri(struct store *store, const char *path, const char *query)
+static const char *file_uri(struct store *store, const char *query)
 {
-    const char *uri = path[0] == '/' ? "file://" : "file:";
-    if (path[0] == ':')
+    const char *uri = store->path[0] == '/' ? "file://" : "file:";
+    if (store->path[0] == ':')
         uri = "file:./";
-    for (const char *rest = path; *rest;) {
+    for (const char *rest = store->path; *rest;) {
         const size_t plain = strcspn(rest, "%?#");
         uri = plain ? arena_format(&store->arena, "%s%.*s", uri, (int)plain, rest)
                     : arena_format(&store->arena, "%s%%%02x", uri, (unsigned char)*rest);
@@ -89,6 +90,15 @@ static void connect_to(struct store *store, const char *uri)
     execute(store, "PRAGMA foreign_keys = ON");
 }
 
+static void refuse_newer(struct store *store, int version)
+{
+    error_set(&store->failure, ERROR_STORAGE,
+              "the database %s is from a newer gputraits (schema %d; this one knows %d); "
+              "update gputraits",
+              store->path, version, LATEST_VERSION);
+    store->failure.remedy = REMEDY_OTHER_DATABASE;
+}
+
 /* The version of the schema, which is 0 in an empty file. Refuses what this program cannot use. */
 static int inspect(struct store *store)
 {
@@ -108,16 +118,13 @@ static int inspect(struct store *store)
     else if (!empty && (application != APPLICATION_ID || version < 1))
         database_check(store, SQLITE_NOTADB);
     else if (version > LATEST_VERSION)
-        error_set(&store->failure, ERROR_STORAGE,
-                  "the database %s is from a newer gputraits (schema %d; this one knows %d); "
-                  "update gputraits, or choose another with --db",
-                  store->path, version, LATEST_VERSION);
+        refuse_newer(store, version);
     return version;
 }
 
 static void give_checksums(struct store *store)
 {
-    for (int64_t run = 0; (run = database_find(store, "run_after", SQL_WITH(SQL_INTEGER(run))));)
+    for (int64_t run = 0; (run = database_find(store, "run_after", SQL_VALUES(sql_integer(run))));)
         give_checksum(store, run);
 }
 
@@ -144,7 +151,7 @@ static void choose_journal(struct store *store)
 {
     enum { PAUSE_MS = 5 };
     /* With WAL, NORMAL loses nothing when a process dies, and never corrupts. */
-    const char *sql = location_is_remote(store->path)
+    const char *sql = file_is_remote(store->path)
                           ? "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL"
                           : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
     /* A change of mode upgrades a read lock, for which SQLite does not call the busy handler. */
@@ -156,40 +163,39 @@ static void choose_journal(struct store *store)
     database_check(store, status);
 }
 
-/* Makes a new database under another name and then links it into place, so that a process that is
- * killed leaves none half made. Where this fails, the caller goes on to make it in place. */
-static void create_whole(struct store *store)
+/* This file stands beside a database from before it exists until it has its tables. It tells one
+ * whose maker was killed, which holds nothing yet, from one that has lost its contents. */
+static const char *creation_mark(struct store *store)
 {
-    struct arena *arena = &store->arena;
-    const char *path = store->path;
-    /* SQLite discards the journal of a deleted database only when it finds an empty file. */
-    if (check_access(path, F_OK) != UV_ENOENT || file_size(arena_format(arena, "%s-wal", path)) ||
-        file_size(arena_format(arena, "%s-journal", path)))
-        return;
-    uint64_t suffix;
-    sqlite3_randomness(sizeof suffix, &suffix);
-    const char *draft = arena_format(arena, "%s-new-%016" PRIx64, path, suffix);
-    connect_to(store, file_uri(store, draft, "mode=rwc"));
-    execute(store, "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY");
-    if (database_ok(store))
-        migrate(store);
-    database_disconnect(store);
+    return arena_format(&store->arena, "%s-creating", store->path);
+}
+
+static void mark_creation(struct store *store)
+{
     uv_fs_t request;
-    if (database_ok(store)) {
-        uv_fs_link(NULL, &request, draft, path, NULL);
-        uv_fs_req_cleanup(&request);
-    }
-    uv_fs_unlink(NULL, &request, draft, NULL);
+    const int file = uv_fs_open(NULL, &request, creation_mark(store),
+                                UV_FS_O_CREAT | UV_FS_O_WRONLY, 0666, NULL);
     uv_fs_req_cleanup(&request);
-    store->failure.code = ERROR_NONE;
+    if (file >= 0)
+        uv_fs_close(NULL, &request, file, NULL);
+}
+
+static void unmark_creation(struct store *store)
+{
+    uv_fs_t request;
+    uv_fs_unlink(NULL, &request, creation_mark(store), NULL);
+    uv_fs_req_cleanup(&request);
 }
 
 static void open_to_write(struct store *store)
 {
-    if (!location_create(store->path, &store->failure))
+    if (!folder_create_for(store->path, &store->failure)) {
+        store->failure.remedy = REMEDY_OTHER_DATABASE;
         return;
-    create_whole(store);
-    connect_to(store, file_uri(store, store->path, "mode=rwc"));
+    }
+    if (check_access(store->path, F_OK) == UV_ENOENT)
+        mark_creation(store);
+    connect_to(store, file_uri(store, "mode=rwc"));
     if (database_ok(store) && sqlite3_db_readonly(store->connection, "main"))
         database_check(store, SQLITE_READONLY);
     const int version = inspect(store);
@@ -200,6 +206,8 @@ static void open_to_write(struct store *store)
     execute(store, "PRAGMA temp_store = MEMORY");
     if (database_ok(store) && version < LATEST_VERSION)
         migrate(store);
+    if (database_ok(store))
+        unmark_creation(store);
 }
 
 /* Moves to a private copy, which is gone on closing. */
@@ -222,7 +230,7 @@ static void copy_aside(struct store *store)
 static void connect_frozen(struct store *store)
 {
     store->failure.code = ERROR_NONE;
-    connect_to(store, file_uri(store, store->path, "mode=ro&immutable=1"));
+    connect_to(store, file_uri(store, "mode=ro&immutable=1"));
     frozen_watch(store);
 }
 
@@ -258,7 +266,8 @@ static void read_as_latest(struct store *store, int version, int writable)
 static void open_to_read(struct store *store, bool must_exist)
 {
     const int writable = check_access(store->path, W_OK);
-    connect_to(store, writable == UV_ENOENT ? ":memory:" : file_uri(store, store->path, "mode=rw"));
+    const bool is_new = writable != UV_ENOENT && check_access(creation_mark(store), F_OK) == 0;
+    connect_to(store, writable == UV_ENOENT ? ":memory:" : file_uri(store, "mode=rw"));
     /* A reader of a WAL database makes files beside it. Without the right to write, it either
      * cannot, or leaves some that lock the owner out; and with no journal, the file is whole. */
     const bool may_freeze = writable != UV_ENOENT && frozen_is_needed(store) && !has_journal(store);
@@ -272,7 +281,8 @@ static void open_to_read(struct store *store, bool must_exist)
         connect_frozen(store);
         version = inspect(store);
     }
-    if (database_ok(store) && version == 0 && (must_exist || location_is_cut_off(store->path)))
+    if (database_ok(store) && version == 0 && !is_new &&
+        (must_exist || location_is_cut_off(store->path)))
         refuse_absent(store, writable != UV_ENOENT);
     if (database_ok(store) && version < LATEST_VERSION)
         read_as_latest(store, version, writable);
@@ -283,7 +293,7 @@ static void open_to_salvage(struct store *store)
 {
     store->failure.code = ERROR_NONE;
     store->salvaged = true;
-    connect_to(store, file_uri(store, store->path, "mode=ro"));
+    connect_to(store, file_uri(store, "mode=ro"));
     /* SQLite then passes over the parts of a schema that it cannot parse. */
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, NULL);
     /* Ownership is told by the header alone, since the schema may be what is damaged. */

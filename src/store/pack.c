@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "report/names.h"
 #include "report/report_json.h"
-#include "store/outcome.h"
+#include "sql/verdicts.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -37,7 +37,7 @@ void rows_finish(struct run_rows *rows)
 static bool same_texts(const char *const *one, const char *const *other, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (one[i] && other[i] ? strcmp(one[i], other[i]) != 0 : one[i] != other[i])
+        if (!same_text(one[i], other[i]))
             return false;
     return true;
 }
@@ -127,7 +127,7 @@ const struct adapter_rows *rows_pack_adapter(struct run_rows *rows, const struct
     json_end_object(&json);
     fields[ADAPTER_DESCRIPTION] = keep_json(rows, &json);
     fields[ADAPTER_ALTERED_BY] = pack_names(rows, &adapter->altered_by);
-    fields[ADAPTER_VERDICTS] = outcome_format(adapter, &rows->arena);
+    fields[ADAPTER_VERDICTS] = verdicts_format(adapter, &rows->arena);
     identity_write(&json, NULL, identity);
     fields[ADAPTER_IDENTITY] = keep_json(rows, &json);
     fields[ADAPTER_NAME] = rows_keep(rows, identity->name);

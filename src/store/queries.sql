@@ -34,10 +34,12 @@ BEGIN IMMEDIATE;
 COMMIT;
 
 -- name: enlarge_cache
-PRAGMA cache_size = -16384; -- KiB: the indexes of 100,000 runs, which an import writes all over
+-- In KiB: the indexes of 100,000 runs, which an import writes all over.
+PRAGMA cache_size = -16384;
 
 -- name: shrink_cache
-PRAGMA cache_size = -256; -- KiB: a look-up reads most pages once, and fresh memory is slow
+-- In KiB: a look-up reads most pages once, and fresh memory is slow.
+PRAGMA cache_size = -256;
 
 -- name: delete_run
 DELETE FROM runs WHERE id = ?;
@@ -169,8 +171,8 @@ SELECT id FROM (SELECT id FROM runs WHERE started_at > (SELECT time FROM present
 SELECT id, report_id = ?1 FROM runs WHERE report_id >= ?1 AND report_id < ?1 || '~'
 ORDER BY report_id LIMIT 2;
 
--- In the next three, an outcome's ID is negated where only misdated imports show it. The statement
--- "verdicts" then leaves out its passes.
+-- In the next three, an outcome's ID is negated where only misdated imports show it. Its passes
+-- then do not count.
 
 -- name: all_evidence
 SELECT CASE WHEN NOT imported OR EXISTS (
@@ -215,7 +217,7 @@ SELECT DISTINCT json, altered_by FROM identities LEFT JOIN adapters ON adapters.
 WHERE name COLLATE NOCASE BETWEEN ? AND ?;
 
 -- name: verdicts
-SELECT char(10) || discounted(verdicts, ?1 < 0) FROM outcomes WHERE id = abs(?1);
+SELECT verdicts FROM outcomes WHERE id = ?;
 
 -- name: span_of_evidence
 WITH spans AS (

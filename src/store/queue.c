@@ -16,7 +16,7 @@ static const char *copy_text(sqlite3_stmt *row, int column, struct arena *arena)
 bool queue_read(struct store *store, const char *repository, struct queue_state *state,
                 struct arena *arena, struct error *error)
 {
-    const struct parameter *where = SQL_WITH(SQL_TEXT(repository));
+    const struct sql_value *where = SQL_VALUES(sql_text(repository));
     *state = (struct queue_state){0};
     database_begin(store, STORE_READ);
     struct name_list *unsent = &state->unsent;
@@ -50,9 +50,9 @@ bool queue_add(struct store *store, const char *repository, const struct parcel_
     for (size_t i = 0; i < list->count; i++) {
         const struct parcel *parcel = &list->parcels[i];
         database_change(store, "add_parcel",
-                        SQL_WITH(SQL_TEXT(repository), SQL_TEXT(parcel->id),
-                                 SQL_TEXT(kind_of(parcel)), SQL_TEXT(parcel->run_id),
-                                 SQL_TEXT(parcel->payload)));
+                        SQL_VALUES(sql_text(repository), sql_text(parcel->id),
+                                   sql_text(kind_of(parcel)), sql_text(parcel->run_id),
+                                   sql_text(parcel->payload)));
     }
     return database_end(store, error);
 }
@@ -64,7 +64,7 @@ bool queue_settle(struct store *store, const char *repository, const struct parc
         [QUEUE_ACCEPTED] = "accepted", [QUEUE_REFUSED] = "refused", [QUEUE_FAILED] = "waiting"};
     database_begin(store, STORE_WRITE);
     database_change(store, "settle_parcel",
-                    SQL_WITH(SQL_TEXT(repository), SQL_TEXT(parcel->id), SQL_TEXT(kind_of(parcel)),
-                             SQL_TEXT(states[result])));
+                    SQL_VALUES(sql_text(repository), sql_text(parcel->id),
+                               sql_text(kind_of(parcel)), sql_text(states[result])));
     return database_end(store, error);
 }

@@ -7,7 +7,7 @@ void salvage_check(struct store *store)
     /* A damaged name in the schema shows only in a statement that uses it. */
     static const char *const statements[] = {"run", "adapters_of_run", "results_of_adapter"};
     for (size_t i = 0; i < ARRAY_LENGTH(statements); i++)
-        database_find(store, statements[i], SQL_WITH(SQL_INTEGER(0)));
+        database_find(store, statements[i], SQL_VALUES(sql_integer(0)));
     sqlite3_stmt *row = database_query(store, "check_integrity", NULL);
     if (database_next_row(store, row) && strcmp(database_text(row, 0), "ok") != 0)
         database_damaged(store, "its tables and indexes do not agree");
@@ -78,7 +78,7 @@ static void copy_table(struct store *store, sqlite3 *source, const char *table)
 /* A table whose definition is damaged can be read again with the store's own. */
 static void mend_definition(struct store *store, sqlite3 *source, const char *table)
 {
-    sqlite3_stmt *row = database_query(store, "definition", SQL_WITH(SQL_TEXT(table)));
+    sqlite3_stmt *row = database_query(store, "definition", SQL_VALUES(sql_text(table)));
     if (!database_next_row(store, row))
         return;
     char *sql = sqlite3_mprintf(

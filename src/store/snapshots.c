@@ -9,7 +9,7 @@ static void read_pin(struct store *store, const char *repository, struct pin *pi
 {
     enum { KEY, SEQUENCE, ETAG, ENTRIES };
     *pin = (struct pin){0};
-    sqlite3_stmt *row = database_query(store, "find_pin", SQL_WITH(SQL_TEXT(repository)));
+    sqlite3_stmt *row = database_query(store, "find_pin", SQL_VALUES(sql_text(repository)));
     if (database_next_row(store, row))
         *pin = (struct pin){
             .key = arena_string(arena, database_text(row, KEY)),
@@ -31,7 +31,7 @@ bool snapshots_find_pin(struct store *store, const char *repository, struct pin 
 bool snapshots_forget(struct store *store, const char *repository, struct error *error)
 {
     database_begin(store, STORE_WRITE);
-    database_change(store, "forget_snapshot", SQL_WITH(SQL_TEXT(repository)));
+    database_change(store, "forget_snapshot", SQL_VALUES(sql_text(repository)));
     const bool found = sqlite3_changes(store->connection);
     return database_end(store, error) &&
            (found || FAIL(error, ERROR_INPUT, "nothing was synced from it"));
@@ -46,10 +46,10 @@ void snapshots_begin_swap(struct store *store, const char *repository, struct pi
 
 int64_t snapshots_replace(struct store *store, const char *repository, const struct pin *pin)
 {
-    database_change(store, "forget_snapshot", SQL_WITH(SQL_TEXT(repository)));
+    database_change(store, "forget_snapshot", SQL_VALUES(sql_text(repository)));
     return database_change(store, "add_snapshot",
-                           SQL_WITH(SQL_TEXT(repository), SQL_TEXT(pin->key),
-                                    SQL_INTEGER(pin->sequence), SQL_TEXT(pin->etag)));
+                           SQL_VALUES(sql_text(repository), sql_text(pin->key),
+                                      sql_integer((int64_t)pin->sequence), sql_text(pin->etag)));
 }
 
 void snapshots_add_entry(struct store *store, int64_t snapshot, const struct identity *identity,
@@ -64,22 +64,24 @@ void snapshots_add_entry(struct store *store, int64_t snapshot, const struct ide
                                       .driver_name = identity->driver_name});
     const uint32_t vendor = identity->vendor_id.known ? identity->vendor_id.value : 0;
     const uint32_t device = identity->device_id.known ? identity->device_id.value : 0;
-    int64_t shared = database_find(
-        store, "find_crowd_summary",
-        SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(hash_text(summary)), SQL_TEXT(summary)));
+    int64_t shared =
+        database_find(store, "find_crowd_summary",
+                      SQL_VALUES(sql_integer(snapshot), sql_integer((int64_t)hash_text(summary)),
+                                 sql_text(summary)));
     if (!shared)
-        shared = database_change(
-            store, "add_crowd_summary",
-            SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(hash_text(summary)), SQL_TEXT(summary)));
+        shared = database_change(store, "add_crowd_summary",
+                                 SQL_VALUES(sql_integer(snapshot),
+                                            sql_integer((int64_t)hash_text(summary)),
+                                            sql_text(summary)));
     const int64_t entry =
         database_change(store, "add_crowd_entry",
-                        SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(vendor), SQL_INTEGER(device),
-                                 SQL_TEXT(identity->name), SQL_TEXT(whole.text),
-                                 SQL_INTEGER(shared), SQL_INTEGER(reports)));
-    database_change(store, "add_crowd_details", SQL_WITH(SQL_INTEGER(entry), SQL_TEXT(details)));
+                        SQL_VALUES(sql_integer(snapshot), sql_integer(vendor), sql_integer(device),
+                                   sql_text(identity->name), sql_text(whole.text),
+                                   sql_integer(shared), sql_integer((int64_t)reports)));
+    database_change(store, "add_crowd_details", SQL_VALUES(sql_integer(entry), sql_text(details)));
     database_change(store, "count_crowd_family",
-                    SQL_WITH(SQL_INTEGER(snapshot), SQL_INTEGER(vendor), SQL_TEXT(family.text),
-                             SQL_INTEGER(shared), SQL_INTEGER(reports)));
+                    SQL_VALUES(sql_integer(snapshot), sql_integer(vendor), sql_text(family.text),
+                               sql_integer(shared), sql_integer((int64_t)reports)));
     json_writer_finish(&whole);
     json_writer_finish(&family);
 }

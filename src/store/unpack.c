@@ -5,7 +5,7 @@
 #include "report/names.h"
 #include "report/plausible.h"
 #include "report/report_json.h"
-#include "store/outcome.h"
+#include "sql/verdicts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,7 +142,7 @@ static bool match_verdicts(struct report_adapter *adapter, const char *verdicts,
     struct arena arena = {0};
     struct report_adapter expected = {0};
     size_t found = 0;
-    const bool known = verdicts && outcome_parse(verdicts, &expected, &arena);
+    const bool known = verdicts && verdicts_parse(verdicts, &expected, &arena);
     for (size_t i = 0; known && i < adapter->trait_count; i++) {
         struct trait *trait = &adapter->traits[i];
         const bool is_next = found < expected.trait_count &&

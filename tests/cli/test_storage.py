@@ -126,3 +126,13 @@ def test_writing_needs_no_temporary_folder(gputraits, tmp_path):
     gputraits.probe("swiftshader", only="loop", env=env)
     gputraits.run("forget", reports[0]["id"], env=env)
     assert folder.stat().st_mtime == 0
+
+
+def test_a_database_whose_maker_was_killed_reads_as_empty(gputraits, tmp_path):
+    path, mark = tmp_path / "farm.db", tmp_path / "farm.db-creating"
+    path.touch()
+    gputraits.run("--db", path, "history", status=6)
+    mark.touch()
+    assert gputraits.run("--db", path, "export", "--all").stdout == "[]\n"
+    gputraits.run("--db", path, "import", "-", stdin="[]")
+    assert not mark.exists()

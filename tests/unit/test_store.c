@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "sample_report.h"
+#include "sql/remote.h"
 #include "store/database.h"
-#include "store/location.h"
 
 #include <signal.h>
 #include <sqlite3.h>
@@ -121,7 +121,7 @@ START_TEST(streamed_and_whole_reports_load_the_same)
     ck_assert_int_eq(query_integer("SELECT count(*) FROM outcomes"), 1);
     ck_assert_int_eq(query_integer("SELECT count(*) FROM runs WHERE origin = 'farm.json'"), 1);
     ck_assert_int_eq(query_integer("SELECT journal_mode != 'wal' FROM pragma_journal_mode"),
-                     location_is_remote(path));
+                     file_is_remote(path));
     report_finish(&report);
 }
 END_TEST
@@ -281,7 +281,7 @@ END_TEST
 
 START_TEST(a_file_system_not_known_as_local_gets_no_wal)
 {
-    ck_assert(location_is_remote("/proc"));
+    ck_assert(file_is_remote("/proc"));
 }
 END_TEST
 

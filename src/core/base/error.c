@@ -6,6 +6,7 @@
 void error_set(struct error *error, enum error_code code, const char *format, ...)
 {
     error->code = code;
+    error->remedy = REMEDY_NONE;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
@@ -21,4 +22,5 @@ void error_prefix(struct error *error, const char *format, ...)
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
     error_set(error, cause.code, "%s: %s", context, cause.message);
+    error->remedy = cause.remedy;
 }

@@ -14,8 +14,16 @@ enum error_code {
     ERROR_STORAGE = 6,
 };
 
+/* A way out that the caller may put in its own terms, such as the name of an option. */
+enum error_remedy {
+    REMEDY_NONE,
+    REMEDY_OTHER_DATABASE,
+    REMEDY_SALVAGE, /* of the runs in a damaged database */
+};
+
 struct error {
     enum error_code code;
+    enum error_remedy remedy; /* error_set() clears it */
     char message[1024];
 };
 

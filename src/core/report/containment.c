@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool same_text(const char *one, const char *other)
-{
-    return one && other ? strcmp(one, other) == 0 : one == other;
-}
-
 /* Free text is saved as it is written, redacted. */
 static bool same_redacted(const char *one, const char *other, struct arena *arena)
 {

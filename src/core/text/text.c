@@ -149,3 +149,8 @@ const char *text_after_any_case(const char *text, const char *start)
             return NULL;
     return text;
 }
+
+bool same_text(const char *one, const char *other)
+{
+    return one && other ? strcmp(one, other) == 0 : one == other;
+}

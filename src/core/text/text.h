@@ -28,6 +28,9 @@ size_t text_shape_length(const char *text, const char *shape);
 /* `text` without file paths, UUIDs and USER@HOST: the same pointer if it holds none. */
 const char *text_redact(const char *text, struct arena *arena);
 
+/* Either may be null, which is the same only as null. */
+bool same_text(const char *one, const char *other);
+
 /* The index of `name` among `names`, some of which may be null; -1 if it is not there. */
 int name_index(const char *const *names, size_t count, const char *name);
 

@@ -1,6 +1,7 @@
 #include "server/pool/census.h"
 
 #include "base/alloc.h"
+#include "base/sorted.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -13,13 +14,11 @@ struct known_identity {
     struct census_release *release;
 };
 
-struct known_outcome {
+struct known_verdict_set {
     int64_t id;
     const struct mark *marks;
     size_t figure_count;
 };
-
-typedef int comparison(const void *, const void *);
 
 static int compare_ids(const void *one, const void *other)
 {
@@ -38,14 +37,14 @@ static int compare_releases(const void *first, const void *second)
     return order ? order : version_compare(&one->version, &other->version);
 }
 
-static void *find(void *const *tree, const void *sought, comparison *compare)
+static void *find(void *const *tree, const void *sought, ordering *compare)
 {
     void **node = tfind(sought, tree, compare);
     return node ? *node : NULL;
 }
 
 static void *insert(struct census *census, void **tree, const void *item, size_t size,
-                    comparison *compare)
+                    ordering *compare)
 {
     void *copy = memcpy(arena_alloc(&census->arena, 1, size), item, size);
     if (!tsearch(copy, tree, compare))
@@ -73,7 +72,7 @@ void census_destroy(struct census *census)
     tdestroy(census->releases, free_ballots);
     tdestroy(census->submitters, leave_to_arena);
     tdestroy(census->identities, leave_to_arena);
-    tdestroy(census->outcomes, leave_to_arena);
+    tdestroy(census->verdict_sets, leave_to_arena);
     tdestroy(census->devices, leave_to_arena);
     arena_finish(&census->arena);
     free(census);
@@ -147,12 +146,12 @@ void census_add_identity(struct census *census, int64_t id, const struct identit
     insert(census, &census->identities, &known, sizeof known, compare_ids);
 }
 
-void census_add_outcome(struct census *census, int64_t id, const struct report_adapter *results)
+void census_add_verdict_set(struct census *census, int64_t id, const struct report_adapter *results)
 {
-    struct known_outcome known = {.id = id, .marks = pool_marks(results, &census->arena)};
+    struct known_verdict_set known = {.id = id, .marks = pool_marks(results, &census->arena)};
     for (size_t i = 0; i < results->trait_count; i++)
         known.figure_count += results->traits[i].status == TRAIT_MEASURED;
-    insert(census, &census->outcomes, &known, sizeof known, compare_ids);
+    insert(census, &census->verdict_sets, &known, sizeof known, compare_ids);
 }
 
 static bool remove_ballot(struct census *census, struct census_release *release, int64_t serial)
@@ -175,8 +174,9 @@ bool census_add_ballot(struct census *census, const struct feed_ballot *ballot)
     release->changes++;
     if (ballot->retracted)
         return remove_ballot(census, release, ballot->serial);
-    const struct known_outcome *outcome = find(&census->outcomes, &ballot->outcome, compare_ids);
-    if (!outcome || outcome->figure_count != ballot->figure_count)
+    const struct known_verdict_set *verdict_set =
+        find(&census->verdict_sets, &ballot->verdict_set, compare_ids);
+    if (!verdict_set || verdict_set->figure_count != ballot->figure_count)
         return false;
     if (release->count == release->capacity) {
         release->capacity += release->capacity / 2 + 1;
@@ -189,7 +189,7 @@ bool census_add_ballot(struct census *census, const struct feed_ballot *ballot)
         .network = ballot->network,
         .level = ballot->level,
         .identity = &known->identity,
-        .marks = outcome->marks,
+        .marks = verdict_set->marks,
         .figures = memcpy(arena_alloc(arena, ballot->figure_count, sizeof(double)), ballot->figures,
                           ballot->figure_count * sizeof(double)),
         .report_id = arena_string(arena, ballot->report_id),
@@ -215,23 +215,8 @@ static int compare_by_name(const void *one, const void *other)
     return order ? order : compare_by_ids(one, other);
 }
 
-/* The index of the first that is not before `sought`. */
-static size_t seek(struct census_device *const *devices, size_t count,
-                   const struct census_device *sought, comparison *compare)
-{
-    size_t low = 0;
-    while (low < count) {
-        const size_t middle = low + (count - low) / 2;
-        if (compare(&devices[middle], &sought) < 0)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
 static void sort_newcomers(const struct census *census, struct census_device **devices,
-                           comparison *compare)
+                           ordering *compare)
 {
     enum { MOST_INSERTED = 256 };
     if (census->device_count - census->sorted_count > MOST_INSERTED) {
@@ -240,9 +225,7 @@ static void sort_newcomers(const struct census *census, struct census_device **d
     }
     for (size_t i = census->sorted_count; i < census->device_count; i++) {
         struct census_device *newcomer = devices[i];
-        const size_t place = seek(devices, i, newcomer, compare);
-        memmove(devices + place + 1, devices + place, (i - place) * sizeof(void *));
-        devices[place] = newcomer;
+        sorted_insert(devices, i, sizeof(void *), &newcomer, compare);
     }
 }
 
@@ -276,12 +259,13 @@ static int compare_names(const void *one, const void *other)
 
 /* `compare` is a coarser form of the order that `devices` are in. */
 static struct device_span span_of(const struct census *census, struct census_device *const *devices,
-                                  const struct key *key, comparison *compare)
+                                  const struct key *key, ordering *compare)
 {
     if (!census->device_count)
         return (struct device_span){0};
     const struct census_device *sought = &(struct census_device){.key = *key};
-    const size_t first = seek(devices, census->device_count, sought, compare);
+    const size_t first =
+        sorted_seek(devices, census->device_count, sizeof(void *), &sought, compare);
     size_t end = first;
     while (end < census->device_count && compare(&devices[end], &sought) == 0)
         end++;
@@ -303,8 +287,10 @@ struct device_span census_after(const struct census *census, const struct census
 {
     if (!census->device_count)
         return (struct device_span){0};
-    const size_t first =
-        device ? seek(census->by_name, census->device_count, device, compare_by_name) + 1 : 0;
+    const size_t first = device ? sorted_seek(census->by_name, census->device_count, sizeof(void *),
+                                              &device, compare_by_name) +
+                                      1
+                                : 0;
     return (struct device_span){census->by_name + first, census->by_name + census->device_count};
 }
 

@@ -29,7 +29,7 @@ struct census_device {
 
 struct census {
     struct arena arena;
-    void *submitters, *identities, *outcomes, *devices, *releases; /* trees */
+    void *submitters, *identities, *verdict_sets, *devices, *releases; /* trees */
     struct census_device **by_name, **by_ids;
     size_t device_count, sorted_count, release_count, ballot_count;
     uint64_t rulings; /* changes to trust */
@@ -44,7 +44,8 @@ void census_destroy(struct census *census);
 /* As a follower has them. Once they are done, census_settle() readies it for reading. */
 void census_add_ruling(struct census *census, const char *key, enum trust trust);
 void census_add_identity(struct census *census, int64_t id, const struct identity *identity);
-void census_add_outcome(struct census *census, int64_t id, const struct report_adapter *results);
+void census_add_verdict_set(struct census *census, int64_t id,
+                            const struct report_adapter *results);
 bool census_add_ballot(struct census *census, const struct feed_ballot *ballot);
 void census_settle(struct census *census);
 

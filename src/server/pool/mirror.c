@@ -60,9 +60,9 @@ static void take_identity(void *mirror, int64_t id, const struct identity *ident
     census_add_identity(census_to_change(mirror), id, identity);
 }
 
-static void take_outcome(void *mirror, int64_t id, const struct report_adapter *results)
+static void take_verdict_set(void *mirror, int64_t id, const struct report_adapter *results)
 {
-    census_add_outcome(census_to_change(mirror), id, results);
+    census_add_verdict_set(census_to_change(mirror), id, results);
 }
 
 static bool take_ballot(void *mirror, const struct feed_ballot *ballot)
@@ -127,7 +127,7 @@ struct mirror *mirror_create(struct ledger *ledger, struct error *error)
                                          .restart = restart,
                                          .ruling = take_ruling,
                                          .identity = take_identity,
-                                         .outcome = take_outcome,
+                                         .verdict_set = take_verdict_set,
                                          .ballot = take_ballot};
     refresh(mirror);
     mirror->running = true;

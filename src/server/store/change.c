@@ -3,7 +3,7 @@
 #include "report/names.h"
 #include "report/report_json.h"
 #include "server/store/internal.h"
-#include "store/outcome.h"
+#include "sql/verdicts.h"
 
 #include <assert.h>
 #include <endian.h>
@@ -16,7 +16,7 @@
 enum { COMPRESSION_LEVEL = 1 };
 
 struct ballot_row {
-    struct sql_value identity_id, identity, outcome_id, verdicts, measured, figures;
+    struct sql_value identity_id, identity, verdict_set_id, verdicts, measured, figures;
 };
 
 struct submission {
@@ -41,7 +41,7 @@ static uint64_t hash_of(const struct secrets *secrets, struct sql_value value)
 static struct ballot_row make_ballot(const struct report_adapter *adapter,
                                      const struct secrets *secrets, struct arena *arena)
 {
-    struct ballot_row row = {.verdicts = sql_text(outcome_format(adapter, arena))};
+    struct ballot_row row = {.verdicts = sql_text(verdicts_format(adapter, arena))};
     struct json_writer writer = {0};
     identity_write(&writer, NULL, &adapter->adapter.identity);
     row.identity = take_text(&writer, arena);
@@ -64,7 +64,7 @@ static struct ballot_row make_ballot(const struct report_adapter *adapter,
     row.measured = take_text(&writer, arena);
     row.figures = sql_bytes(figures, count * sizeof *figures);
     row.identity_id = sql_integer((int64_t)hash_of(secrets, row.identity));
-    row.outcome_id =
+    row.verdict_set_id =
         sql_integer((int64_t)(hash_of(secrets, row.verdicts) ^ hash_of(secrets, row.measured)));
     return row;
 }
@@ -167,10 +167,10 @@ static void add_report(struct sql *sql, const struct change *change, int64_t *ne
         if (newcomers_of(change) >> i & 1)
             sql_run(sql, "add_introduction", SQL_VALUES(submission->network, row->identity_id));
         sql_run(sql, "add_outcome",
-                SQL_VALUES(row->outcome_id, revision, row->verdicts, row->measured));
+                SQL_VALUES(row->verdict_set_id, revision, row->verdicts, row->measured));
         sql_run(sql, "add_ballot",
                 SQL_VALUES(revision, revision, key, id, submission->network, row->identity_id,
-                           row->outcome_id, sql_text(submission->level),
+                           row->verdict_set_id, sql_text(submission->level),
                            sql_text(submission->started_at), row->figures));
     }
     sql_run(sql, "add_report",

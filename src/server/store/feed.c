@@ -3,7 +3,7 @@
 #include "report/names.h"
 #include "report/report_json.h"
 #include "server/store/internal.h"
-#include "store/outcome.h"
+#include "sql/verdicts.h"
 
 #include <endian.h>
 #include <string.h>
@@ -41,13 +41,13 @@ static void feed_identity(void *context, const struct sql_value *row)
     arena_finish(&arena);
 }
 
-static void feed_outcome(void *context, const struct sql_value *row)
+static void feed_verdict_set(void *context, const struct sql_value *row)
 {
     const struct feed *feed = context;
     struct error error;
     struct arena arena = {0};
     struct report_adapter results = {0};
-    require(feed, outcome_parse(row[2].bytes, &results, &arena));
+    require(feed, verdicts_parse(row[2].bytes, &results, &arena));
     cJSON *document = json_parse(row[3].bytes, row[3].length, &error);
     const struct json root = json_root(document, JSON_OBJECT, &error);
     for (struct json member = {0}; json_next(&root, &member, JSON_NUMBER);)
@@ -58,14 +58,14 @@ static void feed_outcome(void *context, const struct sql_value *row)
                            .probe_version = json_uint32(&member, NULL)};
     require(feed, document && json_ok(&root));
     if (sql_ok(feed->sql))
-        feed->follower->outcome(feed->follower->context, row[0].integer, &results);
+        feed->follower->verdict_set(feed->follower->context, row[0].integer, &results);
     cJSON_Delete(document);
     arena_finish(&arena);
 }
 
 static void feed_ballot(void *context, const struct sql_value *row)
 {
-    enum { SERIAL, REVISION, KEY, ID, NETWORK, IDENTITY, OUTCOME, LEVEL, STARTED_AT, FIGURES };
+    enum { SERIAL, REVISION, KEY, ID, NETWORK, IDENTITY, VERDICT_SET, LEVEL, STARTED_AT, FIGURES };
     const struct feed *feed = context;
     const bool retracted = row[REVISION].integer != row[SERIAL].integer;
     if (retracted && row[SERIAL].integer > feed->follower->revision)
@@ -74,7 +74,7 @@ static void feed_ballot(void *context, const struct sql_value *row)
     struct feed_ballot ballot = {
         .serial = row[SERIAL].integer,
         .identity = row[IDENTITY].integer,
-        .outcome = row[OUTCOME].integer,
+        .verdict_set = row[VERDICT_SET].integer,
         .retracted = retracted,
         .key = row[KEY].bytes,
         .report_id = row[ID].bytes,
@@ -110,7 +110,7 @@ static void follow(struct sql *sql, void *context)
     sql_run(sql, "begin_read", NULL);
     sql_query(sql, "rulings_since", since, feed_ruling, &feed);
     sql_query(sql, "identities_since", since, feed_identity, &feed);
-    sql_query(sql, "outcomes_since", since, feed_outcome, &feed);
+    sql_query(sql, "outcomes_since", since, feed_verdict_set, &feed);
     sql_query(sql, "ballots_since", since, feed_ballot, &feed);
     sql_query(sql, "revision", NULL, sql_take_integer, &latest);
     sql_run(sql, "commit", NULL);

@@ -4,7 +4,7 @@
 #include "server/store/ledger.h"
 
 struct feed_ballot {
-    int64_t serial, identity, outcome;
+    int64_t serial, identity, verdict_set;
     bool retracted; /* then only the serial and the identity are left */
     const char *key, *report_id, *started_at;
     uint64_t network;
@@ -13,8 +13,8 @@ struct feed_ballot {
     size_t figure_count;
 };
 
-/* What these are given lasts only for the call. An identity or an outcome comes before the ballots
- * that name it. */
+/* What these are given lasts only for the call. An identity or a verdict set comes before the
+ * ballots that name it. */
 struct follower {
     void *context;
     /* All that came before is void. It comes first, and again on each new connection, behind which
@@ -23,7 +23,7 @@ struct follower {
     void (*ruling)(void *context, const char *key, enum trust trust);
     void (*identity)(void *context, int64_t id, const struct identity *identity);
     /* The `value` of a measured trait is its place among a ballot's figures. */
-    void (*outcome)(void *context, int64_t id, const struct report_adapter *results);
+    void (*verdict_set)(void *context, int64_t id, const struct report_adapter *results);
     /* False where it names what never came. */
     bool (*ballot)(void *context, const struct feed_ballot *ballot);
     /* Zero at first: */

@@ -2,7 +2,7 @@
 #include "server/store/internal.h"
 
 #include "base/alloc.h"
-#include "store/location.h"
+#include "sql/remote.h"
 #include "system/folder.h"
 
 #include <errno.h>
@@ -181,7 +181,7 @@ static void start_serving(struct sql *sql, void *context)
 {
     (void)context;
     if (!sql_is_url(sql->address))
-        sql_run(sql, location_is_remote(sql->address) ? "serve_remotely" : "serve_locally", NULL);
+        sql_run(sql, file_is_remote(sql->address) ? "serve_remotely" : "serve_locally", NULL);
     ledger_commit_change(sql, ledger_begin_change(sql));
 }
 

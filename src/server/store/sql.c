@@ -1,6 +1,5 @@
 #include "server/store/sql.h"
 
-#include <assert.h>
 #include <string.h>
 #include <uv.h>
 
@@ -16,23 +15,6 @@ static const unsigned char shared_statements[] = {
 
 static const struct sql_value no_values[] = {{.kind = SQL_KIND_END}};
 
-struct sql_value sql_integer(int64_t integer)
-{
-    return (struct sql_value){.kind = SQL_KIND_INTEGER, .integer = integer};
-}
-
-struct sql_value sql_text(const char *text)
-{
-    return (struct sql_value){.kind = SQL_KIND_TEXT, .bytes = text, .length = strlen(text)};
-}
-
-struct sql_value sql_bytes(const void *bytes, size_t length)
-{
-    /* Both libraries read a null pointer as NULL. */
-    return (struct sql_value){
-        .kind = SQL_KIND_BYTES, .bytes = length ? bytes : "", .length = length};
-}
-
 bool sql_is_url(const char *address)
 {
     return strstr(address, "postgresql://") == address || strstr(address, "postgres://") == address;
@@ -44,6 +26,8 @@ void sql_init(struct sql *sql, const char *address, bool may_create)
                         .address = address,
                         .may_create = may_create,
                         .patience_ms = USUAL_PATIENCE_MS};
+    sql->statements =
+        (struct sql_statements){.scripts = {sql->driver->dialect, (const char *)shared_statements}};
 }
 
 static void disconnect(struct sql *sql)
@@ -84,32 +68,12 @@ void sql_give_up(struct sql *sql, const char *cause)
     rest(sql);
 }
 
-static const char *copy_statement(const char *start, const char *end, struct arena *arena)
-{
-    return arena_prefix(arena, start, (size_t)(end - start));
-}
-
-static int find_slot(struct sql *sql, const char *name)
-{
-    int slot = 0;
-    for (; sql->statements[slot].name; slot++)
-        if (strcmp(sql->statements[slot].name, name) == 0)
-            return slot;
-    const char *heading = arena_format(&sql->arena, "-- name: %s\n", name);
-    const char *start = strstr(sql->driver->dialect, heading);
-    start = start ? start : strstr((const char *)shared_statements, heading);
-    assert(start && slot < SQL_MAX_STATEMENTS - 1);
-    sql->statements[slot].name = name;
-    sql->statements[slot].text = copy_statement(start, strstr(start, ";\n"), &sql->arena);
-    return slot;
-}
-
 void sql_query(struct sql *sql, const char *name, const struct sql_value *parameters,
                sql_visitor *visit, void *context)
 {
-    const int slot = find_slot(sql, name);
+    const int slot = sql_slot(&sql->statements, name, &sql->arena);
     if (sql_ok(sql))
-        sql->driver->send(sql, &(struct sql_request){slot, sql->statements[slot].text,
+        sql->driver->send(sql, &(struct sql_request){slot, sql->statements.slots[slot].text,
                                                      parameters ? parameters : no_values, visit,
                                                      context});
 }
@@ -122,10 +86,10 @@ void sql_run(struct sql *sql, const char *name, const struct sql_value *paramete
 void sql_run_script(struct sql *sql, const char *script)
 {
     for (const char *end; sql_ok(sql) && (end = strstr(script, ";\n")); script = end + 1)
-        sql->driver->send(sql,
-                          &(struct sql_request){.slot = -1,
-                                                .text = copy_statement(script, end, &sql->arena),
-                                                .parameters = no_values});
+        sql->driver->send(sql, &(struct sql_request){.slot = -1,
+                                                     .text = arena_prefix(&sql->arena, script,
+                                                                          (size_t)(end - script)),
+                                                     .parameters = no_values});
 }
 
 bool sql_wait(struct sql *sql)

@@ -6,24 +6,9 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "sql/statement.h"
 
-#include <stdint.h>
-
-enum { SQL_MAX_STATEMENTS = 48, SQL_MAX_VALUES = 12 };
-
-/* A parameter or a column. Lists of them end at SQL_KIND_END. */
-struct sql_value {
-    enum { SQL_KIND_END, SQL_KIND_INTEGER, SQL_KIND_TEXT, SQL_KIND_BYTES } kind;
-    int64_t integer;
-    const char *bytes; /* terminated, if it is text */
-    size_t length;
-};
-
-struct sql_value sql_integer(int64_t integer);
-struct sql_value sql_text(const char *text);
-struct sql_value sql_bytes(const void *bytes, size_t length);
-
-#define SQL_VALUES(...) ((const struct sql_value[]){__VA_ARGS__, {.kind = SQL_KIND_END}})
+enum { SQL_MAX_VALUES = 12 };
 
 /* The row lasts only for the call, which must not use the same connection. */
 typedef void sql_visitor(void *context, const struct sql_value *row);
@@ -46,9 +31,7 @@ struct sql {
     uint64_t resting_until_ns;
     struct error failure;
     struct arena arena;
-    struct {
-        const char *name, *text;
-    } statements[SQL_MAX_STATEMENTS];
+    struct sql_statements statements;
 };
 
 struct sql_driver {

@@ -63,15 +63,6 @@ static sqlite3_stmt *prepare(struct sql *sql, const char *text)
     return statement;
 }
 
-static int bind_value(sqlite3_stmt *statement, int place, const struct sql_value *value)
-{
-    if (value->kind == SQL_KIND_INTEGER)
-        return sqlite3_bind_int64(statement, place, value->integer);
-    if (value->kind == SQL_KIND_TEXT)
-        return sqlite3_bind_text(statement, place, value->bytes, (int)value->length, SQLITE_STATIC);
-    return sqlite3_bind_blob(statement, place, value->bytes, (int)value->length, SQLITE_STATIC);
-}
-
 static struct sql_value column_value(sqlite3_stmt *statement, int column)
 {
     const int type = sqlite3_column_type(statement, column);
@@ -100,8 +91,7 @@ static void sqlite_send(struct sql *sql, const struct sql_request *request)
     sqlite3_stmt **statement = request->slot < 0 ? &once : &connection->prepared[request->slot];
     if (!*statement && !(*statement = prepare(sql, request->text)))
         return;
-    for (int i = 0; request->parameters[i].kind != SQL_KIND_END; i++)
-        check(sql, bind_value(*statement, i + 1, &request->parameters[i]));
+    check(sql, sql_bind(*statement, request->parameters));
     int status = SQLITE_OK;
     while (sql_ok(sql) && (status = step(connection, *statement)) == SQLITE_ROW) {
         struct sql_value row[SQL_MAX_VALUES + 1] = {0};

@@ -1,20 +1,21 @@
-#include "store/evidence.h"
+#include "store/lookup.h"
 
 #include "report/names.h"
+#include "report/plausible.h"
 #include "report/report_json.h"
-#include "store/outcome.h"
+#include "sql/verdicts.h"
 #include "store/runs.h"
-#include "store/sieve.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-void evidence_begin(struct store *store)
+void lookup_begin(struct store *store)
 {
     database_change(store, "shrink_cache", NULL);
     database_begin(store, STORE_READ);
 }
 
-bool evidence_end(struct store *store, struct error *error)
+bool lookup_end(struct store *store, struct error *error)
 {
     map_finish(&store->members);
     return database_end(store, error);
@@ -34,22 +35,23 @@ static const struct searches of_alterations = {.by_ids = "alterations_by_ids",
                                                .by_name = "alterations_by_name"};
 
 static sqlite3_stmt *start_search(struct store *store, const struct searches *searches,
-                                  const struct evidence_search *search, struct arena *arena)
+                                  const struct lookup_search *search)
 {
     switch (search->kind) {
-    case EVIDENCE_BY_IDS:
+    case LOOKUP_BY_IDS:
         return database_query(store, searches->by_ids,
-                              SQL_WITH(SQL_INTEGER(search->vendor), SQL_INTEGER(search->device)));
-    case EVIDENCE_BY_NAME:
-    case EVIDENCE_BY_NAME_START: {
+                              SQL_VALUES(sql_integer(search->vendor), sql_integer(search->device)));
+    case LOOKUP_BY_NAME:
+    case LOOKUP_BY_NAME_START: {
         /* Any number of spaces sorts before " !", and any text before the byte 0xff. */
-        const char *last = arena_format(arena, "%s%s", search->name,
-                                        search->kind == EVIDENCE_BY_NAME ? " !" : "\xff");
+        const char *last = arena_format(&store->arena, "%s%s", search->name,
+                                        search->kind == LOOKUP_BY_NAME ? " !" : "\xff");
         return database_query(store, searches->by_name,
-                              SQL_WITH(SQL_TEXT(search->name), SQL_TEXT(last)));
+                              SQL_VALUES(sql_text(search->name), sql_text(last)));
     }
-    case EVIDENCE_OF_FAMILIES:
-        return database_query(store, searches->of_families, SQL_WITH(SQL_INTEGER(search->vendor)));
+    case LOOKUP_OF_FAMILIES:
+        return database_query(store, searches->of_families,
+                              SQL_VALUES(sql_integer(search->vendor)));
     default:
         return database_query(store, searches->all, NULL);
     }
@@ -91,6 +93,56 @@ static struct identity recall_identity(struct store *store, const char *text, st
     return recent->identity;
 }
 
+static const char *id_key(int64_t id, char digits[JSON_INTEGER_SIZE])
+{
+    return json_format_integer((uint64_t)id, digits);
+}
+
+/* What a set of verdicts says of the wanted traits. Sets that say the same share one. */
+struct gist {
+    const void *weighed;
+    bool is_empty;
+};
+
+struct gists {
+    struct map by_id, by_text;
+    struct arena arena;
+};
+
+static struct gist *read_gist(struct store *store, const struct lookup_search *search,
+                              struct gists *gists, int64_t id)
+{
+    struct arena scratch = {0};
+    struct report_adapter all = {0}, wanted = {0};
+    sqlite3_stmt *row = database_query(store, "verdicts", SQL_VALUES(sql_integer(llabs(id))));
+    const char *text = database_next_row(store, row) ? database_text(row, 0) : NULL;
+    if (!text || !verdicts_parse(text, &all, &scratch))
+        database_damaged(store, text ? "a verdict is malformed" : "a set of verdicts is missing");
+    adapter_discount(&all, id < 0);
+    for (size_t i = 0; i < search->trait_count; i++) {
+        const struct trait *trait = trait_find(all.traits, all.trait_count, search->traits[i]);
+        if (trait)
+            *report_new_trait(&wanted, &scratch) = *trait;
+    }
+    void **place = map_place(&gists->by_text, verdicts_format(&wanted, &scratch));
+    if (!*place) {
+        struct gist *gist = *place = arena_alloc(&gists->arena, 1, sizeof *gist);
+        *gist = (struct gist){search->weigh(search->context, &wanted), !wanted.trait_count};
+    }
+    arena_finish(&scratch);
+    return *place;
+}
+
+static const struct gist *gist_of(struct store *store, const struct lookup_search *search,
+                                  struct gists *gists, int64_t id)
+{
+    char digits[JSON_INTEGER_SIZE];
+    void **place = map_place(&gists->by_id, id_key(id, digits));
+    if (!*place)
+        *place = read_gist(store, search, gists, id);
+    return *place;
+}
+
 /* The search for a row's group is linear, so only the first are joined. More change no answer. */
 enum { MOST_JOINABLE = 256 };
 
@@ -101,24 +153,19 @@ struct members {
 
 /* Rows of one identity that a search cannot tell apart. */
 struct group {
-    struct evidence evidence;
+    struct run_group runs;
     const struct gist *gist;
     struct members *members; /* but for the one whose ID it has */
 };
 
 struct grouping {
     struct store *store;
-    const struct evidence_search *search;
-    evidence_visitor *visit;
+    const struct lookup_search *search;
+    run_group_visitor *visit;
     struct recent recent;
     struct group *groups; /* in the arena of `recent` */
     size_t count;
 };
-
-static const char *members_key(int64_t id, char digits[JSON_INTEGER_SIZE])
-{
-    return json_format_integer((uint64_t)id, digits);
-}
 
 static void visit_groups(struct grouping *grouping)
 {
@@ -126,20 +173,19 @@ static void visit_groups(struct grouping *grouping)
         const struct group *group = &grouping->groups[i];
         char digits[JSON_INTEGER_SIZE];
         if (group->members)
-            *map_place(&grouping->store->members, members_key(group->evidence.id, digits)) =
-                group->members;
-        grouping->visit(grouping->search->context, &group->evidence);
+            *map_place(&grouping->store->members, id_key(group->runs.id, digits)) = group->members;
+        grouping->visit(grouping->search->context, &group->runs);
     }
     grouping->count = 0;
 }
 
 /* Rows with no wanted verdict stay apart, since some may have a wanted figure and others not. */
-static void add_to_group(struct grouping *grouping, const struct evidence *row,
+static void add_to_group(struct grouping *grouping, const struct run_group *row,
                          const struct gist *gist)
 {
-    for (size_t i = 0; *gist->lines && i < MINIMUM(grouping->count, MOST_JOINABLE); i++) {
+    for (size_t i = 0; !gist->is_empty && i < MINIMUM(grouping->count, MOST_JOINABLE); i++) {
         struct group *group = &grouping->groups[i];
-        struct evidence *sum = &group->evidence;
+        struct run_group *sum = &group->runs;
         if (group->gist != gist || sum->level != row->level || sum->imported != row->imported)
             continue;
         sum->runs += row->runs;
@@ -156,26 +202,12 @@ static void add_to_group(struct grouping *grouping, const struct evidence *row,
     grouping->groups[grouping->count++] = (struct group){*row, gist, NULL};
 }
 
-static const void *weigh(struct store *store, const struct evidence_search *search,
-                         const char *lines)
+void lookup_each(struct store *store, const struct lookup_search *search, run_group_visitor *visit)
 {
-    struct arena scratch = {0};
-    struct report_adapter verdicts = {0};
-    if (!outcome_parse(lines + (*lines != 0), &verdicts, &scratch))
-        database_damaged(store, "a verdict is malformed");
-    const void *weighed = search->weigh(search->context, &verdicts);
-    arena_finish(&scratch);
-    return weighed;
-}
-
-void evidence_each(struct store *store, const struct evidence_search *search,
-                   evidence_visitor *visit)
-{
-    enum { OUTCOME, IDENTITY, IMPORTED, RUNS, LEVEL, ID };
+    enum { VERDICT_SET, IDENTITY, IMPORTED, RUNS, LEVEL, ID };
     struct grouping grouping = {.store = store, .search = search, .visit = visit};
-    struct sieve sieve;
-    sieve_init(&sieve, "verdicts", search);
-    sqlite3_stmt *row = start_search(store, &of_runs, search, &sieve.arena);
+    struct gists gists = {0};
+    sqlite3_stmt *row = start_search(store, &of_runs, search);
     while (database_next_row(store, row)) {
         const char *identity = database_text(row, IDENTITY);
         if (!is_recent(&grouping.recent, identity))
@@ -183,10 +215,9 @@ void evidence_each(struct store *store, const struct evidence_search *search,
         const int level = name_index(level_names, LEVEL_COUNT, database_text(row, LEVEL));
         if (level < 0)
             database_damaged(store, "a run has no level");
-        struct gist *gist = sieve_sift(&sieve, store, sqlite3_column_int64(row, OUTCOME));
-        if (!gist->weighed)
-            gist->weighed = weigh(store, search, gist->lines);
-        const struct evidence evidence = {
+        const struct gist *gist =
+            gist_of(store, search, &gists, sqlite3_column_int64(row, VERDICT_SET));
+        const struct run_group runs = {
             .id = sqlite3_column_int64(row, ID),
             .identity = recall_identity(store, identity, &grouping.recent),
             .weighed = gist->weighed,
@@ -194,11 +225,13 @@ void evidence_each(struct store *store, const struct evidence_search *search,
             .imported = sqlite3_column_int(row, IMPORTED),
             .runs = (uint64_t)sqlite3_column_int64(row, RUNS),
         };
-        add_to_group(&grouping, &evidence, gist);
+        add_to_group(&grouping, &runs, gist);
     }
     visit_groups(&grouping);
     arena_finish(&grouping.recent.arena);
-    sieve_finish(&sieve);
+    map_finish(&gists.by_id);
+    map_finish(&gists.by_text);
+    arena_finish(&gists.arena);
 }
 
 static void load_traits(struct store *store, int64_t run, const char *const *names, size_t count,
@@ -215,19 +248,19 @@ static void load_traits(struct store *store, int64_t run, const char *const *nam
     rows_finish(&rows);
 }
 
-const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
-                                               const char *const *traits, size_t trait_count,
-                                               struct report *report, const char **first_run_at)
+const struct report_adapter *lookup_last_run(struct store *store, int64_t id,
+                                             const char *const *traits, size_t trait_count,
+                                             struct report *report, const char **first_run_at)
 {
     enum { FIRST_RUN_AT, RUN, POSITION };
     char digits[JSON_INTEGER_SIZE];
     struct json_writer ids = {0};
     json_begin_array(&ids, NULL);
-    const struct members all = {id, map_find(&store->members, members_key(id, digits))};
+    const struct members all = {id, map_find(&store->members, id_key(id, digits))};
     for (const struct members *member = &all; member; member = member->next)
         json_write_integer(&ids, NULL, (uint64_t)member->id);
     json_end_array(&ids);
-    sqlite3_stmt *row = database_query(store, "span_of_evidence", SQL_WITH(SQL_TEXT(ids.text)));
+    sqlite3_stmt *row = database_query(store, "span_of_evidence", SQL_VALUES(sql_text(ids.text)));
     size_t position = 0;
     if (database_next_row(store, row)) {
         *first_run_at = arena_string(&report->arena, database_text(row, FIRST_RUN_AT));
@@ -241,11 +274,11 @@ const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
     return database_ok(store) ? &report->adapters[position] : NULL;
 }
 
-void evidence_each_alteration(struct store *store, const struct evidence_search *search,
-                              alteration_visitor *visit)
+void lookup_each_alteration(struct store *store, const struct lookup_search *search,
+                            alteration_visitor *visit)
 {
     enum { IDENTITY, ALTERED_BY };
-    sqlite3_stmt *row = start_search(store, &of_alterations, search, &store->arena);
+    sqlite3_stmt *row = start_search(store, &of_alterations, search);
     while (database_next_row(store, row)) {
         struct arena arena = {0};
         struct identity identity = {0};
@@ -265,36 +298,46 @@ void evidence_each_alteration(struct store *store, const struct evidence_search 
     }
 }
 
-void evidence_each_pooled(struct store *store, const struct evidence_search *search,
-                          pooled_visitor *visit)
+static void *weigh_summary(struct store *store, const struct lookup_search *search, int64_t id)
+{
+    sqlite3_stmt *row = database_query(store, "crowd_summary", SQL_VALUES(sql_integer(id)));
+    const char *summary = database_next_row(store, row) ? database_text(row, 0) : NULL;
+    if (!summary)
+        database_damaged(store, "a set of verdicts is missing");
+    return search->weigh_pooled(search->context, summary ? summary : "");
+}
+
+void lookup_each_pooled(struct store *store, const struct lookup_search *search,
+                        pooled_visitor *visit)
 {
     enum { SUMMARY, IDENTITY, REPORTS, ID };
     struct recent recent = {0};
-    struct sieve sieve;
-    sieve_init(&sieve, "crowd_summary", search);
-    sqlite3_stmt *row = start_search(store, &of_crowd, search, &sieve.arena);
+    struct map weighed_by_id = {0};
+    sqlite3_stmt *row = start_search(store, &of_crowd, search);
     while (database_next_row(store, row)) {
-        struct gist *gist = sieve_sift(&sieve, store, sqlite3_column_int64(row, SUMMARY));
-        if (!gist->weighed)
-            gist->weighed = search->weigh_pooled(search->context, gist->lines);
-        const struct pooled_evidence evidence = {
+        char digits[JSON_INTEGER_SIZE];
+        const int64_t summary = sqlite3_column_int64(row, SUMMARY);
+        void **weighed = map_place(&weighed_by_id, id_key(summary, digits));
+        if (!*weighed)
+            *weighed = weigh_summary(store, search, summary);
+        const struct pooled_entry entry = {
             .id = sqlite3_column_int64(row, ID),
             .identity = recall_identity(store, database_text(row, IDENTITY), &recent),
-            .weighed = gist->weighed,
+            .weighed = *weighed,
             .reports = (uint64_t)sqlite3_column_int64(row, REPORTS),
         };
         if (database_ok(store))
-            visit(search->context, &evidence);
+            visit(search->context, &entry);
     }
     arena_finish(&recent.arena);
-    sieve_finish(&sieve);
+    map_finish(&weighed_by_id);
 }
 
-const char *evidence_pooled_details(struct store *store, int64_t id, const char **repository,
-                                    struct arena *arena)
+const char *lookup_pooled_details(struct store *store, int64_t id, const char **repository,
+                                  struct arena *arena)
 {
     enum { JSON, REPOSITORY };
-    sqlite3_stmt *row = database_query(store, "crowd_details", SQL_WITH(SQL_INTEGER(id)));
+    sqlite3_stmt *row = database_query(store, "crowd_details", SQL_VALUES(sql_integer(id)));
     if (!database_next_row(store, row)) {
         database_damaged(store, "an entry of a snapshot is missing");
         return NULL;

@@ -4,7 +4,7 @@
 #include "store/store.h"
 
 /* Runs that agree in all of this. It lasts only for the visit. */
-struct evidence {
+struct run_group {
     int64_t id;
     struct identity identity;
     const void *weighed; /* what the search's `weigh` made of their verdicts */
@@ -13,13 +13,13 @@ struct evidence {
     uint64_t runs;
 };
 
-struct evidence_search {
+struct lookup_search {
     enum {
-        EVIDENCE_ALL,
-        EVIDENCE_BY_IDS,
-        EVIDENCE_BY_NAME,
-        EVIDENCE_BY_NAME_START,
-        EVIDENCE_OF_FAMILIES, /* of a vendor: over all devices, versions and levels, with no ID */
+        LOOKUP_ALL,
+        LOOKUP_BY_IDS,
+        LOOKUP_BY_NAME,
+        LOOKUP_BY_NAME_START,
+        LOOKUP_OF_FAMILIES, /* of a vendor: over all devices, versions and levels, with no ID */
     } kind;
     uint32_t vendor, device;
     const char *name;          /* in any letter case, and with any spaces after it */
@@ -31,21 +31,20 @@ struct evidence_search {
     void *context; /* for those and for the visitors */
 };
 
-typedef void evidence_visitor(void *context, const struct evidence *evidence);
+typedef void run_group_visitor(void *context, const struct run_group *runs);
 
-/* All reading of evidence stands between these two, and sees the database at one moment. The
- * second gives the first failure; until then, a failure reads as no evidence. */
-void evidence_begin(struct store *store);
-MUST_CHECK bool evidence_end(struct store *store, struct error *error);
+/* All of a look-up stands between these two, and sees the database at one moment. The
+ * second gives the first failure; until then, a failure reads as no runs. */
+void lookup_begin(struct store *store);
+MUST_CHECK bool lookup_end(struct store *store, struct error *error);
 
-void evidence_each(struct store *store, const struct evidence_search *search,
-                   evidence_visitor *visit);
+void lookup_each(struct store *store, const struct lookup_search *search, run_group_visitor *visit);
 
 /* Loads those traits of the latest of those runs into a zeroed report, and gives its adapter there,
  * or null. `first_run_at` is in the report's arena. */
-const struct report_adapter *evidence_last_run(struct store *store, int64_t id,
-                                               const char *const *traits, size_t trait_count,
-                                               struct report *report, const char **first_run_at);
+const struct report_adapter *lookup_last_run(struct store *store, int64_t id,
+                                             const char *const *traits, size_t trait_count,
+                                             struct report *report, const char **first_run_at);
 
 /* Both arguments last only for the visit. */
 typedef void alteration_visitor(void *context, const struct identity *identity,
@@ -53,22 +52,22 @@ typedef void alteration_visitor(void *context, const struct identity *identity,
 
 /* For a search by IDs or by name. An identity that has an unaltered run is visited with an empty
  * list, and any other with each list of what altered its runs. */
-void evidence_each_alteration(struct store *store, const struct evidence_search *search,
-                              alteration_visitor *visit);
+void lookup_each_alteration(struct store *store, const struct lookup_search *search,
+                            alteration_visitor *visit);
 
 /* An entry of a synced snapshot, as snapshots_add_entry() took it. It lasts only for the visit. */
-struct pooled_evidence {
+struct pooled_entry {
     int64_t id;
     struct identity identity;
     const void *weighed; /* what `weigh_pooled` made of its summary */
     uint64_t reports;
 };
 
-typedef void pooled_visitor(void *context, const struct pooled_evidence *evidence);
+typedef void pooled_visitor(void *context, const struct pooled_entry *entry);
 
-void evidence_each_pooled(struct store *store, const struct evidence_search *search,
-                          pooled_visitor *visit);
+void lookup_each_pooled(struct store *store, const struct lookup_search *search,
+                        pooled_visitor *visit);
 
 /* Its details, and the URL that it came from, in `arena`; or null. */
-const char *evidence_pooled_details(struct store *store, int64_t id, const char **repository,
-                                    struct arena *arena);
+const char *lookup_pooled_details(struct store *store, int64_t id, const char **repository,
+                                  struct arena *arena);

@@ -1,4 +1,4 @@
-#include "store/outcome.h"
+#include "sql/verdicts.h"
 
 #include "report/names.h"
 
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *outcome_format(const struct report_adapter *adapter, struct arena *arena)
+const char *verdicts_format(const struct report_adapter *adapter, struct arena *arena)
 {
     enum { ROOM_AFTER_NAME = 64 };
     size_t size = 1, length = 0;
@@ -33,7 +33,7 @@ static const char *take_word(char **rest)
     return word;
 }
 
-bool outcome_parse(const char *text, struct report_adapter *adapter, struct arena *arena)
+bool verdicts_parse(const char *text, struct report_adapter *adapter, struct arena *arena)
 {
     for (char *rest = arena_string(arena, text); *rest;) {
         const char *name = take_word(&rest), *status_name = take_word(&rest);

@@ -1,0 +1,1 @@
+add_module(sql USES report PkgConfig::sqlite PkgConfig::libuv)

@@ -1,0 +1,11 @@
+/* An adapter's verdicts without their details, as databases hold them: a line of "TRAIT STATUS
+ * FAILURE PROBE_VERSION" for each trait that is neither measured nor uncounted. */
+#pragma once
+
+#include "report/report.h"
+
+const char *verdicts_format(const struct report_adapter *adapter, struct arena *arena);
+
+/* Gives an adapter that has no traits those of the text. False where it is malformed. */
+MUST_CHECK bool verdicts_parse(const char *text, struct report_adapter *adapter,
+                               struct arena *arena);
