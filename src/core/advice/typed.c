@@ -121,6 +121,8 @@ bool typed_identity_apply(const struct typed_identity *typed, struct identity *i
         identity->driver_info = typed_text(typed->driver_info, arena);
         identity_decode_version(identity, (struct optional_id){0}, arena);
     }
+    if (typed->runtime)
+        identity->runtime = *typed->runtime ? typed_text(typed->runtime, arena) : NULL;
     if (typed->os_version)
         identity->os_version = typed_text(typed->os_version, arena);
     return parse_id(typed, "vendor", typed->vendor, &identity->vendor_id, error) &&

@@ -17,6 +17,7 @@ extern const char typed_api_choices[], typed_os_choices[];
 struct typed_identity {
     const char *prefix; /* what a message puts before a field's name */
     const char *api, *vendor, *device, *name, *driver, *driver_info, *os, *os_version;
+    const char *runtime;
 };
 
 /* Each field that is not null replaces the identity's. Fails with ERROR_INPUT. */

@@ -4,9 +4,16 @@ struct adapter adapter_copy(const struct adapter *adapter, struct arena *arena)
 {
     struct adapter copy = *adapter;
     const char **strings[] = {
-        &copy.identity.api,         &copy.identity.name,           &copy.identity.driver_name,
-        &copy.identity.driver_info, &copy.identity.driver_version, &copy.identity.os,
-        &copy.identity.os_version,  &copy.advertised.api_version,  &copy.local.pci_address,
+        &copy.identity.api,
+        &copy.identity.name,
+        &copy.identity.driver_name,
+        &copy.identity.driver_info,
+        &copy.identity.driver_version,
+        &copy.identity.os,
+        &copy.identity.os_version,
+        &copy.identity.runtime,
+        &copy.advertised.api_version,
+        &copy.local.pci_address,
         &copy.local.uuid,
     };
     for (size_t i = 0; i < ARRAY_LENGTH(strings); i++)

@@ -73,6 +73,7 @@ void identity_write(struct json_writer *writer, const char *key, const struct id
     json_write_redacted(writer, "driver_version", identity->driver_version);
     json_write_string(writer, "os", identity->os);
     json_write_redacted(writer, "os_version", identity->os_version);
+    json_write_redacted(writer, "runtime", identity->runtime);
     json_end_object(writer);
 }
 
@@ -90,6 +91,7 @@ void identity_read(const struct json *object, struct identity *identity, struct 
     identity->driver_version = json_string(object, "driver_version", arena);
     identity->os = json_string(object, "os", arena);
     identity->os_version = json_string(object, "os_version", arena);
+    identity->runtime = json_string(object, "runtime", arena);
 }
 
 void adapter_write(struct json_writer *writer, const struct adapter *adapter,

@@ -32,6 +32,9 @@ struct identity {
     const char *driver_version; /* decoded, as "580.178.4" */
     const char *os;             /* "linux", "windows", "macos" or "android" */
     const char *os_version;     /* only under a translation layer, whose behaviour depends on it */
+    /* What stands between a kernel's source and the API, with its version, as "wgpu 27.0.4"; null
+     * for direct Vulkan. */
+    const char *runtime;
 };
 
 /* Sets `driver_version` from the other fields and Vulkan's packed `driverVersion`, if known. */
