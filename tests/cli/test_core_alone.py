@@ -34,7 +34,8 @@ def compile_all(folder, sources, *options):
     includes = (folder, CORE, ROOT, ROOT / "include", ROOT / "probes/include",
                 BUILD / "probes/kernels", BUILD / "src/core/advice/embedded")
     flags = [*options, *(f"-I{path}" for path in includes), *cjson("--cflags"), "-std=gnu11",
-             "-Werror", "-Wvla", "-pedantic", '-DGPUTRAITS_VERSION="0"', "-c"]
+             "-Werror", "-Wvla", "-pedantic", "-Wno-overlength-strings",
+             '-DGPUTRAITS_VERSION="0"', "-c"]
     objects = {source: folder / f"{index}.o" for index, source in enumerate(sources)}
     with concurrent.futures.ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda source: run("clang", *flags, source, "-o", objects[source]), sources))
@@ -47,7 +48,8 @@ def undefined(path):
 
 @pytest.fixture
 def sources():
-    return sorted([*CORE.rglob("*.c"), *ROOT.glob("probes/**/*.c")])
+    return sorted([*CORE.rglob("*.c"), *ROOT.glob("probes/**/*.c"),
+                   *BUILD.glob("probes/**/*.c")])
 
 
 def test_it_links_natively_and_leaves_the_process_to_its_host(sources, tmp_path):
