@@ -1,12 +1,10 @@
 #include "store/lookup.h"
 
 #include "report/names.h"
-#include "report/plausible.h"
 #include "report/report_json.h"
-#include "sql/verdicts.h"
+#include "store/gists.h"
 #include "store/runs.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void lookup_begin(struct store *store)
@@ -93,56 +91,6 @@ static struct identity recall_identity(struct store *store, const char *text, st
     return recent->identity;
 }
 
-static const char *id_key(int64_t id, char digits[JSON_INTEGER_SIZE])
-{
-    return json_format_integer((uint64_t)id, digits);
-}
-
-/* What a set of verdicts says of the wanted traits. Sets that say the same share one. */
-struct gist {
-    const void *weighed;
-    bool is_empty;
-};
-
-struct gists {
-    struct map by_id, by_text;
-    struct arena arena;
-};
-
-static struct gist *read_gist(struct store *store, const struct lookup_search *search,
-                              struct gists *gists, int64_t id)
-{
-    struct arena scratch = {0};
-    struct report_adapter all = {0}, wanted = {0};
-    sqlite3_stmt *row = database_query(store, "verdicts", SQL_VALUES(sql_integer(llabs(id))));
-    const char *text = database_next_row(store, row) ? database_text(row, 0) : NULL;
-    if (!text || !verdicts_parse(text, &all, &scratch))
-        database_damaged(store, text ? "a verdict is malformed" : "a set of verdicts is missing");
-    adapter_discount(&all, id < 0);
-    for (size_t i = 0; i < search->trait_count; i++) {
-        const struct trait *trait = trait_find(all.traits, all.trait_count, search->traits[i]);
-        if (trait)
-            *report_new_trait(&wanted, &scratch) = *trait;
-    }
-    void **place = map_place(&gists->by_text, verdicts_format(&wanted, &scratch));
-    if (!*place) {
-        struct gist *gist = *place = arena_alloc(&gists->arena, 1, sizeof *gist);
-        *gist = (struct gist){search->weigh(search->context, &wanted), !wanted.trait_count};
-    }
-    arena_finish(&scratch);
-    return *place;
-}
-
-static const struct gist *gist_of(struct store *store, const struct lookup_search *search,
-                                  struct gists *gists, int64_t id)
-{
-    char digits[JSON_INTEGER_SIZE];
-    void **place = map_place(&gists->by_id, id_key(id, digits));
-    if (!*place)
-        *place = read_gist(store, search, gists, id);
-    return *place;
-}
-
 /* The search for a row's group is linear, so only the first are joined. More change no answer. */
 enum { MOST_JOINABLE = 256 };
 
@@ -166,6 +114,11 @@ struct grouping {
     struct group *groups; /* in the arena of `recent` */
     size_t count;
 };
+
+static const char *id_key(int64_t id, char digits[JSON_INTEGER_SIZE])
+{
+    return json_format_integer((uint64_t)id, digits);
+}
 
 static void visit_groups(struct grouping *grouping)
 {
@@ -206,7 +159,8 @@ void lookup_each(struct store *store, const struct lookup_search *search, run_gr
 {
     enum { VERDICT_SET, IDENTITY, IMPORTED, RUNS, LEVEL, ID };
     struct grouping grouping = {.store = store, .search = search, .visit = visit};
-    struct gists gists = {0};
+    struct gists gists;
+    gists_init(&gists, store, search);
     sqlite3_stmt *row = start_search(store, &of_runs, search);
     while (database_next_row(store, row)) {
         const char *identity = database_text(row, IDENTITY);
@@ -215,8 +169,7 @@ void lookup_each(struct store *store, const struct lookup_search *search, run_gr
         const int level = name_index(level_names, LEVEL_COUNT, database_text(row, LEVEL));
         if (level < 0)
             database_damaged(store, "a run has no level");
-        const struct gist *gist =
-            gist_of(store, search, &gists, sqlite3_column_int64(row, VERDICT_SET));
+        const struct gist *gist = gists_find(&gists, sqlite3_column_int64(row, VERDICT_SET));
         const struct run_group runs = {
             .id = sqlite3_column_int64(row, ID),
             .identity = recall_identity(store, identity, &grouping.recent),
@@ -229,9 +182,7 @@ void lookup_each(struct store *store, const struct lookup_search *search, run_gr
     }
     visit_groups(&grouping);
     arena_finish(&grouping.recent.arena);
-    map_finish(&gists.by_id);
-    map_finish(&gists.by_text);
-    arena_finish(&gists.arena);
+    gists_finish(&gists);
 }
 
 static void load_traits(struct store *store, int64_t run, const char *const *names, size_t count,

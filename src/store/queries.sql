@@ -11,7 +11,7 @@ PRAGMA application_id;
 -- Whether the migration to schema 2 might change a result.
 SELECT EXISTS (SELECT 1 FROM outcomes CROSS JOIN adapters ON outcome = outcomes.id
                CROSS JOIN results ON adapter = adapters.id
-               WHERE instr(verdicts, ' error hang ')
+               WHERE verdicts GLOB '*hang *'
                AND instr(traits, '"reason":"the machine went down when '))
     OR EXISTS (SELECT 1 FROM parcels WHERE state = 'waiting' AND instr(payload, '"failure":"hang"'));
 
