@@ -10,26 +10,36 @@
 
 enum { SMALL_LOCAL_SIZE = 32, USUAL_LOCAL_SIZE = 256, SPINS_PER_ROUND = 64, LAUNCH_ATTEMPTS = 5 };
 
-static struct gpu_kernel *barrier_kernel(struct probe *probe, bool memory_model,
-                                         uint32_t local_size, uint32_t carry)
+/* How the words that cross the barrier reach their readers. The last two are for WGSL. */
+enum idiom { IDIOM_FENCES, IDIOM_MODEL, IDIOM_ONE_WORD, IDIOM_STORAGE_BARRIER };
+
+static const char *const idiom_names[] = {
+    [IDIOM_FENCES] = "fences",
+    [IDIOM_MODEL] = "the memory model",
+    [IDIOM_ONE_WORD] = "words that tell their round",
+    [IDIOM_STORAGE_BARRIER] = "storageBarrier()",
+};
+
+static struct gpu_kernel *barrier_kernel(struct probe *probe, enum idiom idiom, uint32_t local_size,
+                                         uint32_t carry)
 {
-    return rig_kernel(probe, memory_model ? &barrier_model_code : &barrier_fences_code, local_size,
-                      (uint32_t[]){carry, 0});
+    return rig_kernel(probe, idiom == IDIOM_MODEL ? &barrier_model_code : &barrier_fences_code,
+                      local_size, (uint32_t[]){carry, idiom == IDIOM_ONE_WORD});
 }
 
-static struct campaign plan(struct probe *probe, bool memory_model, uint32_t wanted_local_size)
+static struct campaign plan(struct probe *probe, enum idiom idiom, uint32_t wanted_local_size)
 {
     const uint32_t local_size = probe_local_size(probe, wanted_local_size);
     const uint32_t oversubscribed = 2 * rig_resident_workgroups(probe, local_size);
     return (struct campaign){
-        .what = TEXT(probe, "a grid barrier with %s, at local size %u",
-                     memory_model ? "the memory model" : "fences", local_size),
-        .launch = {.kernel = barrier_kernel(probe, memory_model, local_size, CARRY_ALL),
+        .what =
+            TEXT(probe, "a grid barrier with %s, at local size %u", idiom_names[idiom], local_size),
+        .launch = {.kernel = barrier_kernel(probe, idiom, local_size, CARRY_ALL),
                    .workgroups = CLAMP(oversubscribed, 32, RIG_MOST_WORKGROUPS),
                    .grid_barrier = true,
                    .variant = GT_TOP_BIT},
         .words_per_workgroup = 2 * local_size,
-        .fences_in_branch = true,
+        .fences_in_branch = !probe->features->wgsl,
         /* On a busy host, each round can take a turn of its scheduler. */
         .most_rounds = probe->on_cpu ? 12 : BY_LEVEL(probe, 64, 128, 256),
         .spins_per_round = SPINS_PER_ROUND,
@@ -118,20 +128,31 @@ static struct trait time_rounds(struct rig *rig, struct workload workload,
     return trait;
 }
 
+/* Adds a campaign for each local size of the level, and gives the new count. */
+static size_t add_plans(struct probe *probe, enum idiom idiom, struct campaign *campaigns,
+                        size_t count)
+{
+    campaigns[count++] = plan(probe, idiom, USUAL_LOCAL_SIZE);
+    if (probe->level != LEVEL_QUICK)
+        campaigns[count++] = plan(probe, idiom, SMALL_LOCAL_SIZE);
+    return count;
+}
+
 void barrier_probe(struct probe *probe)
 {
-    const bool memory_model = probe->features->memory_model, quick = probe->level == LEVEL_QUICK;
+    const bool wgsl = probe->features->wgsl, quick = probe->level == LEVEL_QUICK;
+    const enum idiom first = wgsl ? IDIOM_ONE_WORD : IDIOM_FENCES;
+    const enum idiom last = probe->features->memory_model ? IDIOM_MODEL : first;
     const uint32_t local_size = probe_local_size(probe, USUAL_LOCAL_SIZE);
-    struct campaign campaigns[4];
-    size_t campaign_count = 0;
-    for (int idiom = 0; idiom <= memory_model; idiom++) {
-        campaigns[campaign_count++] = plan(probe, idiom, USUAL_LOCAL_SIZE);
-        if (!quick)
-            campaigns[campaign_count++] = plan(probe, idiom, SMALL_LOCAL_SIZE);
-    }
+    struct campaign campaigns[4], publishing[2];
+    size_t campaign_count = add_plans(probe, first, campaigns, 0);
+    if (last != first)
+        campaign_count = add_plans(probe, last, campaigns, campaign_count);
+    const size_t publishing_count =
+        wgsl ? add_plans(probe, IDIOM_STORAGE_BARRIER, publishing, 0) : 0;
     struct gpu_kernel *timed[] = {
-        barrier_kernel(probe, memory_model, local_size, CARRY_LEADERS),
-        barrier_kernel(probe, memory_model, local_size, quick ? CARRY_LEADERS : CARRY_NOTHING),
+        barrier_kernel(probe, last, local_size, CARRY_LEADERS),
+        barrier_kernel(probe, last, local_size, quick ? CARRY_LEADERS : CARRY_NOTHING),
     };
     struct gpu_kernel *step =
         gpu_kernel(probe->gpu, &(struct gpu_kernel_params){.code = &barrier_step_code,
@@ -155,4 +176,6 @@ void barrier_probe(struct probe *probe)
     const struct workload dispatches = {
         .run = run_dispatches, .first_work = 4, .most_work = 1024, .brief = true};
     probe_emit(probe, "barrier.dispatch_latency_ns", time_rounds(&rig, dispatches, &step, 1, NULL));
+    probe_emit(probe, "barrier.storage_barrier",
+               wgsl ? campaigns_run(probe, publishing, publishing_count) : trait_only_for_wgsl());
 }

@@ -22,6 +22,9 @@ static const struct trait_declaration traits[] = {
      .headline = true,
      .meaning = "The same round as a new dispatch after a pipeline barrier, which is the portable "
                 "way."},
+    {.name = "barrier.storage_barrier",
+     .meaning = "In WGSL, the grid barrier's storageBarrier() makes atomic words from before it "
+                "visible at once. WGSL does not promise this."},
 };
 
 const struct family barrier_family = {

@@ -127,6 +127,16 @@ struct trait trait_unsafe_to_fence(struct probe *probe)
         probe, "a portability driver may turn a fence into a barrier, and hang"));
 }
 
+const char *probe_missing_form(const struct probe *probe, const struct gpu_code *code)
+{
+    return probe->features->wgsl ? code->wgsl.refusal : NULL;
+}
+
+struct trait trait_only_for_wgsl(void)
+{
+    return trait_unsupported("it is tested only where kernels are WGSL");
+}
+
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted)
 {
     const uint32_t most = MINIMUM(probe->limits->max_invocations, probe->limits->max_local_size[0]);

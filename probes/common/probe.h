@@ -76,6 +76,12 @@ bool probe_may_fence_in_branch(const struct probe *probe);
 /* The result of a trait whose kernel may not run for that reason. */
 struct trait trait_unsafe_to_fence(struct probe *probe);
 
+/* Why the kernel cannot run on this adapter, which takes only WGSL; null if it can. */
+const char *probe_missing_form(const struct probe *probe, const struct gpu_code *code);
+
+/* The result, under Vulkan, of a trait that asks about WGSL. */
+struct trait trait_only_for_wgsl(void);
+
 /* `wanted`, or the most that the adapter advertises along x if that is less. */
 uint32_t probe_local_size(const struct probe *probe, uint32_t wanted);
 

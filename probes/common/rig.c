@@ -138,8 +138,10 @@ static const uint32_t *record(struct rig *rig, const struct launch *launch, stru
              0);
     if (launch->data_words)
         gpu_fill(gpu, rig->data, 0, launch->data_words, 0);
+    if (launch->data_words && rig->plain)
+        gpu_fill(gpu, rig->plain, 0, launch->data_words / 2, 0);
     gpu_dispatch(gpu, &(struct gpu_dispatch){.kernel = launch->kernel,
-                                             .buffers = {rig->state, rig->data},
+                                             .buffers = {rig->state, rig->data, rig->plain},
                                              .workgroups = {launch->workgroups},
                                              GPU_PUSH(push)});
     return gpu_read(gpu, rig->state, 0, TRIAL_WORDS);

@@ -30,6 +30,7 @@ struct launch {
 struct rig {
     struct probe *probe;
     struct gpu_buffer *state, *data;
+    struct gpu_buffer *plain; /* optional: binding 2, zeroed as far as half of the data is */
     /* Trials run on the first; what goes wrong in them is repeated on the second. */
     struct budget trial_budget, confirming_budget;
     unsigned stalls_needed;

@@ -7,6 +7,11 @@ enum { TRIALS = 8, LOCAL_SIZE = 256 };
 
 void fence_probe(struct probe *probe)
 {
+    const char *missing = probe_missing_form(probe, &fence_branch_code);
+    if (missing) {
+        probe_emit_rest(probe, trait_unsupported(missing));
+        return;
+    }
     if (!probe_may_fence_in_branch(probe)) {
         probe_emit_rest(probe, trait_unsafe_to_fence(probe));
         return;

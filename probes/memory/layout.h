@@ -4,6 +4,10 @@
 #define TEST_MESSAGE_PASSING 0u
 #define TEST_UNFENCED 1u
 #define TEST_COHERENCE 2u
+/* relaxed.comp has these in place of TEST_MESSAGE_PASSING. */
+#define TEST_ONE_WORD 3u
+#define TEST_BARRIER_ATOMIC 4u
+#define TEST_BARRIER_PLAIN 5u /* its payloads are in binding 2 */
 
 /* An instance is a word in each half of the data. Their number is a power of two, so that any odd
  * multiplier permutes their addresses. */

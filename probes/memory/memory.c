@@ -6,6 +6,7 @@
 #include "layout.h"
 #include "memory/fences.comp.h"
 #include "memory/model.comp.h"
+#include "memory/relaxed.comp.h"
 
 enum {
     MOST_INSTANCES = 1 << 21,
@@ -37,8 +38,23 @@ static uint32_t power_of_two_within(uint32_t limit)
 
 static uint32_t most_instances(const struct probe *probe)
 {
-    const size_t affordable = gpu_affordable_words(probe->gpu) / INSTANCE_WORDS;
+    const size_t affordable =
+        gpu_affordable_words(probe->gpu) / (INSTANCE_WORDS + probe->features->wgsl);
     return power_of_two_within((uint32_t)MINIMUM(affordable, MOST_INSTANCES));
+}
+
+static const char *describe(uint32_t kind, bool memory_model, bool wgsl)
+{
+    if (kind == TEST_ONE_WORD)
+        return "message passing in one word";
+    if (kind == TEST_BARRIER_ATOMIC || kind == TEST_BARRIER_PLAIN)
+        return kind == TEST_BARRIER_PLAIN ? "message passing with storageBarrier() and plain data"
+                                          : "message passing with storageBarrier() and atomic data";
+    if (kind == TEST_COHERENCE)
+        return wgsl           ? "coherence"
+               : memory_model ? "coherence with the memory model"
+                              : "coherence with fences";
+    return memory_model ? "message passing with the memory model" : "message passing with fences";
 }
 
 static struct test plan(struct rig *rig, bool memory_model, uint32_t kind, bool read_modify_write)
@@ -47,22 +63,27 @@ static struct test plan(struct rig *rig, bool memory_model, uint32_t kind, bool 
     /* A CPU driver runs a workgroup's vectors one after another, so there one is enough. */
     const uint32_t local_size = power_of_two_within(
         probe_local_size(probe, probe->on_cpu ? MAXIMUM(probe->limits->subgroup_size, 1) : 256));
+    const bool needs_ordering = memory_model || kind == TEST_MESSAGE_PASSING;
+    const struct gpu_code *code = memory_model ? &memory_model_code : &memory_fences_code;
+    if (probe->features->wgsl && !needs_ordering)
+        code = &memory_relaxed_code;
+    const char *missing = probe_missing_form(probe, code);
+    if (missing)
+        return (struct test){.rig = rig, .verdict = trait_unsupported(missing)};
+    if (kind >= TEST_ONE_WORD && !probe->features->wgsl)
+        return (struct test){.rig = rig, .verdict = trait_only_for_wgsl()};
     if (memory_model && !probe->features->memory_model)
         return (struct test){.rig = rig,
                              .verdict = trait_unsupported(
                                  "the adapter lacks the Vulkan memory model with device scope")};
     /* On the way to Metal, a fence can become a barrier. The memory model's kernel can lose its
      * ordering and its `volatile`, or have them made into such fences. */
-    const bool needs_ordering = memory_model || kind == TEST_MESSAGE_PASSING;
     if (needs_ordering && !probe_may_fence_in_branch(probe))
         return (struct test){.rig = rig, .verdict = trait_unsafe_to_fence(probe)};
     return (struct test){
         .rig = rig,
-        .kernel = rig_kernel(probe, memory_model ? &memory_model_code : &memory_fences_code,
-                             local_size, (uint32_t[]){kind, read_modify_write}),
-        .what = TEXT(probe, "%s with %s, by %s",
-                     kind == TEST_COHERENCE ? "coherence" : "message passing",
-                     memory_model ? "the memory model" : "fences",
+        .kernel = rig_kernel(probe, code, local_size, (uint32_t[]){kind, read_modify_write}),
+        .what = TEXT(probe, "%s, by %s", describe(kind, memory_model, probe->features->wgsl),
                      read_modify_write ? "read-modify-writes" : "loads and stores"),
         .may_be_weakened = needs_ordering && probe->features->portability_subset,
         .local_size = local_size,
@@ -167,6 +188,8 @@ static bool repeat_test(void *context, uint32_t work, struct gpu_time *time)
 static struct trait instance_rate(struct test *test)
 {
     struct probe *probe = test->rig->probe;
+    if (test->verdict.status == TRAIT_UNSUPPORTED)
+        return test->verdict;
     if (test->verdict.status != TRAIT_HOLDS)
         return trait_skipped("message passing was not seen to hold");
     const struct measurement measured = measure(
@@ -194,6 +217,8 @@ void memory_probe(struct probe *probe)
 {
     struct rig rig;
     rig_init(&rig, probe, (size_t)most_instances(probe) * INSTANCE_WORDS);
+    if (probe->features->wgsl)
+        rig.plain = gpu_buffer(probe->gpu, most_instances(probe));
 
     struct test passing[2][2], coherence[2][2];
     for (int rmw = 0; rmw < 2; rmw++) {
@@ -203,6 +228,9 @@ void memory_probe(struct probe *probe)
         }
     }
     struct test unfenced = plan(&rig, false, TEST_UNFENCED, false);
+    struct test one_word = plan(&rig, false, TEST_ONE_WORD, false);
+    struct test barrier_atomic = plan(&rig, false, TEST_BARRIER_ATOMIC, false);
+    struct test barrier_plain = plan(&rig, false, TEST_BARRIER_PLAIN, false);
     /* The kernels all linger alike, so one calibration serves. */
     if (!rig_calibrate(&rig, &(struct launch){.kernel = unfenced.kernel, .workgroups = 2})) {
         probe_emit_rest(probe, trait_inconclusive(rig.doubt));
@@ -223,7 +251,8 @@ void memory_probe(struct probe *probe)
         probe_emit(probe, idioms[i / 2][i % 2], test->verdict);
         passes = and_if_supported(passes, test->verdict);
     }
-    probe_emit(probe, "memory.message_passing", passes);
+    probe_emit(probe, "memory.message_passing",
+               probe->features->wgsl ? passing[0][0].verdict : passes);
     probe_emit(probe, "memory.instances_per_second", rate);
     for (int i = 0; i < 4; i++) {
         struct test *test = &coherence[i / 2][i % 2];
@@ -231,4 +260,7 @@ void memory_probe(struct probe *probe)
     }
     probe_emit(probe, "memory.coherence", coherent);
     probe_emit(probe, "memory.unfenced_reorderings", reordering_rate(&unfenced));
+    probe_emit(probe, "memory.one_word", run_test(&one_word));
+    probe_emit(probe, "memory.storage_barrier_atomic", run_test(&barrier_atomic));
+    probe_emit(probe, "memory.storage_barrier_plain", run_test(&barrier_plain));
 }

@@ -2,6 +2,7 @@
 // another workgroup. Addresses are permuted, so that a cache line holds many instances.
 //   Message passing: write the payload, then the flag. A violation is the flag without the payload.
 //   Coherence: write 1, then 2. A violation is reading 2 and then 1, or not reading back one's own.
+//   One word: write a flag and a payload together. A violation is any other value.
 // Nothing here waits: a reader looks a few times and moves on.
 #include "layout.h"
 #define TRIAL_PUSH ordering_shape shape;
@@ -12,14 +13,8 @@ layout(constant_id = 5) const bool READ_MODIFY_WRITE = false;
 
 #define INSTANCES (given.rounds * gl_NumWorkGroups.x * gl_WorkGroupSize.x)
 #define FLAG(instance) data[(instance) * shape.flag_multiplier & (INSTANCES - 1u)]
-#define PAYLOAD(instance) data[INSTANCES + ((instance) * shape.payload_multiplier & (INSTANCES - 1u))]
-
-#ifdef GT_MEMORY_MODEL
-#define OBSERVE_BY_WRITING(word) \
-    atomicOr(word, 0u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire)
-#else
-#define OBSERVE_BY_WRITING(word) gt_then_fence(atomicOr(word, 0u))
-#endif
+#define PAYLOAD_PLACE(instance) ((instance) * shape.payload_multiplier & (INSTANCES - 1u))
+#define PAYLOAD(instance) data[INSTANCES + PAYLOAD_PLACE(instance)]
 
 uint payload_of(uint instance)
 {
@@ -34,10 +29,18 @@ void store_flag(uint instance, uint value)
         GT_POKE(FLAG(instance), value);
 }
 
+#ifdef WITHOUT_FENCES
+#include "without_fences.glsl"
+#else
+#include "with_fences.glsl"
+#endif
+
 uint load_flag(uint instance)
 {
+#ifndef WITHOUT_FENCES
     if (TEST == TEST_MESSAGE_PASSING)
-        return READ_MODIFY_WRITE ? OBSERVE_BY_WRITING(FLAG(instance)) : GT_OBSERVE(FLAG(instance));
+        return observe_flag(instance);
+#endif
     return READ_MODIFY_WRITE ? atomicOr(FLAG(instance), 0u) : GT_PEEK(FLAG(instance));
 }
 
@@ -51,11 +54,7 @@ void write_instance(uint instance)
         GT_POKE(PAYLOAD(instance), payload_of(instance));
         store_flag(instance, 1u);
     } else {
-        PAYLOAD(instance) = payload_of(instance);
-        if (READ_MODIFY_WRITE)
-            GT_PUBLISH_ADD(FLAG(instance), 1u);
-        else
-            GT_PUBLISH(FLAG(instance), 1u);
+        send(instance);
     }
 }
 
@@ -65,6 +64,10 @@ bool read_instance(uint instance)
     uint flag = 0u, looks = 0u;
     for (; flag == 0u && looks < shape.looks; looks++)
         flag = load_flag(instance);
+#ifdef WITHOUT_FENCES
+    if (PASSES_BARRIERS)
+        STORAGE_BARRIER();
+#endif
     if (flag == 0u)
         return false;
     if (TEST == TEST_COHERENCE) {
@@ -74,7 +77,7 @@ bool read_instance(uint instance)
         if (GT_PEEK(PAYLOAD(instance)) != payload_of(instance))
             atomicAdd(gt_state[TRIAL_TALLY], 1u);
     } else {
-        check_equal(PAYLOAD(instance), payload_of(instance));
+        check_equal(received(instance, flag), payload_of(instance));
     }
     return looks > 1u;
 }

@@ -32,6 +32,14 @@ static const struct trait_declaration traits[] = {
      .varies = true,
      .meaning = "How often a flag is seen before its data with no ordering at all; above zero, it "
                 "shows that these tests can see a reordering here."},
+    {.name = "memory.one_word",
+     .meaning = "In WGSL, a flag and its data that share one atomic word reach another workgroup "
+                "intact."},
+    {.name = "memory.storage_barrier_atomic",
+     .meaning =
+         "In WGSL, data in another atomic word is seen after its flag, with storageBarrier() "
+         "on both sides. WGSL does not promise this."},
+    {.name = "memory.storage_barrier_plain", .meaning = "The same for data that is not atomic."},
 };
 
 const struct family memory_family = {

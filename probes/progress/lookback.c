@@ -19,6 +19,8 @@ static const struct {
 struct campaign lookback_plan(struct probe *probe, uint32_t variant, enum lookback_form form,
                               struct competitor *competitor)
 {
+    if (form == LOOKBACK_FENCED && probe->features->wgsl)
+        form = LOOKBACK_PACKED;
     const uint32_t local_size = probe_local_size(probe, probe->on_cpu ? 32 : 128);
     const uint32_t resident = rig_resident_workgroups(probe, local_size);
     return (struct campaign){

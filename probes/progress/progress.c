@@ -45,7 +45,7 @@ static struct campaign plan_mutex(struct probe *probe, uint32_t local_size,
         .launch = oversubscribed(probe, &progress_mutex_code, local_size, 0),
         .most_rounds = probe->on_cpu ? 4096 : 512,
         .spins_per_round = SPINS_PER_HANDOVER,
-        .fences_in_branch = true,
+        .fences_in_branch = !probe->features->wgsl,
         .crawl_counts = true,
         .competitor = competitor,
     };
@@ -57,7 +57,7 @@ static struct campaign plan_queue(struct probe *probe, struct competitor *compet
         .what = "discovered workgroups on a queue of tasks",
         .launch = oversubscribed(probe, &progress_queue_code, LOCAL_SIZE, 0),
         .words_per_workgroup = QUEUE_TASKS_PER_WORKGROUP * QUEUE_TASK_WORDS,
-        .fences_in_branch = true,
+        .fences_in_branch = !probe->features->wgsl,
         .crawl_counts = true,
         .competitor = competitor,
     };
@@ -92,7 +92,7 @@ static struct campaign plan_lock(struct probe *probe, uint32_t variant,
         .launch = oversubscribed(probe, &progress_lock_code, local_size, variant),
         .words_per_workgroup = LOCK_WORDS,
         .within_subgroup = variant == LOCK_LANES,
-        .fences_in_branch = true,
+        .fences_in_branch = !probe->features->wgsl,
         .competitor = competitor,
     };
 }
@@ -182,8 +182,10 @@ void progress_probe(struct probe *probe)
                  time = lookback_time(&by_ticket, &scan);
     probe_emit(probe, "progress.lookback_by_ticket", scan);
     probe_emit(probe, "progress.lookback_by_ticket_ns", time);
-    probe_emit(probe, "progress.lookback_packed", campaigns_run(probe, &packed, 1));
-    scan = campaigns_run(probe, by_id, ARRAY_LENGTH(by_id));
+    /* In WGSL the packed form has taken the fenced one's place, and need not run twice. */
+    const bool wgsl = probe->features->wgsl;
+    probe_emit(probe, "progress.lookback_packed", wgsl ? scan : campaigns_run(probe, &packed, 1));
+    scan = campaigns_run(probe, by_id, ARRAY_LENGTH(by_id) - wgsl);
     time = lookback_time(&by_id[1], &scan);
     probe_emit(probe, "progress.lookback_by_id", scan);
     probe_emit(probe, "progress.lookback_by_id_ns", time);

@@ -26,7 +26,12 @@ uint read_rounds(uint lane, uint rounds)
     uint place = lane;
     for (uint i = 0; i < rounds; i++) {
         place = (place + push.turn) & push.lane_mask;
-        const uint first = place * push.stride;
+        uint first = place * push.stride;
+#ifdef WGSL
+        // WGSL compilers clamp every index. This changes nothing, and shows that none needs it.
+        uint last = ELEMENTS - 1u;
+        first = min(first, last - (ACCESSES - 1u) * SPACING);
+#endif
         [[unroll]] for (uint access = 0; access < ACCESSES; access++)
             sums += tile[first + access * SPACING];
     }

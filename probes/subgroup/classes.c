@@ -104,7 +104,9 @@ static uint32_t local_size_of(const struct probe *probe, const struct variant *v
 
 static bool is_advertised(const struct probe *probe, const struct operation_class *class)
 {
-    return probe->features->subgroup_classes & class->advertised_as;
+    /* What WGSL cannot express is not on offer to a kernel that is written in it. */
+    return probe->features->subgroup_classes & class->advertised_as &&
+           !probe_missing_form(probe, class->code);
 }
 
 static bool is_divergent(const struct operation_class *class, const struct variant *variant)
@@ -217,8 +219,9 @@ static struct tally try_class(struct bench *bench, const struct operation_class 
 static struct trait judge_class(struct bench *bench, const struct operation_class *class)
 {
     struct probe *probe = bench->probe;
+    const char *missing = probe_missing_form(probe, class->code);
     if (!is_advertised(probe, class))
-        return trait_unsupported("the adapter does not advertise this class");
+        return trait_unsupported(missing ? missing : "the adapter does not advertise this class");
     const struct tally tally = try_class(bench, class);
     /* What the driver has compiled in any form, it can express. */
     const bool never_compiled =
@@ -247,7 +250,7 @@ void classes_prepare(struct probe *probe)
             const struct gpu_kernel_params params = kernel_params(probe, &classes[i], &variant);
             gpu_kernel(probe->gpu, &params);
         }
-        if (needs_holdup_test(probe, &classes[i]))
+        if (needs_holdup_test(probe, &classes[i]) && !probe_missing_form(probe, classes[i].code))
             holdup_kernel(probe);
     }
 }

@@ -28,17 +28,18 @@ static void give_name(struct body *body, struct node *value)
     value->pending = false;
 }
 
-static void add_value(struct body *body, struct node *value, const char *text)
+void body_defer(struct body *body, struct node *value, const char *text)
 {
     if (body->value_count == BODY_MOST_VALUES)
         refuse("one of its functions is too long for the translator");
     body->values[body->value_count++] = value;
     value->text = text;
+    value->pending = true;
 }
 
 void body_define(struct body *body, struct node *value, const char *text)
 {
-    add_value(body, value, text);
+    body_defer(body, value, text);
     value->pending = value->uses > 0;
     if (value->uses > 1 || value->leaves_block)
         give_name(body, value);
@@ -47,7 +48,7 @@ void body_define(struct body *body, struct node *value, const char *text)
 void body_evaluate(struct body *body, struct node *value, const char *text)
 {
     body_settle(body);
-    add_value(body, value, text);
+    body_defer(body, value, text);
     give_name(body, value);
 }
 

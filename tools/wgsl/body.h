@@ -25,6 +25,9 @@ void body_variable(struct body *body, struct node *variable, struct node *type);
 /* The text of a value, which the caller must put in the next statement or value. */
 const char *value_take(struct node *value);
 
+/* Makes a value pending. It must be taken exactly once, in this block. */
+void body_defer(struct body *body, struct node *value, const char *text);
+
 /* Gives an instruction without side effects its value. */
 void body_define(struct body *body, struct node *value, const char *text);
 

@@ -5,6 +5,7 @@
 #include "memory.h"
 #include "operations.h"
 #include "types.h"
+#include "unroll.h"
 
 /* The blocks that end the construct that is being written. Any may be null. */
 struct exits {
@@ -189,7 +190,21 @@ static void write_block(struct body *body, const struct node *block, struct exit
     write_from(body, operand(node, 0), exits);
 }
 
-static void write_loop(struct body *body, const struct node *merge, struct exits exits)
+static void write_unrolled(struct body *body, const struct node *merge, unsigned turns)
+{
+    const struct node *test = operand(merge->next, 0);
+    while (!is(test, "BranchConditional"))
+        test = test->next;
+    for (unsigned turn = 0; turn < turns; turn++) {
+        for (struct node *node = merge->next; node != operand(merge, 0); node = node->next)
+            node->visited = false;
+        const size_t opened = body_open(body, "");
+        write_from(body, operand(test, 1), (struct exits){.end = merge->block});
+        body_close(body, opened);
+    }
+}
+
+static void write_loop(struct body *body, const struct node *merge)
 {
     const struct node *header = merge->block;
     struct node *after = operand(merge, 0), *step = operand(merge, 1);
@@ -203,7 +218,6 @@ static void write_loop(struct body *body, const struct node *merge, struct exits
         body_close(body, continuing);
     }
     body_close(body, loop);
-    write_from(body, after, exits);
 }
 
 static void write_from(struct body *body, struct node *block, struct exits exits)
@@ -220,10 +234,16 @@ static void write_from(struct body *body, struct node *block, struct exits exits
     const struct node *node = block->next;
     while (!is_terminator(node) && !is(node, "LoopMerge"))
         node = node->next;
-    if (is(node, "LoopMerge"))
-        write_loop(body, node, exits);
-    else
+    if (!is(node, "LoopMerge")) {
         write_block(body, block, exits);
+        return;
+    }
+    const unsigned turns = unrolled_turns(node);
+    if (turns)
+        write_unrolled(body, node, turns);
+    else
+        write_loop(body, node);
+    write_from(body, operand(node, 0), exits);
 }
 
 /* The definition from the first parameter on. */

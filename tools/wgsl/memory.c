@@ -161,9 +161,7 @@ static void store(struct body *body, const struct node *node)
     check_plain_access(node, place);
     const char *value = value_take(operand(node, 1));
     if (is_mere_argument(node)) {
-        pointer->uses = 1;
-        pointer->leaves_block = false;
-        body_define(body, pointer, value);
+        body_defer(body, pointer, value);
         return;
     }
     body_statement(body, format(is_atomic(place) ? "atomicStore(&%s,%s);" : "%s=%s;",
