@@ -49,7 +49,7 @@ pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  pkg_check_modules(server_libraries QUIET libmicrohttpd>=0.9.71 libpq>=14 libzstd)
+  pkg_check_modules(server_libraries QUIET libmicrohttpd>=0.9.71 libpq>=14 libzstd libcmark-gfm)
 endif()
 option(GPUTRAITS_SERVER "Build gputraits-server; by default, where its libraries are found"
        ${server_libraries_FOUND})

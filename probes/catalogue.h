@@ -25,7 +25,8 @@ struct trait_declaration {
      */
     uint32_t stricter_since;
     const char *meaning;
-    const char *title; /* a few words to head its chart or its headline figure; optional */
+    const char *title;  /* a few words to head its chart or its headline figure; optional */
+    const char *caveat; /* sentences without which its chart would mislead; optional */
     /* Traits that must pass for this one to hold: those that it sums up, and those whose promises
      * it makes too. Both are optional; use TRAIT_NAMES(). */
     const char *const *parts, *const *weaker;

@@ -28,7 +28,8 @@ install_packages() {
 }
 
 install_server_packages() {
-    install_packages libmicrohttpd-dev libpq-dev libzstd-dev
+    install_packages libmicrohttpd-dev libpq-dev libzstd-dev libcmark-gfm-dev \
+        libcmark-gfm-extensions-dev
 }
 
 # have PROGRAM WORK: whether an optional program is installed. If not, says that the work is left out.

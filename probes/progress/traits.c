@@ -1,5 +1,10 @@
 #include "probes/catalogue.h"
 
+#define STRESS_SCAN                                                                                \
+    "This is a stress test, in which one lane of each workgroup looks back one tile at a time. "   \
+    "It does not show how fast a tuned scan is. The wait-free kernel is the same with no "         \
+    "look-back at all."
+
 static const struct trait_declaration traits[] = {
     {.name = "progress.obe",
      .headline = true,
@@ -38,7 +43,8 @@ static const struct trait_declaration traits[] = {
          "A decoupled look-back scan whose tiles are handed out by an atomic counter is right "
          "and does not crawl."},
     {.name = "progress.lookback_by_ticket_ns",
-     .title = "Scan by ticket",
+     .title = "Stress scan by ticket",
+     .caveat = STRESS_SCAN,
      .unit = "ns",
      .better = BETTER_LOWER,
      .varies = true,
@@ -54,7 +60,8 @@ static const struct trait_declaration traits[] = {
          "packed or without a barrier()."},
     {.name = "progress.lookback_by_id_ns",
      .stricter_since = 2,
-     .title = "Scan by ID",
+     .title = "Stress scan by ID",
+     .caveat = STRESS_SCAN,
      .unit = "ns",
      .better = BETTER_LOWER,
      .varies = true,

@@ -39,25 +39,37 @@ static void keep_figure(struct figures *figures, size_t index, double value, str
     figures->kept->values[index % LINK_FIGURES] = value;
 }
 
+/* `outward` is 1 at the high end, and -1 at the low one. */
+static void name_figure(struct extreme *end, double outward, struct named_figure figure,
+                        struct arena *arena)
+{
+    if (end->named_count < EXTREME_MOST_NAMES)
+        end->named = arena_grow(arena, end->named, end->named_count++, sizeof figure);
+    else if (outward * figure.value <= outward * end->named[end->named_count - 1].value)
+        return;
+    size_t place = end->named_count - 1;
+    for (; place && outward * figure.value > outward * end->named[place - 1].value; place--)
+        end->named[place] = end->named[place - 1];
+    end->named[place] = figure;
+}
+
 void cell_add_figure(struct cell *cell, double value, const char *machine, struct arena *arena)
 {
     if (!cell->figures)
         cell->figures = arena_alloc(arena, 1, sizeof *cell->figures);
     struct figures *figures = cell->figures;
     if (!figures->count)
-        figures->median = value;
+        figures->median = figures->usual = figures->low = figures->high = value;
     if (figures->kept || value != figures->median) {
         for (size_t i = figures->kept ? figures->count : 0; i < figures->count; i++)
             keep_figure(figures, i, figures->median, arena);
         keep_figure(figures, figures->count, value, arena);
     }
-    if (!figures->count || value < figures->low) {
-        figures->low = value;
-        figures->lowest = machine;
-    }
-    if (!figures->count || value > figures->high) {
-        figures->high = value;
-        figures->highest = machine;
+    figures->low = MINIMUM(figures->low, value);
+    figures->high = MAXIMUM(figures->high, value);
+    if (machine) {
+        name_figure(&figures->lowest, -1, (struct named_figure){value, machine}, arena);
+        name_figure(&figures->highest, 1, (struct named_figure){value, machine}, arena);
     }
     figures->count++;
 }
@@ -67,7 +79,45 @@ static int compare_numbers(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-void cell_close(struct cell *cell, bool on_cpu)
+static bool differs(const struct figures *figures, const struct column *column, double from,
+                    double other)
+{
+    /* Any spread at all has a trait that is not in the catalogue taken for a timing. */
+    const struct trait usual = {.name = column->name,
+                                .status = TRAIT_MEASURED,
+                                .has_value = true,
+                                .value = from,
+                                .spread = DBL_MIN};
+    struct trait compared = usual;
+    compared.value = other;
+    const enum change change =
+        difference_of(&usual, &compared, figures->on_cpu, &(struct expectation){0}).change;
+    return change == CHANGE_BETTER || change_fails(change);
+}
+
+bool figures_differ(const struct figures *figures, const struct column *column, double other)
+{
+    return differs(figures, column, figures->median, other);
+}
+
+/* Where half or more are slow the median is too, and the best tenth show what is healthy. */
+static void find_outliers(struct figures *figures, const struct column *column,
+                          const double *sorted)
+{
+    const size_t last = figures->count - 1;
+    const enum better better = column->declared ? column->declared->better : BETTER_NEITHER;
+    const double good = better == BETTER_HIGHER  ? sorted[last - last / 10]
+                        : better == BETTER_LOWER ? sorted[last / 10]
+                                                 : figures->median;
+    figures->usual = differs(figures, column, good, figures->median) ? good : figures->median;
+    size_t *low = &figures->lowest.outliers, *high = &figures->highest.outliers;
+    while (*low < last && differs(figures, column, figures->usual, sorted[*low]))
+        ++*low;
+    while (*high < last && differs(figures, column, figures->usual, sorted[last - *high]))
+        ++*high;
+}
+
+void cell_close(struct cell *cell, const struct column *column, bool on_cpu)
 {
     struct figures *figures = cell->figures;
     if (figures)
@@ -82,6 +132,7 @@ void cell_close(struct cell *cell, bool on_cpu)
     qsort(values, count, sizeof *values, compare_numbers);
     /* Never a mean of two: a width or a size must be one that was seen. */
     figures->median = values[count / 2];
+    find_outliers(figures, column, values);
     free(values);
 }
 
@@ -103,48 +154,30 @@ const struct share *cell_leader(const struct cell *cell, const struct column *co
     return leader;
 }
 
-const struct share *cell_majority(const struct cell *cell, const struct column *column)
+bool share_is_gap(const struct share *share, const struct column *column)
 {
-    const struct share *majority = cell->shares;
-    for (const struct share *share = majority; share; share = share->next)
-        if (share->count > majority->count ||
-            (share->count == majority->count && gravity(share, column) < gravity(majority, column)))
-            majority = share;
-    return majority;
+    return column->advice ? share->outcome == ANSWER_UNKNOWN
+                          : share->outcome == TRAIT_SKIPPED || share->outcome == TRAIT_INCONCLUSIVE;
 }
 
-bool figures_differ(const struct figures *figures, const struct column *column, double other)
+const struct share *cell_norm(const struct cell *cell, const struct column *column)
 {
-    /* Any spread at all has a trait that is not in the catalogue taken for a timing. */
-    const struct trait usual = {.name = column->name,
-                                .status = TRAIT_MEASURED,
-                                .has_value = true,
-                                .value = figures->median,
-                                .spread = DBL_MIN};
-    struct trait compared = usual;
-    compared.value = other;
-    const enum change change =
-        difference_of(&usual, &compared, figures->on_cpu, &(struct expectation){0}).change;
-    return change == CHANGE_BETTER || change_fails(change);
-}
-
-const char *cell_outlier(const struct cell *cell, const struct column *column, double *value)
-{
-    const struct figures *figures = cell->figures;
-    if (!figures || figures->low == figures->high)
-        return NULL;
-    bool low = !column->declared || column->declared->better != BETTER_LOWER;
-    /* Where half or more are slow the median is too, so the better end counts as well. */
-    for (int end = 0; end < 2; end++, low = !low) {
-        *value = low ? figures->low : figures->high;
-        if (figures_differ(figures, column, *value))
-            return low ? figures->lowest : figures->highest;
+    const struct share *norm = NULL;
+    for (const struct share *share = cell->shares; share; share = share->next) {
+        if (share_is_gap(share, column))
+            continue;
+        const int milder = norm ? gravity(norm, column) - gravity(share, column) : 1;
+        if (milder > 0 || (milder == 0 && share->count > norm->count))
+            norm = share;
     }
-    return NULL;
+    return norm;
 }
 
 bool cell_is_split(const struct cell *cell, const struct column *column)
 {
-    double value;
-    return (cell->shares && cell->shares->next) || cell_outlier(cell, column, &value);
+    size_t results = 0;
+    for (const struct share *share = cell->shares; share; share = share->next)
+        results += !share_is_gap(share, column);
+    const struct figures *figures = cell->figures;
+    return results > 1 || (figures && (figures->lowest.outliers || figures->highest.outliers));
 }

@@ -13,7 +13,7 @@ struct column {
     const char *unit;
 };
 
-enum { SHARE_MOST_NAMES = 5 };
+enum { SHARE_MOST_NAMES = 5, EXTREME_MOST_NAMES = 10 };
 
 /* The adapters that had one outcome. */
 struct share {
@@ -23,12 +23,24 @@ struct share {
     const char *machines[]; /* the first SHARE_MOST_NAMES, if they were added with names */
 };
 
+/* The lowest or the highest figures of a cell. */
+struct extreme {
+    /* The EXTREME_MOST_NAMES furthest out, in that order, if they were added with names. */
+    struct named_figure {
+        double value;
+        const char *machine;
+    } * named;
+    size_t named_count;
+    size_t outliers; /* how many figures on this side differ from the usual one */
+};
+
 struct figures {
     size_t count;
     double low, high;
-    const char *lowest, *highest; /* their machines */
-    double median;                /* set by cell_close() */
-    struct kept_figures *kept;    /* null while all are the same */
+    struct extreme lowest, highest;
+    double median;             /* set by cell_close(), as the next is */
+    double usual;              /* what a healthy adapter gives: the median, unless most are slow */
+    struct kept_figures *kept; /* null while all are the same */
     bool on_cpu;
 };
 
@@ -44,21 +56,21 @@ void cell_add_outcome(struct cell *cell, unsigned outcome, const char *machine,
 void cell_add_figure(struct cell *cell, double value, const char *machine, struct arena *arena);
 
 /* Call once, after the last is added. */
-void cell_close(struct cell *cell, bool on_cpu);
+void cell_close(struct cell *cell, const struct column *column, bool on_cpu);
 
 /* The share that speaks for a cell: the worst answer, a violation, an error, or else the commonest
  * status. Null for an empty cell. */
 const struct share *cell_leader(const struct cell *cell, const struct column *column);
 
-/* The commonest share; of equals, one that is not the leader. */
-const struct share *cell_majority(const struct cell *cell, const struct column *column);
+/* Whether a share stands for the lack of a result: unknown, skipped or inconclusive. */
+bool share_is_gap(const struct share *share, const struct column *column);
+
+/* The share from which others are said to differ: of those with a result, the commonest of the
+ * least grave. Null if there is none. */
+const struct share *cell_norm(const struct cell *cell, const struct column *column);
 
 /* Whether `other` differs from the median by the rules of a comparison of two runs. */
 bool figures_differ(const struct figures *figures, const struct column *column, double other);
 
-/* The machine whose figure stands furthest from the median, the worse end first, and that figure;
- * null if none differs from it. */
-const char *cell_outlier(const struct cell *cell, const struct column *column, double *value);
-
-/* Whether its adapters disagree, in outcome or by an outlier. */
+/* Whether its adapters' results disagree, in outcome or by an outlier. */
 bool cell_is_split(const struct cell *cell, const struct column *column);

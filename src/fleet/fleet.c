@@ -227,7 +227,7 @@ static int compare_names(const void *a, const void *b)
 static void close_tally(const struct fleet *fleet, struct tally *tally, bool on_cpu)
 {
     for (size_t i = 0; tally->total && i < fleet->column_count; i++)
-        cell_close(&tally->cells[i], on_cpu);
+        cell_close(&tally->cells[i], &fleet->columns[i], on_cpu);
 }
 
 void fleet_close(struct fleet *fleet)

@@ -6,8 +6,9 @@
 #include <string.h>
 
 /* In the units of the view box, which are about a pixel on a phone. */
-static const double width = 340, plot_top = 22, plot_height = 140, letter_width = 6.6;
-static const double bar_height = 9, bar_pitch = 14, bar_label_height = 20, bar_value_width = 78;
+static const double width = 340, plot_top = 30, plot_height = 140, letter_width = 6.6;
+static const double line_height = 11;
+static const double bar_height = 9, bar_pitch = 14, bar_label_height = 20, bar_value_width = 90;
 
 enum { MOST_LABEL_BYTES = 58 };
 
@@ -155,6 +156,55 @@ static void write_line(struct html *html, const struct chart *chart, const struc
     html_print(html, "\"/></g>");
 }
 
+/* Where a value is printed: the middle of its baseline. */
+struct label {
+    double x, y, half_width;
+};
+
+static bool is_clear(struct label label, const struct label *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fabs(label.x - others[i].x) < label.half_width + others[i].half_width + 2 &&
+            fabs(label.y - others[i].y) < line_height)
+            return false;
+    return label.y < plot_top + plot_height;
+}
+
+static bool covers_a_column(const struct chart *chart, const struct plot *plot, size_t step,
+                            double half_width)
+{
+    const double *values = chart->sets[0].values;
+    return chart->kind == CHART_COLUMNS && half_width > 0.7 * plot->pitch &&
+           ((step && values[step - 1] > values[step]) ||
+            (step + 1 < chart->step_count && values[step + 1] > values[step]));
+}
+
+/* Each value goes above its point, or else below it. One that would cover another is left out. */
+static void write_values(struct html *html, const struct chart *chart, const struct plot *plot)
+{
+    struct label *labels =
+        arena_alloc(&html->arena, chart->step_count * chart->set_count, sizeof *labels);
+    size_t count = 0;
+    for (size_t i = chart->step_count; i--;) {
+        for (size_t set = 0; set < chart->set_count; set++) {
+            const double value = chart->sets[set].values[i];
+            if (isnan(value))
+                continue;
+            const char *text = short_number(html, value);
+            const double half = text_width(text) / 2, y = plot_y(plot, value / plot->scale.step);
+            struct label label = {fmin(fmax(plot_x(plot, i), plot->left + half), width - half - 3),
+                                  y - 7, half};
+            if (chart->kind == CHART_LINES && !is_clear(label, labels, count))
+                label.y = y + line_height + 5;
+            if (!is_clear(label, labels, count) || covers_a_column(chart, plot, i, half))
+                continue;
+            labels[count++] = label;
+            write_text(html, arena_format(&html->arena, "value middle of-s%zu", set), label.x,
+                       label.y, text);
+        }
+    }
+}
+
 static void write_across(struct html *html, const struct chart *chart)
 {
     begin_drawing(html, chart, plot_top + plot_height + 37);
@@ -176,6 +226,15 @@ static void write_across(struct html *html, const struct chart *chart)
             html_print(html, "</g>");
         }
     }
+    write_values(html, chart, &plot);
+}
+
+static bool is_highest(const struct chart *chart, size_t set, double value)
+{
+    for (size_t i = 0; i < chart->step_count; i++)
+        if (chart->sets[set].values[i] > value)
+            return false;
+    return true;
 }
 
 static double bar_x(struct scale scale, double ticks)
@@ -204,8 +263,10 @@ static void write_down(struct html *html, const struct chart *chart)
             begin_datum(html, chart, set, i);
             write_box(html, zero, y, end, y + bar_height);
             html_print(html, "</g>");
-            write_text(html, "value", fmax(zero, end) + 5, y + bar_height,
-                       short_number(html, value));
+            const bool best = chart->marks_highest && is_highest(chart, set, value);
+            write_text(
+                html, best ? "value best" : "value", fmax(zero, end) + 5, y + bar_height,
+                arena_format(&html->arena, "%s%s", short_number(html, value), best ? " best" : ""));
             y += bar_pitch;
         }
     }
@@ -242,8 +303,11 @@ static void write_legend(struct html *html, const struct chart *chart)
 
 void html_chart(struct html *html, const struct chart *chart)
 {
-    html_print(html, "<figure class=\"card\"><figcaption><h3>%s</h3><small>%s</small></figcaption>",
-               chart->title, chart->note ? chart->note : "");
+    html_print(html, "<figure class=\"card\"><figcaption><h3>%s</h3><small>%s</small>",
+               chart->title, chart->note);
+    if (chart->caveat)
+        html_print(html, "<p>%s</p>", chart->caveat);
+    html_print(html, "</figcaption>");
     if (chart->kind == CHART_BARS)
         write_down(html, chart);
     else

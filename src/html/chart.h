@@ -3,6 +3,8 @@
 
 #include "html/html.h"
 
+#include <stdbool.h>
+
 enum { CHART_MAX_SETS = 4 };
 
 enum chart_kind {
@@ -19,12 +21,13 @@ struct chart_set {
 struct chart {
     enum chart_kind kind;
     const char *title;
-    const char *note;             /* optional */
+    const char *note, *caveat;    /* optional: a few words, and whole sentences */
     const char *step_axis, *unit; /* the labels of the two axes */
     const char **steps;
     size_t step_count; /* at least one */
     struct chart_set sets[CHART_MAX_SETS];
     size_t set_count;
+    bool marks_highest; /* of bars: each set's highest is called the best */
 };
 
 /* A figure, for an element of class "cards". The axis of values always includes zero. */

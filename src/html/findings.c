@@ -27,12 +27,24 @@ static bool went_wrong(const struct trait *trait)
            trait->status == TRAIT_ERROR;
 }
 
+const char *html_finding_id(const struct trait *trait, const struct report_adapter *adapter,
+                            const struct report *run, struct arena *arena)
+{
+    return went_wrong(trait) ? arena_format(arena, "finding-%zu-%s",
+                                            (size_t)(adapter - run->adapters), trait->name)
+                             : NULL;
+}
+
 /* `alike` counts the traits after this one that have the same story. */
 static void write_finding(struct html *html, const struct trait *trait, size_t alike,
-                          const struct report *run)
+                          const struct report_adapter *adapter, const struct report *run)
 {
     const struct trait_declaration *declared = catalogue_trait(trait->name);
-    html_print(html, "<section class=\"card\"><header><h3><code>%s</code>", trait->name);
+    html_print(html, "<section class=\"card\">");
+    for (size_t i = 0; i <= alike; i++)
+        html_print(html, "<span id=\"%s\"></span>",
+                   html_finding_id(trait + i, adapter, run, &html->arena));
+    html_print(html, "<header><h3><code>%s</code>", trait->name);
     if (alike)
         html_print(html, " and the next %zu", alike);
     html_print(html, "</h3>");
@@ -49,7 +61,7 @@ static void write_finding(struct html *html, const struct trait *trait, size_t a
         html_lines(html, trait->witness);
         html_print(html, "</pre>");
     }
-    if (run && trait->status == TRAIT_VIOLATED)
+    if (trait->status == TRAIT_VIOLATED)
         html_print(html,
                    "<p><small>Repeat: <code>gputraits probe --only %s --level %s --seed %u</code>"
                    "</small>",
@@ -77,7 +89,7 @@ static size_t write_findings(struct html *html, const struct report_adapter *ada
         size_t alike = 0;
         for (; i + 1 < adapter->trait_count && same_story(trait, &adapter->traits[i + 1]); i++)
             alike++;
-        write_finding(html, trait, alike, run);
+        write_finding(html, trait, alike, adapter, run);
         shown++;
     }
     html_print(html, "</div>\n");

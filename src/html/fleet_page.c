@@ -92,24 +92,74 @@ static void write_minority(struct html *html, const struct column *column,
     html_print(html, ".");
 }
 
+static void write_outliers(struct html *html, const struct figures *figures,
+                           const struct extreme *end, const struct column *column)
+{
+    if (!end->outliers)
+        return;
+    html_print(html, " is %s ", end == &figures->lowest ? "below" : "above");
+    html_figure(html, figures->usual, column->unit);
+    html_print(html, " on %zu of %zu:", end->outliers, figures->count);
+    for (size_t i = 0; i < MINIMUM(end->outliers, end->named_count); i++)
+        html_print(html, "%s <b>%s</b> (%s)", i ? "," : "", end->named[i].machine,
+                   words_number(end->named[i].value, &html->arena));
+    if (end->outliers > end->named_count)
+        html_print(html, " and %zu more", end->outliers - end->named_count);
+    html_print(html, ".");
+}
+
 static void write_disagreement(struct html *html, const struct tally *tally,
                                const struct column *column)
 {
     const struct cell *cell = &tally->cells[column->index];
-    const struct share *majority = cell_majority(cell, column);
+    const struct share *norm = cell_norm(cell, column);
     html_print(html, "<li><code>%s</code>", column->name);
     for (const struct share *share = cell->shares; share; share = share->next)
-        if (share != majority)
+        if (share != norm && !share_is_gap(share, column))
             write_minority(html, column, share, tally->total);
-    double value;
-    const char *outlier = cell_outlier(cell, column, &value);
-    if (outlier) {
-        html_print(html, " is <b>");
-        html_figure(html, value, column->unit);
-        html_print(html, "</b> on %s, where the median is %s.", outlier,
-                   words_number(cell->figures->median, &html->arena));
+    if (cell->figures) {
+        write_outliers(html, cell->figures, &cell->figures->lowest, column);
+        write_outliers(html, cell->figures, &cell->figures->highest, column);
     }
     html_print(html, "\n");
+}
+
+/* Machines that lack results which their twins have. One skipped probe leaves many such gaps. */
+struct gaps {
+    size_t trait_count;
+    struct name_list machines;
+    bool has_others;
+};
+
+static struct gaps find_gaps(const struct fleet *fleet, const struct tally *tally,
+                             struct arena *arena)
+{
+    struct gaps gaps = {0};
+    for (size_t i = 0; tally->total && i < fleet->column_count; i++) {
+        const struct column *column = &fleet->columns[i];
+        if (column->advice || !cell_norm(&tally->cells[i], column))
+            continue;
+        bool found = false;
+        for (const struct share *share = tally->cells[i].shares; share; share = share->next) {
+            if (!share_is_gap(share, column))
+                continue;
+            found = true;
+            gaps.has_others |= share->count > SHARE_MOST_NAMES;
+            for (size_t m = 0; m < MINIMUM(share->count, SHARE_MOST_NAMES); m++)
+                name_list_add(&gaps.machines, share->machines[m], arena);
+        }
+        gaps.trait_count += found;
+    }
+    return gaps;
+}
+
+static void write_gaps(struct html *html, const struct gaps *gaps)
+{
+    const size_t named = MINIMUM(gaps->machines.count, SHARE_MOST_NAMES);
+    html_print(html, "<p class=\"dim\">%zu %s skipped or inconclusive on %s%s.</p>",
+               gaps->trait_count, gaps->trait_count == 1 ? "trait was" : "traits were",
+               text_list(gaps->machines.names, named, &html->arena),
+               gaps->has_others || named < gaps->machines.count ? " and others" : "");
 }
 
 static void begin_fold(struct html *html, bool open)
@@ -120,7 +170,7 @@ static void begin_fold(struct html *html, bool open)
 
 static void write_disagreements(struct html *html, const struct fleet *fleet)
 {
-    size_t shown = 0;
+    size_t shown = 0, unfolded = 0;
     html_print(html, "<h2 id=\"disagreements\">Where identical adapters disagree</h2>\n"
                      "<div class=\"stack\">\n");
     for (size_t row = 0; row < fleet->release_count; row++) {
@@ -129,16 +179,24 @@ static void write_disagreements(struct html *html, const struct fleet *fleet)
         size_t splits = 0;
         for (size_t i = 0; tally->total && i < fleet->column_count; i++)
             splits += cell_is_split(&tally->cells[i], &fleet->columns[i]);
-        if (!splits)
+        const struct gaps gaps = find_gaps(fleet, tally, &html->arena);
+        if (!splits && !gaps.trait_count)
             continue;
-        begin_fold(html, shown++ < MOST_UNFOLDED);
+        begin_fold(html, splits && unfolded++ < MOST_UNFOLDED);
+        shown++;
         html_release(html, release);
-        html_print(html, " <span class=\"mark doubt\">%zu to look at</span>", splits);
-        html_print(html, "</summary><ul class=\"scroll short\" tabindex=\"0\">\n");
+        if (splits)
+            html_print(html, " <span class=\"mark doubt\">%zu to look at</span>", splits);
+        else
+            html_print(html, " <span class=\"mark\">some results are missing</span>");
+        html_print(html, "</summary><ul>\n");
         for (size_t i = 0; i < fleet->column_count; i++)
             if (cell_is_split(&tally->cells[i], &fleet->columns[i]))
                 write_disagreement(html, tally, &fleet->columns[i]);
-        html_print(html, "</ul></details>\n");
+        html_print(html, "</ul>");
+        if (gaps.trait_count)
+            write_gaps(html, &gaps);
+        html_print(html, "</details>\n");
     }
     html_print(html, shown ? "</div>\n" : "<p class=\"dim\">Nowhere.</p></div>\n");
 }
@@ -209,7 +267,7 @@ static void write_machines(struct html *html, const struct fleet *fleet)
 
 void html_fleet_page(struct html *html, const struct fleet *fleet)
 {
-    html_begin_page(html, "Fleet");
+    html_begin_page(html, "Fleet", HTML_SELF_CONTAINED);
     if (fleet->release_count) {
         write_overview(html, fleet);
         html_print(html, "<h2 id=\"advice\">Advice</h2>\n<p class=\"dim\">From each adapter's "

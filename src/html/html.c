@@ -98,6 +98,11 @@ void html_lines(struct html *html, const char *text)
     append_escaped(html, text, true);
 }
 
+void html_embedded(struct html *html, const char *markup)
+{
+    append(html, markup, strlen(markup));
+}
+
 void html_finish(struct html *html)
 {
     flush(html);
@@ -106,10 +111,14 @@ void html_finish(struct html *html)
     *html = (struct html){0};
 }
 
-void html_begin_page(struct html *html, const char *title)
+void html_begin_page(struct html *html, const char *title, const char *allowed)
 {
     append(html, head, sizeof head - 1);
-    html_print(html, "<title>%s · gputraits</title>\n<style>\n", title);
+    html_print(html,
+               "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+               "style-src 'unsafe-inline'; base-uri 'none'; form-action 'self'; %s\">\n"
+               "<title>%s · gputraits</title>\n<style>\n",
+               allowed, title);
     append(html, style, sizeof style - 1);
     html_print(html, "</style>\n<main>\n");
 }

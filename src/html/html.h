@@ -21,9 +21,15 @@ PRINTF_LIKE(2, 3) void html_print(struct html *html, const char *markup, ...);
 /* Escapes as %s does, but keeps line breaks. */
 void html_lines(struct html *html, const char *text);
 
+/* Writes markup that was built into the program, and never anything that it was given. */
+void html_embedded(struct html *html, const char *markup);
+
 /* Writes what remains to the stream, if there is one, and frees everything. */
 void html_finish(struct html *html);
 
-/* The frame of a page. Its style is inline, and its policy forbids scripts and downloads. */
-void html_begin_page(struct html *html, const char *title);
+#define HTML_SELF_CONTAINED "img-src data:"
+
+/* The frame of a page. Its style is inline. It may load or run only what `allowed` says, in the
+ * directives of a content security policy. */
+void html_begin_page(struct html *html, const char *title, const char *allowed);
 void html_end_page(struct html *html);

@@ -3,6 +3,8 @@
 #include "output/words.h"
 #include "report/names.h"
 
+#include <string.h>
+
 static void write_mark(struct html *html, const char *tone, const char *word)
 {
     html_print(html, "<span class=\"mark %s\">%s</span>", tone, word);
@@ -35,4 +37,18 @@ void html_family(struct html *html, const struct family *family)
 {
     html_print(html, "<b>%s</b>: %s", family ? family->name : "others",
                family ? family->summary : "from another version of gputraits");
+}
+
+void html_name(struct html *html, const char *name)
+{
+    for (size_t length; name[length = strcspn(name, "._")]; name += length + 1)
+        html_print(html, "%s<wbr>", arena_prefix(&html->arena, name, length + 1));
+    html_print(html, "%s", name);
+}
+
+void html_begin_cell(struct html *html, const char *heading, bool differs)
+{
+    html_print(html,
+               differs ? "<td data-heading=\"%s\" class=\"split\">" : "<td data-heading=\"%s\">",
+               heading);
 }

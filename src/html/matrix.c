@@ -41,23 +41,21 @@ void html_advice_key(struct html *html)
     html_print(html, "<ul class=\"key\">\n");
     const struct advice *advice;
     for (size_t i = 0; (advice = advice_at(i)); i++)
-        html_print(html, "<li><small><code>%s</code> covers %s.</small>\n", advice->name,
-                   advice->covers);
+        html_print(html, "<li><small><code>%s</code>: %s A yes covers %s.</small>\n", advice->name,
+                   advice->question, advice->covers);
     html_print(html, "</ul>\n");
 }
 
 static void write_heading(struct html *html, const struct column *column)
 {
     const struct trait_declaration *declared = column->declared;
-    const char *title = column->advice ? column->advice->question
-                        : declared     ? declared->title
-                                       : NULL;
-    html_print(html, "<th scope=\"col\" title=\"%s\">", declared ? declared->meaning : "");
-    if (title)
-        html_print(html, "<b>%s</b>", title);
-    const size_t family_length = strcspn(column->name, ".");
-    html_print(html, "%s<wbr>%s", arena_prefix(&html->arena, column->name, family_length),
-               column->name + family_length);
+    html_print(html, "<th scope=\"col\" title=\"%s\">",
+               column->advice ? column->advice->question
+               : declared     ? declared->meaning
+                              : "");
+    if (declared && declared->title)
+        html_print(html, "<b>%s</b>", declared->title);
+    html_name(html, column->name);
 }
 
 static void begin_table(struct html *html, const char *corner, const struct fleet *fleet,
@@ -78,7 +76,7 @@ static void write_cell(struct html *html, const struct tally *tally, const struc
 {
     const struct cell *cell = &tally->cells[column->index];
     const struct share *leader = cell_leader(cell, column);
-    html_print(html, cell_is_split(cell, column) ? "<td class=\"split\">" : "<td>");
+    html_begin_cell(html, column->name, cell_is_split(cell, column));
     if (!leader) {
         html_print(html, "<small>not probed</small>");
         return;

@@ -15,18 +15,24 @@ void html_family(struct html *html, const struct family *family);
 /* A number and its unit, which may be null. */
 void html_figure(struct html *html, double value, const char *unit);
 
-/* One answer, for an element of class "cards". `why` is a sentence without its full stop. */
-void html_advice_card(struct html *html, const struct advice *advice, enum answer answer,
-                      const char *why);
+/* The name of an advice or a trait, which may break after a dot or an underscore. */
+void html_name(struct html *html, const char *name);
 
-/* Every advice, as this adapter's traits answer it. */
-void html_advice(struct html *html, const struct report_adapter *adapter);
+/* A cell of a table of class "matrix". On a narrow screen a row's cells wrap, each under its
+ * heading, so that none is out of sight. One that differs has a bar beside it. */
+void html_begin_cell(struct html *html, const char *heading, bool differs);
+
+/* Every advice, as this adapter of the run answers it, with links to the findings. */
+void html_advice(struct html *html, const struct report_adapter *adapter, const struct report *run);
+
+/* The ID of the finding about one of an adapter's traits; null if all went well with it. */
+const char *html_finding_id(const struct trait *trait, const struct report_adapter *adapter,
+                            const struct report *run, struct arena *arena);
 
 /* Tiles of the figures that the catalogue calls headlines. */
 void html_headlines(struct html *html, const struct report_adapter *adapter);
 
-/* The progress models from weakest to strongest, then the witness of each that is violated. With
- * `run`, which may be null, a violation says how to repeat it. */
+/* The progress models from weakest to strongest, then the witness of each that is violated. */
 void html_progress_models(struct html *html, const struct report_adapter *adapter,
                           const struct report *run);
 

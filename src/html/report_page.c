@@ -30,7 +30,7 @@ static void write_adapter(struct html *html, const struct report *report, size_t
         html_print(html, "<p class=\"notice\">Altered by %s; results may differ without.</p>\n",
                    text_list(altered_by->names, altered_by->count, &html->arena));
     html_print(html, "<h2>Advice</h2>\n");
-    html_advice(html, adapter);
+    html_advice(html, adapter, report);
     html_print(html, "<h2>Main figures</h2>\n");
     html_headlines(html, adapter);
     html_print(html, "<h2>Sweeps</h2>\n");
@@ -48,9 +48,11 @@ static void write_adapter(struct html *html, const struct report *report, size_t
 
 void html_report_page(struct html *html, const struct report *report)
 {
-    html_begin_page(html, report->adapter_count == 1
-                              ? report->adapters->adapter.identity.name
-                              : arena_format(&html->arena, "%zu adapters", report->adapter_count));
+    html_begin_page(html,
+                    report->adapter_count == 1
+                        ? report->adapters->adapter.identity.name
+                        : arena_format(&html->arena, "%zu adapters", report->adapter_count),
+                    HTML_SELF_CONTAINED);
     if (report->adapter_count > 1) {
         html_print(html, "<nav aria-label=\"Adapters\">");
         for (size_t i = 0; i < report->adapter_count; i++)

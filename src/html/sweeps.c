@@ -162,6 +162,7 @@ static struct chart begin_chart(const struct sweep *sweep, enum chart_kind kind)
     const struct trait_declaration *declared = catalogue_trait(first->name);
     if (declared && (declared->better == BETTER_HIGHER || declared->better == BETTER_LOWER))
         chart.note = declared->better == BETTER_HIGHER ? "higher is better" : "lower is better";
+    chart.caveat = declared ? declared->caveat : NULL;
     chart.note = join(chart.note, "; ", place_words(sweep, sweep->samples, false, NO_AXIS), arena);
     chart.note = join(chart.note, "; ", noisy ? "noisy, so only a rough guide" : NULL, arena);
     return chart;
@@ -290,6 +291,8 @@ static struct chart plan_bars(const struct sweep *sweep)
         chart.sets[sample->trait].values[row] = sample->value;
     }
     chart.step_count = row_count;
+    /* A sweep of local sizes is a search for the fastest. */
+    chart.marks_highest = !cut && same_text(sweep->axes[0], "local_size_x");
     note_if_cut(&chart, cut, sweep->arena);
     return chart;
 }

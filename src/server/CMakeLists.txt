@@ -5,8 +5,11 @@ endif()
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.71)
 pkg_check_modules(postgres REQUIRED IMPORTED_TARGET GLOBAL libpq>=14)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+pkg_check_modules(cmark REQUIRED IMPORTED_TARGET GLOBAL libcmark-gfm)
 find_package(Threads REQUIRED)
 add_compile_definitions(_GNU_SOURCE)
+
+include(pages/files.cmake)
 
 foreach(part IN ITEMS store pool http api pages cli)
   file(GLOB ${part}_sources CONFIGURE_DEPENDS ${part}/*.c)
@@ -23,7 +26,11 @@ add_module(server_http SOURCES ${http_sources} USES server_store output PkgConfi
 
 add_executable(gputraits-server ${api_sources} ${pages_sources} ${cli_sources})
 embed_files(gputraits-server ${PROJECT_SOURCE_DIR}/schema/openapi.json)
-target_link_libraries(gputraits-server PRIVATE cmdline html server_http server_pool)
+serve_files(text pages/text ./)
+serve_files(manual ${PROJECT_SOURCE_DIR} README.md LICENSE docs/ schema/)
+embed_served_files(gputraits-server)
+target_link_libraries(gputraits-server PRIVATE
+  cmdline describe html server_http server_pool PkgConfig::cmark)
 set_target_properties(gputraits-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS gputraits-server COMPONENT server)
 install(FILES gputraits-server.service DESTINATION lib/systemd/system COMPONENT server)

@@ -137,9 +137,13 @@ class Repository:
             self.fetch(row, path)
         for path in ("/v1/devices", "/v1/devices?q=nothing", "/", "/?q=nothing", "/traits",
                      "/trait?name=progress.obe", "/trait?name=shared.read_gbps", "/downloads",
+                     "/advice?name=persistent_threads", "/query?name=Apple+M1+Max&api=metal",
+                     "/probe", "/manual/README.md",
                      "/v1/snapshot", "/v1/tables/json", "/v1/tables/c", "/v1/tables/rust",
                      "/v1/openapi.json", "/health", "/metrics"):
             self.fetch(path, path)
+        pasted = b'AdapterInfo { name: "Apple M1 Max", vendor: 0, device: 0, backend: Metal }'
+        self.load("`POST /describe`", [post("/describe", pasted, 0)] * self.scaled(200), 2)
         self.fetch("/v1/advice, an unknown device",
                    f"/v1/advice?vendor={VENDOR}&device=0xfffff&driver={DRIVER}&os=linux")
 

@@ -9,8 +9,8 @@ from samples import HOLDS, HOSTILE, adapter, figure, report, spelt_out
 
 VIOLATED = {"status": "violated", "reason": "It starved.", "witness": "first line\nsecond line"}
 PERSISTENT_NEEDS = ["progress.obe", "progress.obe_across_barrier", "progress.queue_leader",
-                    "progress.queue_batched", "fence.in_branch", "memory.message_passing",
-                    "memory.coherence"]
+                    "progress.queue_batched", "progress.mutex", "progress.work_queue",
+                    "fence.in_branch", "barrier.grid", "memory.message_passing", "memory.coherence"]
 
 
 def gpu(traits=(), altered_by=(), **identity):
@@ -85,6 +85,9 @@ def test_advice_comes_first_with_its_reason_and_idiom(show):
     assert page.texts(".ladder .mark") == ["holds", "violated", *["not probed"] * 3]
     assert page.each("pre", "e.innerText") == ["first line\nsecond line"]
     assert "--only progress --level quick --seed 7" in page.texts(".findings")[0]
+    (link,) = page.each(".advice a", "e.hash")
+    page.each(".advice a", "e.click()")
+    assert "progress.hsa" in link and "It starved." in page.texts(".card:has(> :target)")[0]
     signs = page.each(".advice .mark", "getComputedStyle(e, '::before').content")
     assert len(set(signs[:3])) == 3
 
@@ -97,7 +100,7 @@ def test_charts_follow_the_series(show):
         "Cost of bank conflicts by stride words", "future.rate by queue depth",
         "Grid barrier vs. New dispatch"]
     assert page.texts("figure:nth-of-type(5) text") == [
-        "furlongs", "0", "2", "4", "6", "8", "10", "1", "2", "3", "queue depth"]
+        "furlongs", "0", "2", "4", "6", "8", "10", "1", "2", "3", "queue depth", "9", "4", "1"]
     middle = "(box => box.y + box.height / 2)(e.getBBox())"
     zero, *_, ten = page.each("figure:nth-of-type(5) svg > path:is(.grid, .axis)", middle)[:6]
     drawn = [10 * (y - zero) / (ten - zero) for y in page.each("figure:nth-of-type(5) .datum",
@@ -105,6 +108,17 @@ def test_charts_follow_the_series(show):
     assert drawn == pytest.approx([1, 4, 9], abs=0.02)
     assert "workgroups 64, carries data: no: 500 ns" in page.texts("figure:last-of-type title")
     assert not any(page.each("figure > svg", CLIPPED))
+
+
+def test_the_best_local_size_stands_out_and_a_stress_test_says_what_it_is(show):
+    sweep = [(8, 4, 10), (16, 4, 30), (16, 16, 20)]
+    page = show(report(gpu({
+        "tiling.tiled_gflops": measured(30, "GFLOP/s", ["local_size_x", "local_size_y"], sweep),
+        "tiling.best_local_size_x": figure(16), "tiling.best_local_size_y": figure(4),
+        "progress.lookback_by_id_ns": measured(20, "ns", ["wait_free"], [(1, 1), (0, 20)])})))
+    assert page.texts(".tiles div")[-1].startswith("Best local size for tiling16 × 4")
+    assert page.texts("svg .best") == ["30 best"]
+    assert "not show how fast a tuned scan is" in page.texts("figcaption p")[0]
 
 
 def contrast(one, other):
@@ -224,11 +238,12 @@ def test_history_is_in_the_order_of_versions_and_shows_what_changed(show):
     page = show([run("10.0.0", 1, VIOLATED, 50), run("9.1.0", 2, HOLDS, 100),
                  run("10.2.0", 3, HOLDS, 51)])
     assert [(row.split()[0], cells) for row, cells in table(page, "#history").items()] == [
-        (version, dict(zip(("persistent_threads", "shared.read_gbps", "progress.obe"), cells)))
-        for version, *cells in (("9.1.0", "yes", "100 GB/s", "holds"),
-                                ("10.0.0", "no changed", "50 GB/s down 50%, worse",
-                                 "violated changed"),
-                                ("10.2.0", "yes changed", "51 GB/s", "holds changed"))]
+        (version, {"persistent_threads": answer, "grid_barrier": answer,
+                   "shared.read_gbps": speed, "progress.obe": verdict})
+        for version, answer, speed, verdict in (
+            ("9.1.0", "yes", "100 GB/s", "holds"),
+            ("10.0.0", "no changed", "50 GB/s down 50%, worse", "violated changed"),
+            ("10.2.0", "yes changed", "51 GB/s", "holds changed"))]
 
 
 def test_a_thousand_machines_make_a_short_page_that_names_the_odd_ones(show):
@@ -241,10 +256,37 @@ def test_a_thousand_machines_make_a_short_page_that_names_the_odd_ones(show):
     assert len(table(page, "#advice")) == 4
     assert page.texts("#disagreements + * li") == [
         "persistent_threads no on 1 of 250: node-500.",
-        "lookback_by_ticket no on 1 of 250: node-500.",
         "grid_barrier no on 1 of 250: node-500.",
         "progress.obe violated on 1 of 250: node-500.",
-        "shared.read_gbps is 40 GB/s on node-701, where the median is 101."]
+        "shared.read_gbps is below 101 GB/s on 1 of 250: node-701 (40)."]
     assert page.evaluate("document.documentElement.scrollHeight") < 6000
     page.each("a.count[href='#release-3']", "e.click()")
     assert page.each("#release-3", "e.parentElement.open") == [True]
+
+
+@pytest.mark.parametrize("slow, total", [(3, 10), (3, 4), (12, 14)])
+def test_the_slow_machines_are_named_however_many_they_are(show, slow, total):
+    page = show([report(gpu({"shared.read_gbps": measured(40 + i if i < slow else 100, "GB/s"),
+                             "progress.hsa": VIOLATED if i < slow else HOLDS}), label=f"node-{i}")
+                 for i in range(total)])
+    verdict, speed = sorted(page.texts("#disagreements + * li"))
+    assert verdict.startswith(f"progress.hsa violated on {slow} of {total}")
+    assert speed.startswith(f"shared.read_gbps is below 100 GB/s on {slow} of {total}")
+    assert page.texts("#disagreements + * li b") == [f"node-{i}" for i in range(min(slow, 10))]
+    assert speed.endswith("and 2 more.") == (slow > 10)
+
+
+def test_skipped_probes_do_not_crowd_out_findings(show):
+    skipped = dict.fromkeys(PERSISTENT_NEEDS, {"status": "skipped"})
+    page = show([report(gpu({"shared.read_gbps": measured(speed, "GB/s"), **traits}), label=label)
+                 for label, speed, traits in (("a", 100, {}), ("b", 50, {}), ("c", 100, skipped))])
+    assert page.texts("#disagreements + * :is(li, p)") == [
+        "shared.read_gbps is below 100 GB/s on 1 of 3: b (50).",
+        f"{len(skipped)} traits were skipped or inconclusive on c."]
+
+
+def test_a_fleet_hides_nothing_in_a_box_on_a_phone(show):
+    page = show([report(gpu(name=f"GPU {i}", device_id=i)) for i in range(30)], width=PHONE)
+    page.unfold()
+    assert not any(page.each("main div, main ul", """getComputedStyle(e).overflowX != 'visible'
+        && (e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth)"""))

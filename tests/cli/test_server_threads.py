@@ -73,7 +73,8 @@ def test_no_mixture_of_requests_shows_a_wrong_yes(db):
         (device,) = (found["id"] for found in server.get("/v1/devices").json["devices"])
         downloads = ("/v1/snapshot", "/v1/tables/c", "/v1/tables/json", "/v1/tables/rust")
         pages = ("/", f"/device?id={device}", f"/compare?a={device}&b={device}", "/traits",
-                 "/trait?name=progress.obe", "/downloads", f"/v1/devices/{device}", "/metrics",
+                 "/trait?name=progress.obe", "/downloads", "/manual/README.md",
+                 "/advice?name=grid_barrier", f"/v1/devices/{device}", "/metrics",
                  f"/v1/advice?name={ASKED['name'][0]}", "/v1/devices", "/health")
         jobs = [new_devices, own_writes, passes, look_ups, rude_clients, reads(*downloads),
                 reads(*pages)]

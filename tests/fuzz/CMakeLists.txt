@@ -39,6 +39,7 @@ target_sources(fuzz_litmus PRIVATE ../unit/canonical.c)
 if(TARGET fuzz_request)
   target_sources(fuzz_request PRIVATE
     "$<FILTER:$<TARGET_OBJECTS:gputraits-server>,EXCLUDE,/cli/[^/]*$>")
+  target_link_libraries(fuzz_request PRIVATE PkgConfig::cmark)
   target_sources(fuzz_small PRIVATE "$<FILTER:$<TARGET_OBJECTS:gputraits>,EXCLUDE,/main\\.c>")
   target_compile_definitions(fuzz_request PRIVATE
     FIRST_REPORTS="${PROJECT_SOURCE_DIR}/db/reports.json")

@@ -11,6 +11,7 @@
 #include "crowd/protocol/api.h"
 #include "files/report_stream.h"
 #include "server/api/handlers.h"
+#include "server/pages/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +98,7 @@ static void start_server(void)
     EXPECT(service_init(&server.service, path, &(bool){0}, &error), error.message);
     server.service.device_quota = MOST_STORED / 2;
     server.settings = (struct http_settings){.routes = service_routes,
+                                             .refusal_page = page_refusal,
                                              .service = &server.service,
                                              .secrets = server.service.secrets,
                                              .connections = 8};

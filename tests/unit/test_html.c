@@ -111,7 +111,7 @@ START_TEST(the_median_counts_the_equal_figures_that_came_first)
     struct cell cell = {0};
     for (int i = 0; i < 21; i++)
         cell_add_figure(&cell, i < _i ? 100 : i, NULL, &arena);
-    cell_close(&cell, false);
+    cell_close(&cell, &(struct column){.name = "new.rate"}, false);
     ck_assert_double_eq(cell.figures->median, _i > 10 ? 100 : _i + 10);
     arena_finish(&arena);
 }
@@ -129,10 +129,11 @@ START_TEST(the_median_and_the_outlier_are_of_all_figures)
         cell_add_figure(&cell, 100 + i % 3, "usual", &arena);
     cell_add_figure(&cell, 10, "fast", &arena);
     cell_add_figure(&cell, 120, "slow", &arena);
-    cell_close(&cell, false);
-    double value;
-    ck_assert_str_eq(cell_outlier(&cell, &column, &value), "slow");
-    ck_assert_double_eq(value, 120);
+    cell_close(&cell, &column, false);
+    ck_assert_uint_eq(cell.figures->highest.outliers, 1);
+    ck_assert_str_eq(cell.figures->highest.named->machine, "slow");
+    ck_assert_uint_eq(cell.figures->lowest.outliers, 1);
+    ck_assert_str_eq(cell.figures->lowest.named->machine, "fast");
     ck_assert_double_eq(cell.figures->median, 101);
     arena_finish(&arena);
 }

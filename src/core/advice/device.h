@@ -7,6 +7,7 @@
 
 /* What a person is shown of a record. The policy does not read it. */
 struct particulars {
+    struct identity identity; /* of the last run; not of the crowd, whose `pooled` has it */
     const char *first_run_at, *last_run_at, *last_run_id;
     const struct trait *traits; /* of the last run; of the crowd, its figures */
     size_t trait_count;

@@ -150,6 +150,7 @@ struct particulars *knowledge_particulars(struct knowledge *knowledge, const str
     struct particulars *particulars = arena_alloc(arena, 1, sizeof *particulars);
     particulars->first_run_at = particulars->last_run_at = arena_string(arena, report->started_at);
     particulars->last_run_id = arena_string(arena, report->id);
+    particulars->identity = adapter_copy(&adapter->adapter, arena).identity;
     particulars->traits = traits;
     for (size_t i = 0; i < knowledge->trait_count; i++) {
         const struct trait *trait =

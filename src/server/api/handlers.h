@@ -13,6 +13,10 @@ void handle_submission(struct exchange *exchange);
 void handle_retraction(struct exchange *exchange);
 void handle_report(struct exchange *exchange);
 
+/* From a request's parameters. Fails with ERROR_INPUT. */
+MUST_CHECK bool read_petition(struct exchange *exchange, struct petition *petition,
+                              struct error *error);
+
 void handle_advice(struct exchange *exchange);
 unsigned advice_surcharge(struct exchange *exchange);
 void handle_search(struct exchange *exchange);

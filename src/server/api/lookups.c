@@ -19,7 +19,7 @@ unsigned advice_surcharge(struct exchange *exchange)
     return trait && trait->better == BETTER_HOLDS ? COST_WHOLE - COST_LIGHT : 0;
 }
 
-static bool read_petition(struct exchange *exchange, struct petition *petition, struct error *error)
+bool read_petition(struct exchange *exchange, struct petition *petition, struct error *error)
 {
     const struct typed_identity typed = {
         .prefix = "",

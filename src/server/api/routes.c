@@ -72,11 +72,14 @@ static void handle_metrics(struct exchange *exchange)
 
 static void handle_unknown_path(struct exchange *exchange)
 {
-    if (strstr(exchange_header_list(exchange, "Accept"), "text/html"))
-        page_unknown_path(exchange);
-    else
-        exchange_fail(exchange, 404, "not_found",
-                      "there is no such path; /v1/openapi.json lists them");
+    exchange_fail(exchange, 404, "not_found",
+                  "there is no such path; /v1/openapi.json lists those of the API");
+}
+
+/* The list of advice is light, but one advice's page surveys every device. */
+static unsigned advice_page_surcharge(struct exchange *exchange)
+{
+    return exchange_parameter(exchange, "name") ? COST_WHOLE - COST_LIGHT : 0;
 }
 
 const struct route service_routes[] = {
@@ -91,9 +94,14 @@ const struct route service_routes[] = {
     {"/v1/openapi.json", handle_description, .cost = COST_LIGHT},
     {"/health", handle_health, .cost = 0},
     {"/metrics", handle_metrics, .cost = COST_LIGHT},
-    {"/", page_search, .cost = COST_PAGE},
+    {"/", page_home, .cost = COST_PAGE},
     {"/device", page_device, .cost = COST_PAGE},
     {"/compare", page_compare, .cost = COST_PAGE},
+    {"/query", page_query, .cost = COST_PAGE},
+    {"/describe", page_describe, PAGE_MAX_PASTE_BYTES, .cost = COST_LIGHT},
+    {"/advice", page_advice, .cost = COST_LIGHT, .surcharge = advice_page_surcharge},
+    {"/probe", page_probe, .cost = COST_LIGHT},
+    {"/manual/", page_manual, .cost = COST_PAGE},
     {"/traits", page_traits, .cost = COST_LIGHT},
     {"/trait", page_trait, .cost = COST_WHOLE},
     {"/downloads", page_downloads, .cost = COST_LIGHT},

@@ -1,6 +1,7 @@
 #include "server/api/handlers.h"
 #include "server/cli/commands.h"
 #include "server/http/listener.h"
+#include "server/pages/pages.h"
 #include "terminal/terminal.h"
 
 #include <signal.h>
@@ -17,6 +18,7 @@ static bool read_settings(const struct option_value *options, struct http_settin
                           struct error *error)
 {
     settings->routes = service_routes;
+    settings->refusal_page = page_refusal;
     settings->connections = number_or(&options[OPTION_CONNECTIONS], 512);
     settings->timeout_s = number_or(&options[OPTION_TIMEOUT], 15);
     settings->reads_per_minute = number_or(&options[OPTION_READ_RATE], 60000);

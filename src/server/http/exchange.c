@@ -139,6 +139,10 @@ void exchange_fail(struct exchange *exchange, unsigned status, const char *code,
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    if (exchange->refusal_page && strstr(exchange_header_list(exchange, "Accept"), "text/html")) {
+        exchange->refusal_page(exchange, status, message);
+        return;
+    }
     struct json_writer writer = {0};
     api_write_error(&writer, code, message);
     exchange_reply_json(exchange, status, &writer);

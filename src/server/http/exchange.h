@@ -6,12 +6,18 @@
 
 #include <sys/types.h>
 
+struct exchange;
+
+/* Sets a reply that tells a person why a request failed. */
+typedef void refusal_page(struct exchange *exchange, unsigned status, const char *message);
+
 struct exchange {
     struct arena arena; /* lasts until the reply is sent */
     struct MHD_Connection *connection;
     void *service;
-    const char *tail; /* what follows its route's path */
-    uint64_t network; /* a keyed hash of the client's */
+    refusal_page *refusal_page; /* or null */
+    const char *path, *tail;    /* the whole, and what follows its route's path */
+    uint64_t network;           /* a keyed hash of the client's */
     char *body;
     size_t length;
     /* The reply, once it is set: */
@@ -50,6 +56,7 @@ void exchange_reply_json(struct exchange *exchange, unsigned status, struct json
 void exchange_reply_from(struct exchange *exchange, const char *type,
                          const struct exchange_source *source);
 
+/* As a page for a browser, and as JSON for any other client. */
 PRINTF_LIKE(4, 5)
 void exchange_fail(struct exchange *exchange, unsigned status, const char *code, const char *format,
                    ...);

@@ -112,8 +112,10 @@ static enum MHD_Result begin_request(struct http *http, struct link *link,
                                      const char *method)
 {
     struct exchange *exchange = &link->exchange;
-    *exchange =
-        (struct exchange){.connection = connection, .service = http->admission.settings->service};
+    *exchange = (struct exchange){.connection = connection,
+                                  .service = http->admission.settings->service,
+                                  .refusal_page = http->admission.settings->refusal_page,
+                                  .path = path};
     link->visitor.busy = true;
     link->began_ns = uv_hrtime();
     link->received = link->capacity = 0;

@@ -18,6 +18,7 @@ struct route {
 struct http_settings {
     const struct route *routes; /* up to one without a path, which refuses every other */
     void *service;              /* for the handlers */
+    refusal_page *refusal_page;
     struct secrets secrets;
     struct proxies proxies;
     struct tokens tokens;

@@ -1,6 +1,6 @@
-#include "server/pages/parts.h"
-
 #include "output/words.h"
+#include "server/pages/answers.h"
+#include "server/pages/releases.h"
 
 enum { SIDES = 2, MOST_VERSIONS = 200 };
 
@@ -20,7 +20,7 @@ static void write_choice(struct html *html, const struct side *side, int index, 
                "<select name=\"%s\">",
                id_parameters[index], device->id, name, version_parameters[index]);
     for (size_t i = 0; i < device->release_count; i++) {
-        const char *version = page_version(&device->releases[i], &html->arena);
+        const char *version = release_version(&device->releases[i], &html->arena);
         if (&device->releases[i] == side->release)
             html_print(html, "<option selected>%s", version);
         else if (i < MOST_VERSIONS)
@@ -33,17 +33,22 @@ static void write_advice(struct page *page, const struct side *sides,
                          const struct pooled_column *columns)
 {
     struct html *html = &page->html;
-    html_print(html, "<h2>Advice</h2>\n<div class=\"card\" id=\"advice\"><div class=\"scroll\" "
-                     "tabindex=\"0\"><table class=\"matrix\"><thead><tr><th scope=\"col\">Device");
-    write_advice_headings(html);
-    html_print(html, "<tbody>\n");
+    struct consultation consultations[SIDES];
+    html_print(html,
+               "<section id=\"advice\"><h2>Advice</h2>\n<p class=\"dim\">A bar marks the answers "
+               "that differ.</p>\n");
+    answers_begin_table(html, "Device and driver");
+    for (int i = 0; i < SIDES; i++)
+        answers_consult(page, &columns[i].pooled.identity, &consultations[i]);
     for (int i = 0; i < SIDES; i++) {
-        html_print(html, "<tr><th scope=\"row\">");
-        write_device_link(html, sides[i].excerpt.devices->id, sides[i].release,
+        begin_release_row(page, sides[i].excerpt.devices->id, sides[i].release,
                           &columns[i].pooled.identity);
-        write_advice_cells(page, &columns[i].pooled.identity);
+        answers_write_cells(html, &consultations[i], &consultations[SIDES - 1 - i]);
     }
-    html_print(html, "</table></div></div>\n");
+    for (int i = 0; i < SIDES; i++)
+        consultation_finish(&consultations[i]);
+    answers_end_table(html);
+    html_print(html, "</section>\n");
 }
 
 static void write_page(struct exchange *exchange, const struct side *sides)
@@ -70,8 +75,8 @@ void page_compare(struct exchange *exchange)
     struct side sides[SIDES];
     int found = 0;
     for (; found < SIDES; found++) {
-        sides[found].release = page_find_release(exchange, id_parameters[found],
-                                                 version_parameters[found], &sides[found].excerpt);
+        sides[found].release = release_find(exchange, id_parameters[found],
+                                            version_parameters[found], &sides[found].excerpt);
         if (!sides[found].release)
             break;
     }

@@ -1,25 +1,37 @@
-#include "server/pages/parts.h"
+#include "server/pages/files.h"
+#include "server/pages/frame.h"
+#include "server/pages/manual.h"
+
+static void write_tables(struct html *html, const char *url)
+{
+    html_print(html, "<h2>A table to build into your program</h2>\n<p>Each holds this repository's "
+                     "answers and the built-in ones, so your program needs no network.</p>\n");
+    html_embedded(html, file_text("tables.html"));
+    html_print(html, "<pre>curl -o gputraits_table.h %s/v1/tables/c</pre>\n", url);
+    html_embedded(html, file_text("table_example.html"));
+    html_print(html, "<p>The manual has ");
+    manual_link(html, MANUAL_TABLES, "whole examples in C and Rust");
+    html_print(html, ".</p>\n");
+}
 
 void page_downloads(struct exchange *exchange)
 {
     const struct service *service = exchange->service;
     struct page page;
+    struct html *html = &page.html;
     page_begin(&page, exchange, "Downloads");
-    html_print(
-        &page.html,
-        "<h1>Downloads</h1>\n<p>Each table holds this repository's answers and the built-in "
-        "advisories. A hint is <i>unknown</i> in them.</p>\n<div class=\"cards\">\n"
-        "<section class=\"card\"><h3><a href=\"v1/tables/c\">C header</a></h3>"
-        "<p>One file with a look-up for C and C++. It needs no library.</section>\n"
-        "<section class=\"card\"><h3><a href=\"v1/tables/rust\">Rust module</a></h3>"
-        "<p>Its look-up takes the fields of wgpu's <code>AdapterInfo</code>.</section>\n"
-        "<section class=\"card\"><h3><a href=\"v1/tables/json\">JSON table</a></h3>"
-        "<p>The same answers, sorted, for any other language.</section>\n</div>\n"
-        "<h2>For programs</h2>\n<ul><li><code>gputraits sync --from URL</code> fetches the "
-        "<a href=\"v1/snapshot\">signed snapshot</a>, and answers offline from then on. This "
-        "repository's key is <code>%s</code>.\n"
-        "<li><code>gputraits submit --to URL</code> adds your own adapter.\n"
-        "<li>The API is described in <a href=\"v1/openapi.json\">OpenAPI</a>.</ul>\n",
-        service->signer.key);
+    const char *url = page_own_url(&page);
+    html_print(html, "<h1>Downloads</h1>\n");
+    write_tables(html, url);
+    html_print(html, "<h2>Everything, for the command line</h2>\n<p>Once you have ");
+    manual_link(html, MANUAL_INSTALLING, "installed gputraits");
+    html_print(html,
+               ", it can fetch the <a href=\"v1/snapshot\">signed snapshot</a>, and answer offline "
+               "from then on. This repository's key is <code>%s</code>.</p>\n"
+               "<pre>gputraits sync --from %s\ngputraits query --describe bug-report.txt</pre>\n"
+               "<h2>One answer, over HTTP</h2>\n<p>The API is described in "
+               "<a href=\"v1/openapi.json\">OpenAPI</a>.</p>\n"
+               "<pre>curl '%s/v1/advice?api=metal&amp;name=Apple+M1+Max'</pre>\n",
+               service->signer.key, url, url);
     page_send(&page, 200);
 }

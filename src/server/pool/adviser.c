@@ -77,9 +77,11 @@ void adviser_destroy(struct adviser *adviser)
     free(adviser);
 }
 
-static const struct knowledge *builtin_of(struct adviser *adviser,
-                                          const struct trait_declaration *declared)
+const struct knowledge *adviser_builtin(struct adviser *adviser,
+                                        const struct trait_declaration *declared)
 {
+    if (!declared)
+        return &adviser->builtin;
     struct knowledge *builtin = &adviser->by_trait[pool_trait_place(declared)];
     pthread_mutex_lock(&adviser->by_trait_lock);
     if (!builtin->question_count)
@@ -277,7 +279,7 @@ bool adviser_consult(struct adviser *adviser, const struct petition *petition,
     inquiry->probe_command = "gputraits probe";
     const char *subject = petition->subject;
     const struct trait_declaration *of_trait = subject ? catalogue_trait(subject) : NULL;
-    const struct knowledge *builtin = of_trait ? builtin_of(adviser, of_trait) : &adviser->builtin;
+    const struct knowledge *builtin = adviser_builtin(adviser, of_trait);
     knowledge_init_from(knowledge, builtin, &inquiry->key);
     knowledge->accept = petition->accept;
     struct gathering gathering = {

@@ -10,6 +10,10 @@ struct adviser;
 struct adviser *adviser_create(struct mirror *mirror);
 void adviser_destroy(struct adviser *adviser);
 
+/* What is built in about one trait, or for null, about every advice. It is not arranged. */
+const struct knowledge *adviser_builtin(struct adviser *adviser,
+                                        const struct trait_declaration *declared);
+
 /* For pool(): the traits that a knowledge's questions need. */
 const bool *adviser_wanted(const struct knowledge *knowledge, struct arena *arena);
 

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/sorted.h"
+#include "server/pool/terms.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -115,9 +116,8 @@ static struct census_device *device_of(struct census *census, const struct ident
     struct census_device *device = find(&census->devices, &fresh, compare_texts);
     if (device)
         return device;
-    const struct key key = fresh.key = key_of(identity, arena);
-    fresh.words = arena_format(arena, "%s %s %s %s %04x:%04x", key.name, key.driver, key.os,
-                               key.api, key.vendor, key.device);
+    fresh.key = key_of(identity, arena);
+    fresh.words = terms_device_text(&fresh.key, arena);
     device = insert(census, &census->devices, &fresh, sizeof fresh, compare_texts);
     census->by_name = arena_grow(arena, census->by_name, census->device_count, sizeof(void *));
     census->by_ids = arena_grow(arena, census->by_ids, census->device_count, sizeof(void *));

@@ -1,29 +1,36 @@
 #include "server/pool/excerpt.h"
 
-#include "report/report.h"
+#include "base/alloc.h"
+#include "server/pool/terms.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static struct name_list split_words(const char *text, struct arena *arena)
+/* By the identity that names it, which a stranger cannot choose once a trusted key has run it. */
+static bool release_fits(const struct census_release *release, const struct terms *terms)
 {
-    struct name_list words = {0};
-    char *rest = arena_string(arena, key_fold(text, arena));
-    for (const char *word; (word = strsep(&rest, " \t"));)
-        if (*word)
-            name_list_add(&words, word + (strncmp(word, "0x", 2) == 0 ? 2 : 0), arena);
-    return words;
+    if (!census_is_heard(release))
+        return false;
+    if (!terms->versions.count)
+        return true;
+    struct ballot *ballots = alloc_resize(NULL, release->count, sizeof *ballots);
+    const size_t count = census_copy_ballots(release, ballots);
+    const bool fits = terms_fit_version(terms, pool_namer(ballots, count)->identity);
+    free(ballots);
+    return fits;
 }
 
-static bool has_words(const struct census_device *device, const struct name_list *words)
+static bool device_fits(const struct census_device *device, const struct terms *terms)
 {
-    for (size_t i = 0; i < words->count; i++)
-        if (!strstr(device->words, words->names[i]))
-            return false;
-    return true;
+    if (!terms_fit_device(terms, device->words))
+        return false;
+    for (const struct census_release *release = device->releases; release; release = release->next)
+        if (release_fits(release, terms))
+            return true;
+    return false;
 }
 
-static void add_device(struct excerpt *excerpt, const struct census_device *known)
+static void add_device(struct excerpt *excerpt, const struct census_device *known,
+                       const struct terms *terms)
 {
     struct arena *arena = &excerpt->arena;
     struct excerpt_device device = {.id = known->id};
@@ -32,6 +39,7 @@ static void add_device(struct excerpt *excerpt, const struct census_device *know
             continue;
         struct excerpt_release release = {
             .ballots = arena_alloc(arena, from->count, sizeof(struct ballot)),
+            .sought = release_fits(from, terms),
         };
         release.count = census_copy_ballots(from, release.ballots);
         device.releases = arena_grow(arena, device.releases, device.release_count, sizeof release);
@@ -51,18 +59,20 @@ static void add_matches(struct excerpt *excerpt, const struct search *search)
     const struct census_device *named = id ? census_find(census, id) : NULL;
     if (id && !named)
         return;
+    const struct terms terms = terms_read(search->words, &excerpt->arena);
     if (search->id) {
-        add_device(excerpt, named);
+        add_device(excerpt, named, &terms);
         return;
     }
-    const struct name_list words = split_words(search->words, &excerpt->arena);
     for (struct device_span span = census_after(census, named);
-         span.first != span.end && !excerpt->more; span.first++) {
-        if (has_words(*span.first, &words))
-            add_device(excerpt, *span.first);
-        excerpt->more = search->limit && excerpt->device_count > search->limit;
+         span.first != span.end && (search->counts || !excerpt->more); span.first++) {
+        if (!device_fits(*span.first, &terms) || excerpt->total++ < search->skip)
+            continue;
+        if (search->limit && excerpt->device_count == search->limit)
+            excerpt->more = true;
+        else
+            add_device(excerpt, *span.first, &terms);
     }
-    excerpt->device_count -= excerpt->more;
 }
 
 static int latest_first(const void *first, const void *second)
@@ -105,10 +115,13 @@ void excerpt_finish(struct excerpt *excerpt)
 
 const struct excerpt_release *excerpt_foremost(const struct excerpt_device *device)
 {
-    for (size_t i = 0; i < device->release_count; i++)
-        if (device->releases[i].trusted)
-            return &device->releases[i];
-    return device->releases;
+    const struct excerpt_release *foremost = NULL;
+    for (size_t i = 0; i < device->release_count; i++) {
+        const struct excerpt_release *release = &device->releases[i];
+        if (release->sought && (!foremost || (release->trusted && !foremost->trusted)))
+            foremost = release;
+    }
+    return foremost;
 }
 
 struct pooled excerpt_pool(const struct excerpt_release *release, const bool *wanted,

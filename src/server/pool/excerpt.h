@@ -8,6 +8,7 @@ struct excerpt_release {
     struct ballot *ballots; /* at least one, and none is banned */
     size_t count;
     bool trusted; /* one of them is */
+    bool sought;  /* it has the version that the search names, if that names any */
 };
 
 struct excerpt_device {
@@ -22,15 +23,17 @@ struct excerpt {
     int64_t revision;
     struct excerpt_device *devices; /* in the order of names */
     size_t device_count;
-    bool more; /* the limit cut it short */
+    bool more;    /* the limit cut it short */
+    size_t total; /* of devices that match, if the search counts them */
 };
 
 /* Zeroed, it takes everything. */
 struct search {
     const char *id;
-    const char *words; /* each is somewhere in its name, driver, OS, API or "VENDOR:DEVICE" */
+    const char *words; /* for terms_read() */
     const char *after; /* an ID; nothing follows one that is not known */
-    size_t limit;
+    size_t skip, limit;
+    bool counts; /* it goes on past the limit, for the total */
 };
 
 MUST_CHECK bool excerpt_take(struct excerpt *excerpt, struct mirror *mirror,
@@ -39,7 +42,8 @@ MUST_CHECK bool excerpt_take(struct excerpt *excerpt, struct mirror *mirror,
 /* Accepts one that failed. */
 void excerpt_finish(struct excerpt *excerpt);
 
-/* The release that stands for a device: the latest that a trusted key ran, or else the latest. */
+/* The release that stands for a device. Of those that were sought, it is the latest that a trusted
+ * key ran, or else the latest. */
 const struct excerpt_release *excerpt_foremost(const struct excerpt_device *device);
 
 struct pooled excerpt_pool(const struct excerpt_release *release, const bool *wanted,

@@ -1,0 +1,97 @@
+/* Answers in the rows of a table. */
+#include "server/pages/answers.h"
+
+void answers_consult(struct page *page, const struct identity *identity,
+                     struct consultation *consultation)
+{
+    const struct service *service = page->exchange->service;
+    if (!adviser_consult(service->adviser, &(struct petition){.identity = *identity}, consultation,
+                         &page->error))
+        page->failed = true;
+}
+
+void answers_begin_table(struct html *html, const char *first)
+{
+    html_print(html,
+               "<div class=\"card scroll\"><table class=\"matrix\"><thead><tr><th scope=\"col\">%s",
+               first);
+    const struct advice *advice;
+    for (size_t i = 0; (advice = advice_at(i)); i++) {
+        html_print(html, "<th scope=\"col\"><a href=\"advice?name=%s\" title=\"%s\">", advice->name,
+                   advice->question);
+        html_name(html, advice->name);
+        html_print(html, "</a>");
+    }
+    html_print(html, "<tbody>\n");
+}
+
+void answers_end_table(struct html *html)
+{
+    html_print(html, "</table></div>\n");
+}
+
+const char *answers_failure_elsewhere(const struct reply *reply, struct arena *arena)
+{
+    const struct candidate *candidate = reply->decision.candidate;
+    if (!candidate || reply_answer(reply) == ANSWER_NO)
+        return NULL;
+    const trait_set needs = reply->question->needs;
+    const char *latest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < candidate->device->release_count; i++) {
+        const struct release *release = &candidate->device->releases[i];
+        if (release->weights.violated & needs) {
+            latest = release->version.text ? release->version.text : "another version";
+            count++;
+        }
+    }
+    if (count)
+        return count > 1 ? arena_format(arena, "no on %s and %zu more", latest, count - 1)
+                         : arena_format(arena, "no on %s", latest);
+    for (size_t i = 0; i < candidate->rule_count; i++) {
+        const struct relevant_rule *relevant = candidate->rules[i].relevant;
+        const struct rule *rule = relevant->rule;
+        if (rule->kind == RULE_ADVISORY && candidate->rules[i].fit == FIT_SURE &&
+            relevant->traits & needs && (rule->from || rule->below))
+            return arena_format(arena, "no%s", words_rule_versions(rule, arena));
+    }
+    return NULL;
+}
+
+static void write_answer(struct html *html, const struct reply *reply)
+{
+    const struct decision *decision = &reply->decision;
+    const enum answer answer = reply_answer(reply);
+    html_answer(html, answer);
+    if (reply->is_disputed)
+        html_print(html, "<small>disputed</small>");
+    else if (decision->basis)
+        html_print(html, "<small>%s</small>", grade_outlook(decision->grade));
+    else if (answer == ANSWER_NO && !decision->release)
+        html_print(html, "<small>by a rule</small>");
+    else if (answer == ANSWER_NO && decision->match != MATCH_EXACT)
+        html_print(html, "<small>from %s</small>", decision->release->version.text);
+    const char *elsewhere = answers_failure_elsewhere(reply, &html->arena);
+    if (elsewhere)
+        html_print(html, "<small class=\"warning\">%s</small>", elsewhere);
+}
+
+void answers_write_cells(struct html *html, const struct consultation *consultation,
+                         const struct consultation *other)
+{
+    for (size_t i = 0; i < consultation->reply_count; i++) {
+        const struct reply *reply = &consultation->replies[i];
+        html_begin_cell(html, reply->question->name,
+                        other && i < other->reply_count &&
+                            reply_answer(&other->replies[i]) != reply_answer(reply));
+        write_answer(html, reply);
+    }
+}
+
+void answers_write_row(struct page *page, const struct identity *identity)
+{
+    struct consultation consultation;
+    answers_consult(page, identity, &consultation);
+    answers_write_cells(&page->html, &consultation, NULL);
+    consultation_finish(&consultation);
+}

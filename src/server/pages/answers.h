@@ -1,0 +1,35 @@
+/* The advice for one identity, as `gputraits query` gives it: in a table's row, or in full. */
+#pragma once
+
+#include "server/pages/frame.h"
+
+/* Gives no replies on failure. consultation_finish() follows. */
+void answers_consult(struct page *page, const struct identity *identity,
+                     struct consultation *consultation);
+
+/* "no on 22.3.6", where the same device fails at another driver version, by a run or else by a
+ * rule. Null if it does not, or if the answer is no already. */
+const char *answers_failure_elsewhere(const struct reply *reply, struct arena *arena);
+
+/* A table with a column for each advice, after the one that `first` heads. */
+void answers_begin_table(struct html *html, const char *first);
+void answers_end_table(struct html *html);
+
+/* A row's cells. Those that differ from the answers of `other`, which may be null, are marked. */
+void answers_write_cells(struct html *html, const struct consultation *consultation,
+                         const struct consultation *other);
+
+/* Consults, and writes the cells. */
+void answers_write_row(struct page *page, const struct identity *identity);
+
+/* Consults, and writes a card for each advice, with its cause and all of its evidence. */
+void answers_write_cards(struct page *page, const struct identity *identity);
+
+/* Why a rule or a piece of published evidence says what it does, with the link to its source. */
+void write_rule_reason(struct html *html, const struct rule *rule);
+
+/* An item of a list: which adapters a rule speaks of, what it says, and why. */
+void write_rule(struct html *html, const struct rule *rule);
+
+/* " from 21.0 below 25.0", with either bound or none. */
+const char *words_rule_versions(const struct rule *rule, struct arena *arena);

@@ -1,0 +1,32 @@
+# The table of files in pages/files.c.
+
+# serve_files(PREFIX FOLDER NAME...)
+#
+# Adds FOLDER/NAME as PREFIX/NAME. A name that ends in a slash stands for all the files below it.
+function(serve_files prefix folder)
+  cmake_path(ABSOLUTE_PATH folder)
+  foreach(name IN LISTS ARGN)
+    set(found ${name})
+    if(name MATCHES "/$")
+      file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/${name}*)
+    endif()
+    foreach(file IN LISTS found)
+      list(APPEND served_paths ${prefix}/${file})
+      list(APPEND served_sources ${folder}/${file})
+    endforeach()
+  endforeach()
+  set(served_paths ${served_paths} PARENT_SCOPE)
+  set(served_sources ${served_sources} PARENT_SCOPE)
+endfunction()
+
+# Writes site_files.inc, with all the files that were added.
+function(embed_served_files target)
+  foreach(path source IN ZIP_LISTS served_paths served_sources)
+    string(MAKE_C_IDENTIFIER ${path} array)
+    embed_file(${target} ${source} ${array})
+    string(APPEND arrays "static const unsigned char ${array}[] = {\n#include \"${array}.inc\"\n};\n")
+    string(APPEND rows "{\"${path}\", ${array}, sizeof ${array} - 1},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/site_files.inc
+    CONTENT "${arrays}static const struct file site_files[] = {\n${rows}};\n")
+endfunction()
