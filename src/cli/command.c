@@ -41,8 +41,8 @@ void command_print_error(const struct error *error)
         [REMEDY_NONE] = "",
         [REMEDY_OTHER_DATABASE] = "; or choose another database with --db",
         [REMEDY_SALVAGE] =
-            "; 'gputraits history --all' names the damaged runs, and 'gputraits export "
-            "--all' saves the others",
+            ("; 'gputraits history --all' names the damaged runs, and 'gputraits export "
+             "--all' saves the others"),
     };
     terminal_message("%s%s", error->message, remedies[error->remedy]);
 }

@@ -32,15 +32,13 @@ static enum import_result judge(struct store *store, const struct run_rows *save
     struct error ignored;
     const bool is_sound = rows_unpack_sound(saved_rows, &saved, &ignored);
     unpack_run(store, rows, &report);
+    const bool is_known = !database_ok(store) || (is_sound && report_contains(&saved, &report));
+    const bool is_whole = database_ok(store) && (!is_sound || report_contains(&report, &saved));
     /* The same report counts for more once its probes have become known. */
     const bool counts_more = count_verdicts(rows) > count_verdicts(saved_rows);
-    enum import_result result = IMPORT_RENAMED;
-    if (!database_ok(store) || (is_sound && !counts_more && report_contains(&saved, &report)))
-        result = IMPORT_KNOWN;
-    else if (!is_sound || report_contains(&report, &saved))
-        result = IMPORT_COMPLETED;
-    else if (report_contains(&saved, &report))
-        result = IMPORT_KNOWN;
+    const enum import_result result = is_whole && (!is_known || counts_more) ? IMPORT_COMPLETED
+                                      : is_known                             ? IMPORT_KNOWN
+                                                                             : IMPORT_RENAMED;
     if (result == IMPORT_RENAMED)
         rows->fields[RUN_ID] = id_by_content(&report, &rows->arena);
     report_finish(&saved);

@@ -73,7 +73,8 @@ def write_as_0_2_0(gputraits, runs):
             run = add("runs", report_id=run_id, started_at="2027-01-02T07:00:00Z", level="standard",
                       tool_version="0.2.0", seed=1, complete=1, origin="farm")
             adapter = add("adapters", run=run, position=0, identity=known,
-                          outcome=add("outcomes", hash=kept.hash_verdicts(verdicts), verdicts=verdicts),
+                          outcome=add("outcomes", hash=kept.hash_verdicts(verdicts),
+                                      verdicts=verdicts),
                           description=text({"identity": identity}))
             for name, trait in traits.items():
                 add("results", adapter=adapter, traits=text({name: trait}))
