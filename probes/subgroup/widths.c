@@ -65,9 +65,11 @@ static struct gpu_kernel_params kernel_params(const struct probe *probe, const s
     if (is_controlled(asked))
         subgroups = CLAMP(probe->features->max_subgroups_per_workgroup, 1, subgroups);
     const uint32_t in_row = CLAMP(shape->subgroups_in_row, 1, subgroups);
+    /* naga gives subgroup IDs only to workgroups of one dimension. */
+    const uint32_t rows = probe->features->wgsl ? 1 : MINIMUM(shape->rows, subgroups / in_row);
     return (struct gpu_kernel_params){
         .code = has_ballot(probe) ? &subgroup_width_by_ballot_code : &subgroup_width_by_id_code,
-        .local_size = {MINIMUM(in_row * width, most), MINIMUM(shape->rows, subgroups / in_row)},
+        .local_size = {MINIMUM(in_row * width, most), rows},
         .constants = {shape->heavy},
         .subgroup_size = is_controlled(asked) ? asked : 0,
         .varying_subgroup_size = asked == ANY_SIZE,

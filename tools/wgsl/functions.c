@@ -141,7 +141,7 @@ static void write_switch(struct body *body, const struct node *branch, struct ex
 static void write_test(struct body *body, const struct node *branch, struct exits exits)
 {
     const char *condition = value_take(operand(branch, 0));
-    if (operand(branch, 2) != exits.breaks || is(exits.breaks->next, "Phi"))
+    if (!exits.breaks || operand(branch, 2) != exits.breaks || is(exits.breaks->next, "Phi"))
         refuse("the translator cannot follow one of its branches");
     if (!exits.continues) {
         body_statement(body, format("break if !%s;", condition));

@@ -1,0 +1,107 @@
+"""The kernels' WGSL forms, the WGSL that users include, and the traits that ask about WGSL."""
+
+import functools
+import re
+import subprocess
+
+import pytest
+
+from harness import BUILD, CACHE, ROOT
+from skips import needs
+
+INCLUDE = ROOT / "include/gputraits"
+NAGA_VERSIONS = ("27.0.0", "30.0.1")  # scripts/test installs these.
+
+# The host code of each makes its traits `unsupported`, or runs another kernel in its place.
+WITHOUT_A_FORM = {
+    "barrier_model", "fence_branch", "memory_fences", "memory_model", "progress_lookback_fenced",
+    "subgroup_barriers", "subgroup_clustered", "subgroup_holdup", "subgroup_scans",
+}
+
+
+@functools.cache
+def kernels(dialect="naga"):
+    text = subprocess.check_output([BUILD / "tests/wgsl/print_kernels", dialect], text=True)
+    return dict(part.split("\n", 1) for part in text.split("\f")[1:])
+
+
+@pytest.fixture(params=NAGA_VERSIONS)
+def naga(request, tmp_path):
+    """Validates a kernel, and gives it in Metal's language and in HLSL."""
+    needs("cargo")
+
+    def run(source):
+        paths = [tmp_path / f"kernel.{suffix}" for suffix in ("wgsl", "metal", "hlsl", "spv")]
+        paths[0].write_text(source)
+        subprocess.run([CACHE / f"gputraits-tests/naga-{request.param}/bin/naga",
+                        "--metal-version", "2.3", "--shader-model", "60", *paths], check=True)
+        return paths[1].read_text(), paths[2].read_text()
+    return run
+
+
+def test_only_the_expected_kernels_have_no_form():
+    refused = {name: text for name, text in kernels().items() if "@compute" not in text}
+    assert set(refused) == WITHOUT_A_FORM
+    assert all(reason.startswith("WGSL has no ") for reason in refused.values())
+
+
+def test_only_browsers_are_asked_to_enable_subgroups():
+    assert kernels("standard")["subgroup_vote"].startswith("enable subgroups;")
+    assert "enable" not in kernels("standard")["loop_count"] + kernels("naga")["subgroup_vote"]
+
+
+def test_every_kernel_reaches_metal_and_hlsl_with_its_barriers(naga):
+    for name in kernels().keys() - WITHOUT_A_FORM:
+        source = kernels()[name]
+        metal, hlsl = naga(source)
+        # The library's barriers may be dropped with the functions that a kernel does not call.
+        own = source[source.rfind("fn gt_grid_barrier") + 1:].split("\n}\n")[-1]
+        for barrier, in_metal, in_hlsl in (
+                ("storageBarrier", "mem_device", "DeviceMemoryBarrierWithGroupSync"),
+                ("workgroupBarrier", "mem_threadgroup", "GroupMemoryBarrierWithGroupSync")):
+            assert min(metal.count(in_metal), hlsl.count(in_hlsl)) >= own.count(barrier), name
+
+
+def test_the_example_of_the_manual_is_valid(naga):
+    example = re.search(r"```wgsl\n(.*?)```", (ROOT / "docs/wgsl.md").read_text(), re.S)[1]
+    metal, _ = naga("".join(path.read_text() for path in INCLUDE.glob("*.wgsl")) + example)
+    assert "gt_grid_barrier" in metal
+
+
+def test_the_probes_run_the_wgsl_that_users_include():
+    kernel = "".join(kernels()["barrier_fences"].split())
+    for name in ("wait", "poll", "grid"):
+        code = re.sub("//.*", "", (INCLUDE / f"{name}.wgsl").read_text())
+        assert "".join(code.split()) in kernel
+    assert kernel.count("gt_grid_barrier(") == kernel.count("gt_discover(") == 2
+
+
+def test_the_wgsl_and_the_c_header_agree_on_the_state():
+    header = dict(re.findall(r"#define (GT_\w+) (\w+)", (INCLUDE / "state.h").read_text()))
+    constants = re.findall(r"const (GT_\w+) = (\w+);", (INCLUDE / "wait.wgsl").read_text())
+    assert len(constants) > 10
+    for name, value in constants:
+        assert header.get(header[name], header[name]) == value, name
+
+
+def probe_without_fences(gputraits, family, faults=None):
+    """The status and the reason of each trait."""
+    text = subprocess.check_output(
+        [BUILD / "tests/wgsl/probe_without_fences", "loop", "timing", "fence", "occupancy", family],
+        env=gputraits.environment(["swiftshader"], faults=faults), text=True, timeout=300)
+    return {name: rest for name, *rest in (line.split("\t") for line in text.splitlines())}
+
+
+def test_a_kernel_with_no_form_is_unsupported_and_wrong_data_is_violated(gputraits):
+    traits = probe_without_fences(gputraits, "memory",
+                                  "corrupt before binding=1 value=3 kernel=memory_relaxed")
+    for name in ("fence.in_branch", "memory.message_passing"):
+        assert traits[name] == ["unsupported", "WGSL has no memory fence"]
+    for name in ("one_word", "storage_barrier_atomic", "storage_barrier_plain", "coherence"):
+        assert traits[f"memory.{name}"][0] == "violated", name
+
+
+def test_vulkan_is_not_asked_about_wgsl(gputraits):
+    traits = gputraits.traits("swiftshader", only="memory", faults="crash kernel=memory_relaxed")
+    for name in ("one_word", "storage_barrier_atomic", "storage_barrier_plain"):
+        assert traits[f"memory.{name}"]["status"] == "unsupported"

@@ -1,0 +1,14 @@
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/probes
+     ${PROJECT_SOURCE_DIR}/probes/*/*.comp)
+list(TRANSFORM kernels REPLACE ".+" "#include \"\\0.h\"\n" OUTPUT_VARIABLE includes)
+list(TRANSFORM kernels REPLACE "(.*)/(.*)\\.comp" "&\\1_\\2_code," OUTPUT_VARIABLE codes)
+string(CONCAT content ${includes} "static const struct gpu_code *const codes[] = {" ${codes} "};\n")
+file(CONFIGURE OUTPUT generated/every_kernel.h CONTENT "${content}")
+
+add_executable(print_kernels print_kernels.c)
+target_link_libraries(print_kernels PRIVATE probes)
+target_include_directories(print_kernels SYSTEM PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/generated ${PROJECT_BINARY_DIR}/probes/kernels)
+
+add_executable(probe_without_fences probe_without_fences.c)
+target_link_libraries(probe_without_fences PRIVATE probes instance)
