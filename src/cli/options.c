@@ -89,6 +89,9 @@ const struct option_spec option_table[] = {
     [OPTION_RETRY_CRASHED] =
         {"retry-crashed",
          .help = "Run a probe again although the machine once went down during it."},
+    [OPTION_RUNTIME] =
+        {"runtime", .value = "NAME",
+         .help = "What kernels pass through: wgpu, or one version of it, as 'wgpu 27.0.4'."},
     [OPTION_SEED] = {"seed", .value = "N", .maximum = UINT32_MAX,
                      .help = "Seed the random choices, to repeat a run."},
     [OPTION_SEPARATE] =

@@ -31,6 +31,7 @@ static bool apply_options(const struct arguments *arguments, struct identity *id
         .driver_info = options[OPTION_DRIVER_INFO].text,
         .os = options[OPTION_OS].text,
         .os_version = options[OPTION_OS_VERSION].text,
+        .runtime = options[OPTION_RUNTIME].text,
     };
     return typed_identity_apply(&typed, identity, arena, error);
 }

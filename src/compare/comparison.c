@@ -77,10 +77,9 @@ static void gather_advice(struct comparison *comparison)
 
 bool advice_change_needs(const struct advice_change *change, const char *trait)
 {
-    for (const char *const *need = change->advice->needs; *need; need++)
-        if (strcmp(*need, trait) == 0)
-            return true;
-    return false;
+    const struct advice *advice = change->advice;
+    return name_index(advice->needs, ARRAY_LENGTH(advice->needs), trait) >= 0 ||
+           name_index(advice->wgsl_needs, ARRAY_LENGTH(advice->wgsl_needs), trait) >= 0;
 }
 
 struct entry {

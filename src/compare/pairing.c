@@ -33,11 +33,13 @@ static enum likeness likeness(const struct candidate *one, const struct candidat
                        strcmp(one->pci_address, other->pci_address) == 0
                    ? LIKENESS_SLOT
                    : LIKENESS_DEVICE;
-    /* Drivers reword their own names and their devices'. */
+    /* Drivers reword their own names and their devices', and runtimes are updated. */
     struct key renamed = other->key;
-    renamed.name = one->key.name;
-    renamed.driver = one->key.driver_id ? one->key.driver : renamed.driver;
-    return one->has_ids && key_compare(&one->key, &renamed) == 0 ? LIKENESS_IDS : LIKENESS_NONE;
+    renamed.name = one->has_ids ? one->key.name : renamed.name;
+    if (strncmp(one->key.runtime, renamed.runtime, strcspn(one->key.runtime, " ") + 1) == 0)
+        renamed.runtime = one->key.runtime;
+    renamed.driver = one->has_ids && one->key.driver_id ? one->key.driver : renamed.driver;
+    return key_compare(&one->key, &renamed) == 0 ? LIKENESS_IDS : LIKENESS_NONE;
 }
 
 const struct report_adapter **pair_adapters(const struct report *before, const struct report *after,

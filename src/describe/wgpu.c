@@ -180,6 +180,7 @@ const char *read_wgpu(struct reader *reader, const char *at)
         .name = string_of(reader, text, whole, record.values[NAME], &doubt),
         .driver_name = string_of(reader, text, whole, record.values[DRIVER], &doubt),
         .driver_info = string_of(reader, text, whole, record.values[DRIVER_INFO], &doubt),
+        .printed_by_wgpu = true,
     };
     interpret(&record, &identity, reader->arena);
     struct stated stated = {0};

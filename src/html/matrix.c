@@ -19,6 +19,8 @@ static void write_version(struct html *html, const struct fleet_release *release
     html_print(html, "%s", release->version.text ? release->version.text : "of unknown version");
     if (release->identity.os_version)
         html_print(html, " over OS %s", release->identity.os_version);
+    if (release->identity.runtime)
+        html_print(html, " through %s", release->identity.runtime);
 }
 
 void html_release(struct html *html, const struct fleet_release *release)

@@ -129,6 +129,7 @@ void html_description(struct html *html, const struct adapter *adapter)
     write_fact(html, "Driver", words_driver(&adapter->identity, &html->arena));
     write_fact(html, "Driver's description", adapter->identity.driver_info);
     write_fact(html, "OS version", adapter->identity.os_version);
+    write_fact(html, "Runtime", adapter->identity.runtime);
     write_fact(html, "API version", advertised->api_version);
     write_fact(html, "Invocations in a workgroup",
                count_or_null(html, advertised->max_invocations));

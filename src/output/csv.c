@@ -99,7 +99,7 @@ static void add_truth(struct sheet *sheet, bool truth)
 const char csv_header[] =
     "run,started_at,label,level,complete,adapter,name,api,vendor_id,device_id,type,driver_name,"
     "driver_version,os,altered,trait,status,failure,value,unit,spread,noisy,trials,probe_version,"
-    "reason\r\n";
+    "reason,runtime\r\n";
 
 /* The fields that all of an adapter's rows start with. */
 static void add_adapter(struct sheet *sheet, const struct report *report, size_t index)
@@ -122,7 +122,7 @@ static void add_adapter(struct sheet *sheet, const struct report *report, size_t
     add_truth(sheet, report->adapters[index].altered_by.count > 0);
 }
 
-static void add_trait(struct sheet *sheet, const struct trait *trait)
+static void add_trait(struct sheet *sheet, const struct trait *trait, const char *runtime)
 {
     add_text(sheet, trait->name);
     add_word(sheet, trait_status_names[trait->status]);
@@ -134,6 +134,7 @@ static void add_trait(struct sheet *sheet, const struct trait *trait)
     add_count(sheet, trait->trials);
     add_count(sheet, trait->probe_version);
     add_text(sheet, trait->reason);
+    add_text(sheet, runtime); /* Last, so that the other columns keep their places. */
     sheet->length--; /* The last field has no comma. */
     add(sheet, "\r\n");
 }
@@ -148,7 +149,7 @@ void csv_write_rows(FILE *stream, const struct report *report)
         for (size_t j = 0; j < report->adapters[i].trait_count; j++) {
             row.length = 0;
             APPEND(&row, start.text, start.length);
-            add_trait(&row, &report->adapters[i].traits[j]);
+            add_trait(&row, &report->adapters[i].traits[j], report->adapters[i].adapter.identity.runtime);
             fputs(row.text, stream);
         }
     }

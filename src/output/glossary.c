@@ -3,6 +3,7 @@
 #include "files/json_print.h"
 #include "output/words.h"
 #include "probes/catalogue.h"
+#include "report/names.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -14,10 +15,10 @@ static bool picks(const char *name, const char *candidate)
     return !name || strcmp(name, candidate) == 0;
 }
 
-static size_t need_count(const struct advice *advice)
+static size_t count_of(const char *const *needs)
 {
     size_t count = 0;
-    while (advice->needs[count])
+    while (needs[count])
         count++;
     return count;
 }
@@ -26,9 +27,10 @@ static bool picks_trait(const char *name, const struct family *family, const cha
 {
     const struct advice *advice;
     for (size_t i = 0; name && (advice = advice_at(i)); i++)
-        for (size_t j = 0; picks(name, advice->name) && advice->needs[j]; j++)
-            if (picks(advice->needs[j], trait_name))
-                return true;
+        if (picks(name, advice->name) &&
+            (name_index(advice->needs, ARRAY_LENGTH(advice->needs), trait_name) >= 0 ||
+             name_index(advice->wgsl_needs, ARRAY_LENGTH(advice->wgsl_needs), trait_name) >= 0))
+            return true;
     return picks(name, family->name) || picks(name, trait_name);
 }
 
@@ -40,7 +42,12 @@ static void print_advice(const struct terminal *terminal, const struct advice *a
     terminal_end_line(terminal);
     terminal_lines(terminal, STYLE_PLAIN, MEANING_INDENT,
                    arena_format(arena, "Covers %s.\nA yes needs %s.", advice->covers,
-                                text_list(advice->needs, need_count(advice), arena)));
+                                text_list(advice->needs, count_of(advice->needs), arena)));
+    if (*advice->wgsl_needs)
+        terminal_lines(
+            terminal, STYLE_PLAIN, MEANING_INDENT,
+            arena_format(arena, "Through wgpu or a browser, it needs %s.",
+                         text_list(advice->wgsl_needs, count_of(advice->wgsl_needs), arena)));
 }
 
 static void print_trait(const struct terminal *terminal, const struct trait_declaration *trait)
@@ -105,7 +112,9 @@ void output_glossary_json(FILE *stream, const char *name)
         json_begin_object(&writer, advice->name);
         json_write_string(&writer, "question", advice->question);
         json_write_string(&writer, "covers", advice->covers);
-        json_write_strings(&writer, "needs", advice->needs, need_count(advice));
+        json_write_strings(&writer, "needs", advice->needs, count_of(advice->needs));
+        const char *const *wgsl_needs = advice_needs(advice, true);
+        json_write_strings(&writer, "wgsl_needs", wgsl_needs, count_of(wgsl_needs));
         json_end_object(&writer);
     }
     json_end_object(&writer);

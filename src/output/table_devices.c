@@ -120,6 +120,7 @@ void page_print_devices(struct page *page)
         const struct key *key = &row->device->key;
         page_begin_row(page, "Device", "0x%" PRIx32 ", 0x%" PRIx32, key->vendor, key->device);
         page_add_key(page, key);
+        page_add_text(page, key->runtime);
         fprintf(page->stream, ", %s%016" PRIX64 ", %zu", page->is_rust ? "STEPS_" : "gputraits_",
                 row->steps_hash, row->range_count);
         if (!page->is_rust)

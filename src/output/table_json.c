@@ -87,6 +87,7 @@ static void write_device(struct json_writer *writer, const struct knowledge *kno
     write_id(writer, "driver_id", key->driver_id);
     write_text(writer, "driver_name", key->driver);
     write_text(writer, "os", key->os);
+    write_text(writer, "runtime", key->runtime);
     const struct candidate candidate =
         candidate_of(knowledge, device, 0, ADAPTER_TYPE_UNKNOWN, &arena);
     json_write_string(writer, "architecture",
@@ -99,6 +100,18 @@ static void write_device(struct json_writer *writer, const struct knowledge *kno
     json_end_array(writer);
     json_end_object(writer);
     arena_finish(&arena);
+}
+
+static void write_devices(struct json_writer *writer, const char *key,
+                          const struct knowledge *knowledge, bool under_runtime)
+{
+    json_begin_array(writer, key);
+    for (size_t i = 0; i < knowledge->devices.count; i++) {
+        const struct device *device = &knowledge->devices.devices[i];
+        if (under_runtime == (*device->key.runtime != '\0'))
+            write_device(writer, knowledge, device);
+    }
+    json_end_array(writer);
 }
 
 static void write_rules(struct json_writer *writer, const char *key,
@@ -161,6 +174,8 @@ void output_table_json(FILE *stream, const struct knowledge *knowledge)
         json_write_string(&writer, "covers", question->advice->covers);
         json_write_strings(&writer, "needs", needs,
                            knowledge_trait_names(knowledge, question->needs, needs));
+        json_write_strings(&writer, "wgsl_needs", needs,
+                           knowledge_trait_names(knowledge, question->wgsl_needs, needs));
         json_end_object(&writer);
     }
     json_end_object(&writer);
@@ -174,10 +189,10 @@ void output_table_json(FILE *stream, const struct knowledge *knowledge)
     write_rules(&writer, "evidence", knowledge, RULE_PUBLISHED);
     write_architectures(&writer, &knowledge->architectures);
     write_families(&writer, knowledge);
-    json_begin_array(&writer, "devices");
-    for (size_t i = 0; i < knowledge->devices.count; i++)
-        write_device(&writer, knowledge, &knowledge->devices.devices[i]);
-    json_end_array(&writer);
+    /* Apart, so that a reader who knows nothing of runtimes does not take them for direct Vulkan.
+     */
+    write_devices(&writer, "devices", knowledge, false);
+    write_devices(&writer, "runtime_devices", knowledge, true);
     json_end_object(&writer);
     json_writer_print(&writer, stream);
 }

@@ -70,7 +70,8 @@ static void print_needs(struct page *page)
 {
     for (size_t i = 0; i < page->knowledge->question_count; i++) {
         const struct question *question = &page->knowledge->questions[i];
-        page_begin_row(page, "Needs", "0x%" PRIx32 ", %d", question->needs, question->waits);
+        page_begin_row(page, "Needs", "0x%" PRIx32 ", 0x%" PRIx32 ", %d", question->needs,
+                       question->wgsl_needs, question->waits);
         page_end_row(page);
     }
 }

@@ -37,7 +37,7 @@ const char *words_driver(const struct identity *identity, struct arena *arena)
 
 const char *words_identity(const struct identity *identity, struct arena *arena)
 {
-    const char *parts[4];
+    const char *parts[5];
     size_t count = 0;
     if (identity->type != ADAPTER_TYPE_UNKNOWN)
         parts[count++] = identity->type == ADAPTER_INTEGRATED ? "integrated (low power)"
@@ -49,6 +49,8 @@ const char *words_identity(const struct identity *identity, struct arena *arena)
     if (identity->api)
         parts[count++] = identity->os ? arena_format(arena, "%s on %s", identity->api, identity->os)
                                       : identity->api;
+    if (identity->runtime)
+        parts[count++] = arena_format(arena, "through %s", identity->runtime);
     return text_list(parts, count, arena);
 }
 

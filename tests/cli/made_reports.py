@@ -9,7 +9,9 @@ NEEDS = ["loop.uncapped", "progress.obe", "progress.hsa", "progress.mutex", "pro
          "progress.lookback_by_id", "progress.lookback_by_ticket", "progress.lookback_packed",
          "progress.lanes_independent", "barrier.grid", "memory.message_passing", "memory.coherence",
          "subgroup.operations", "subgroup.width_as_advertised", "progress.obe_across_barrier",
-         "progress.queue_leader", "progress.queue_batched", "fence.in_branch"]
+         "progress.queue_leader", "progress.queue_batched", "fence.in_branch",
+         "memory.one_word", "memory.storage_barrier_atomic", "memory.storage_barrier_plain",
+         "barrier.storage_barrier"]
 
 IDENTITY = {"api": "vulkan", "name": "Model A", "vendor_id": 0x1234, "device_id": 0x10,
             "type": "discrete", "driver_name": "acme", "driver_info": "2.0",

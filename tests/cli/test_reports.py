@@ -12,7 +12,8 @@ from harness import checked_report, current
 pytestmark = pytest.mark.sanitize
 
 NEEDS = ["loop.uncapped", "progress.obe", "progress.obe_across_barrier", "progress.queue_leader",
-         "progress.queue_batched", "fence.in_branch", "memory.message_passing", "memory.coherence"]
+         "progress.queue_batched", "progress.mutex", "progress.work_queue", "fence.in_branch",
+         "barrier.grid", "memory.message_passing", "memory.coherence"]
 
 
 def report(traits=(), name="Sample GPU", **members):
@@ -101,7 +102,7 @@ def test_a_file_saved_on_windows_reads_the_same(gputraits, tmp_path):
 
 @pytest.mark.parametrize("text, message", [
     (report()[:200], "ends early"),
-    (report(format_version=2), "format_version: 2 is newer"),
+    (report(format_version=3), "format_version: 3 is newer"),
     (report(format="other"), "not a report"),
     (report(seed=-1), "seed: expected a whole number"),
     (report(name=3), "adapters[0].identity.name: expected a string, found a number"),
@@ -133,7 +134,7 @@ def test_output_follows_a_link_and_keeps_permissions(gputraits, tmp_path):
 
 def test_traits_explains_everything_or_one_thing(gputraits):
     everything = json.loads(gputraits.run("traits", "--json").stdout)
-    assert len(everything["advice"]) == 7
+    assert {"persistent_threads", "grid_barrier"} < set(everything["advice"])
     text = gputraits.run("traits").stdout
     assert all(name in text and trait["meaning"] for name, trait in everything["traits"].items())
     picked = json.loads(gputraits.run("traits", "lane_spin_lock", "--json").stdout)

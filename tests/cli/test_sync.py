@@ -63,7 +63,7 @@ def test_a_bad_snapshot_changes_nothing(gputraits, repository, sync):
             (b"", "not a signed"),
             (Signer().snapshot(6, [NEW]), f"not by the pinned key {signer.key}"),
             (signer.snapshot(4, [NEW]), "older"),
-            (signer.snapshot(6, [NEW], version=2), "update it"),
+            (signer.snapshot(6, [NEW], version=3), "update it"),
             (signer.snapshot(6, [NEW, {**NEW, "verdicts": 3}]), "entry 2: verdicts"),
             (signer.snapshot(6, [{**NEW, "more": "x" * 65536}]), "limit of 64 KiB"),
             (signer.snapshot(6, [entry(verdict(map(str, range(513))))]), "limit of 512"),

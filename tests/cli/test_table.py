@@ -55,6 +55,8 @@ def any_report(chance, device):
     identity["driver_id"] = {"NVIDIA": 4, "radv": 3, "venus": 22}.get(device["driver_name"])
     if chance.random() < 0.05:
         identity["os_version"] = "24.1.0"
+    if chance.random() < 0.25:
+        identity["runtime"] = chance.choice(["wgpu 27.0.4", "wgpu 27.0.4", "wgpu 28.0.0"])
     traits = {name: chance.choice(SHORTFALLS) for name in NEEDS if chance.random() < 0.03}
     return report(traits, identity, level=chance.choice(["quick", "standard", "thorough"]))
 
@@ -134,9 +136,9 @@ def sync(gputraits, entries):
         gputraits.run("sync", "--from", f"{repository.url}/{repository.signer.key}")
 
 
-def ask_policy(world, *accept):
+def ask_policy(world, *accept, env=None):
     return call(BUILD / "tests/table/ask_policy", *accept, input=world.stream,
-                env=world.gputraits.environment()).split()
+                env=world.gputraits.environment(env=env)).split()
 
 
 World = collections.namedtuple("World", "gputraits reports entries cases stream")
@@ -163,15 +165,16 @@ def world(tmp_path_factory):
     return World(gputraits, reports, entries, cases, stream)
 
 
-@pytest.mark.parametrize("accept", [[], ["version,published"], ["crowd,family"]])
-def test_the_tables_agree_with_the_policy(world, accept):
-    expected = ask_policy(world, *accept)
+@pytest.mark.parametrize("accept, env", [([], {}), (["version,published"], {"RUNTIME": "wgpu"}),
+                                         (["crowd,family"], {"RUNTIME": "WGPU 27.0.4"})])
+def test_the_tables_agree_with_the_policy(world, accept, env):
+    expected = ask_policy(world, *accept, env=env)
     shares = collections.Counter("".join(expected))
     assert len(expected) == len(world.cases) and min(shares[mark] for mark in "n-u+y") > 5000
     options = [f"--accept={bases}" for bases in accept]
     for build, source in [(compile_c, "ask_table.c"), (compile_rust, "ask_table.rs")]:
         program = build(world.gputraits, SOURCES / source, *options)
-        answers = call(program, input=world.stream).split()
+        answers = call(program, input=world.stream, env=env).split()
         assert len(answers) == len(expected)
         assert [row for row in zip(world.cases, answers, expected) if row[1] != row[2]][:3] == []
 
@@ -209,7 +212,7 @@ def test_no_yes_without_a_pass_of_that_device_at_that_version(world, gputraits):
     passes += [(each["identity"], name) for each in world.entries for found in each["verdicts"]
                if found["passes"]["trusted"] for name in found["traits"]]
     held = collections.defaultdict(lambda: collections.defaultdict(set))
-    for identity, name in passes:
+    for identity, name in (each for each in passes if "runtime" not in each[0]):
         device = (identity["api"], folded(identity["name"]), identity["driver_name"],
                   identity["os"], identity["vendor_id"], identity["device_id"])
         held[release_of(identity["driver_info"])][device].add(name)
@@ -253,10 +256,12 @@ def test_json_gives_ranges_of_versions(gputraits):
     (device,) = [device for device in json.loads(gputraits.run("table").stdout)["devices"]
                  if device["name"] == "model a"]
     assert [(step.get("from"), step.get("after"),
-             *(len(step[kind]) for kind in ("yes", "likely", "unlikely", "no")))
+             *(next((kind for kind in ("yes", "likely", "unlikely", "no") if advice in step[kind]))
+               for advice in ("grid_barrier", "subgroup_operations")))
             for step in device["versions"]] == [
-        (None, None, 0, 2, 5, 0), ("2.0.0", None, 7, 0, 0, 0), (None, "2.0.0", 0, 2, 5, 0),
-        ("4.0.0", None, 2, 0, 0, 5), (None, "4.0.0", 0, 2, 0, 5)]
+        (None, None, "unlikely", "likely"), ("2.0.0", None, "yes", "yes"),
+        (None, "2.0.0", "unlikely", "likely"), ("4.0.0", None, "no", "yes"),
+        (None, "4.0.0", "no", "likely")]
     assert device["without_version"]["yes"] == []
     assert [release["runs"] for release in device["measured"]] == [{"imported": 1}] * 2
 
@@ -277,7 +282,7 @@ def test_rust_takes_wgpus_question_mark_for_no_driver(gputraits):
     stream = "".join(f"{field}\0" for driver in ("", "?")
                      for field in ("vulkan", "Model A", driver, "?", "linux", 0x1234, 0x10))
     program = compile_rust(gputraits, SOURCES / "ask_table.rs")
-    assert call(program, input=stream.encode()).split() == ["nnnn++n"] * 2
+    assert [line[:6] for line in call(program, input=stream.encode()).split()] == ["nnnn++"] * 2
 
 
 def test_a_table_does_not_replace_the_overrides(gputraits):

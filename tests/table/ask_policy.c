@@ -1,5 +1,5 @@
 /* Answers cases as `gputraits query` does, from the database and overrides of the environment. An
- * argument is what --accept takes. */
+ * argument is what --accept takes, and $RUNTIME is that of every case. */
 #include "cases.h"
 #include "gather/gather.h"
 
@@ -22,6 +22,7 @@ int main(int argc, char **argv)
             .driver_name = fields[DRIVER],
             .driver_info = fields[DRIVER_INFO],
             .os = fields[OS],
+            .runtime = getenv("RUNTIME"),
             .vendor_id = {true, (uint32_t)strtoul(fields[VENDOR], NULL, 10)},
             .device_id = {true, (uint32_t)strtoul(fields[DEVICE], NULL, 10)},
         };

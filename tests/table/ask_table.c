@@ -17,6 +17,7 @@ static char answers[MOST_CASES][ADVICE_COUNT + 1];
 int main(int argc, char **argv)
 {
     (void)argv;
+    const char *runtime = getenv("RUNTIME");
     size_t count = 0;
     for (char *fields[FIELD_COUNT] = {0}; count < MOST_CASES && read_case(fields);)
         adapters[count++] = (struct gputraits_adapter){
@@ -32,12 +33,13 @@ int main(int argc, char **argv)
         for (size_t first = 0; first < count; first += BATCH) {
             const clock_t start = clock();
             for (size_t i = first; i < first + BATCH && i < count; i++)
-                answers[i][advice] = "uny"[gputraits_lookup(&adapters[i], advice)];
+                answers[i][advice] = "uny"[gputraits_lookup_under(&adapters[i], runtime, advice)];
             if (argc > 1)
                 printf("%.0f\n", 1e9 * (double)(clock() - start) / CLOCKS_PER_SEC / BATCH);
         }
         for (size_t i = 0; i < count; i++) {
-            const enum gputraits_outlook outlook = gputraits_lookup_outlook(&adapters[i], advice);
+            const enum gputraits_outlook outlook =
+                gputraits_lookup_outlook_under(&adapters[i], runtime, advice);
             if (outlook != GPUTRAITS_NO_OUTLOOK)
                 answers[i][advice] = "?-+"[answers[i][advice] == 'u' ? outlook : 0];
         }

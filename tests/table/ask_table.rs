@@ -2,7 +2,7 @@
 
 mod gputraits;
 
-use gputraits::{lookup, lookup_outlook, Adapter, Advice::*, Outlook};
+use gputraits::{lookup_outlook_under, lookup_under, Adapter, Advice::*, Outlook};
 use std::io::{Read, Write};
 
 const BATCH: usize = 1000;
@@ -23,6 +23,7 @@ fn main() {
             device: case[6].parse().unwrap(),
         })
         .collect();
+    let runtime = std::env::var("RUNTIME").unwrap_or_default();
     let all = [
         PersistentThreads,
         LookbackById,
@@ -31,6 +32,7 @@ fn main() {
         SubgroupOperations,
         FixedSubgroupWidth,
         GridBarrier,
+        StorageBarrierPublishes,
     ];
     let (width, timed) = (all.len() + 1, std::env::args().len() > 1);
     let mut lines = vec![b'\n'; adapters.len() * width];
@@ -38,14 +40,14 @@ fn main() {
         for (lines, batch) in lines.chunks_mut(BATCH * width).zip(adapters.chunks(BATCH)) {
             let start = std::time::Instant::now();
             for (line, adapter) in lines.chunks_mut(width).zip(batch) {
-                line[column] = b"uny"[lookup(adapter, *advice) as usize];
+                line[column] = b"uny"[lookup_under(adapter, &runtime, *advice) as usize];
             }
             if timed {
                 println!("{}", start.elapsed().as_nanos() as usize / BATCH);
             }
         }
         for (line, adapter) in lines.chunks_mut(width).zip(&adapters) {
-            line[column] = match (line[column], lookup_outlook(adapter, *advice)) {
+            line[column] = match (line[column], lookup_outlook_under(adapter, &runtime, *advice)) {
                 (answer, None) => answer,
                 (b'u', Some(Outlook::Likely)) => b'+',
                 (b'u', Some(Outlook::Unlikely)) => b'-',

@@ -144,7 +144,7 @@ START_TEST(a_snapshot_reads_back)
     };
     const struct signer signer = sample_signer();
     struct snapshot_writer writer;
-    snapshot_begin(&writer, JSON_MAX_INTEGER);
+    snapshot_begin(&writer, JSON_MAX_INTEGER, false);
     bool ok = true;
     for (int i = 0; i < _i; i++)
         ok = ok && snapshot_add(&writer, &entry);

@@ -25,17 +25,24 @@ static const struct advice table[] = {
      .needs = {"loop.uncapped", "progress.obe", "progress.obe_across_barrier",
                "progress.queue_leader", "progress.queue_batched", "progress.mutex",
                "progress.work_queue", "fence.in_branch", "barrier.grid", "memory.message_passing",
-               "memory.coherence"}},
+               "memory.coherence"},
+     .wgsl_needs = {"loop.uncapped", "progress.obe", "progress.obe_across_barrier",
+                    "progress.queue_leader", "progress.queue_batched", "progress.mutex",
+                    "progress.work_queue", "barrier.grid", "memory.one_word", "memory.coherence"}},
     {.name = "lookback_by_id",
      .question = "May a workgroup wait for a lower ID?",
      .covers = LOOKBACK_IDIOM,
      .needs = {"loop.uncapped", "progress.hsa", "progress.lookback_by_id",
-               "progress.lookback_packed", "memory.message_passing", "memory.coherence"}},
+               "progress.lookback_packed", "memory.message_passing", "memory.coherence"},
+     .wgsl_needs = {"loop.uncapped", "progress.hsa", "progress.lookback_by_id",
+                    "progress.lookback_packed", "memory.one_word", "memory.coherence"}},
     {.name = "lookback_by_ticket",
      .question = "May a workgroup wait for an earlier ticket?",
      .covers = LOOKBACK_IDIOM,
      .needs = {"loop.uncapped", "progress.obe", "progress.lookback_by_ticket",
-               "progress.lookback_packed", "memory.message_passing", "memory.coherence"}},
+               "progress.lookback_packed", "memory.message_passing", "memory.coherence"},
+     .wgsl_needs = {"loop.uncapped", "progress.obe", "progress.lookback_by_ticket",
+                    "progress.lookback_packed", "memory.one_word", "memory.coherence"}},
     {.name = "lane_spin_lock",
      .question = "May lanes of a subgroup share a spin lock?",
      .covers = "a lock that is released after the loop that takes it",
@@ -54,8 +61,23 @@ static const struct advice table[] = {
      .covers = "a kernel that first counts the workgroups that are really running, as grid.glsl "
                "does. " IN_WGSL,
      .needs = {"loop.uncapped", "progress.obe", "progress.mutex", "progress.work_queue",
-               "barrier.grid", "memory.message_passing", "memory.coherence"}},
+               "barrier.grid", "memory.message_passing", "memory.coherence"},
+     .wgsl_needs = {"loop.uncapped", "progress.obe", "progress.mutex", "progress.work_queue",
+                    "barrier.grid", "memory.one_word", "memory.coherence"}},
+    {.name = "storage_barrier_publishes",
+     .question = "May WGSL publish other words with storageBarrier()?",
+     .covers =
+         "data that one workgroup writes before storageBarrier() and a flag, and another reads "
+         "after the flag and storageBarrier(). WGSL does not promise this, and only a run "
+         "through wgpu or a browser tests it",
+     .needs = {"loop.uncapped", "memory.storage_barrier_atomic", "memory.storage_barrier_plain",
+               "barrier.storage_barrier"}},
 };
+
+const char *const *advice_needs(const struct advice *advice, bool under_runtime)
+{
+    return under_runtime && *advice->wgsl_needs ? advice->wgsl_needs : advice->needs;
+}
 
 const struct advice *advice_at(size_t index)
 {
@@ -107,7 +129,8 @@ struct verdict advice_derive(const struct advice *advice, const struct report_ad
         [ANSWER_NO] = {.answer = ANSWER_NO},
         [ANSWER_YES] = {.answer = ANSWER_YES},
     };
-    for (const char *const *need = advice->needs; *need; need++) {
+    for (const char *const *need = advice_needs(advice, adapter->adapter.identity.runtime); *need;
+         need++) {
         enum answer answer = advice_weigh(trait_find(adapter->traits, adapter->trait_count, *need));
         if (answer == ANSWER_YES && !advice_is_provable(*need, &adapter->adapter.identity))
             answer = ANSWER_UNKNOWN;

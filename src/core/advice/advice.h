@@ -15,7 +15,12 @@ struct advice {
     const char *question;
     const char *covers; /* the idiom that was tested; a yes says nothing of any other */
     const char *needs[ADVICE_MAX_NEEDS + 1]; /* the traits that must all hold, up to a null */
+    /* Those under a runtime, if they differ. Its kernels are WGSL, which has no device-scope fence.
+     */
+    const char *wgsl_needs[ADVICE_MAX_NEEDS + 1];
 };
+
+const char *const *advice_needs(const struct advice *advice, bool under_runtime);
 
 /* Null from the end of the table on. */
 const struct advice *advice_at(size_t index);

@@ -73,6 +73,24 @@ static void add_candidate(struct candidates *list, const struct device *device, 
         candidate_of(list->knowledge, device, omissions, list->inquiry->type, arena);
 }
 
+/* Adds those under a runtime, or else the direct ones. Gives whether any is vouched for. */
+static bool add_known(struct candidates *list, bool under_runtime, unsigned omissions,
+                      struct arena *arena)
+{
+    const struct key *key = &list->inquiry->key;
+    const struct device_list *known = &list->knowledge->devices;
+    bool vouched = false;
+    for (size_t i = 0; i < known->count; i++) {
+        const struct device *device = &known->devices[i];
+        if (key_could_mean(key, &device->key) && (*key->name || device->known_by_ids) &&
+            under_runtime == (*device->key.runtime != '\0')) {
+            add_candidate(list, device, omissions, arena);
+            vouched |= device->vouched;
+        }
+    }
+    return vouched;
+}
+
 struct candidates candidates_for(const struct knowledge *knowledge, const struct inquiry *inquiry,
                                  struct arena *arena)
 {
@@ -80,18 +98,14 @@ struct candidates candidates_for(const struct knowledge *knowledge, const struct
     const unsigned omissions = (key_names_driver(key) ? 0U : OMITS_DRIVER) |
                                (*key->os ? 0U : OMITS_OS) | (key_seeks_ids(key) ? 0U : OMITS_IDS);
     struct candidates list = {.knowledge = knowledge, .inquiry = inquiry};
-    bool vouched = false;
-    for (size_t i = 0; i < knowledge->devices.count; i++) {
-        const struct device *device = &knowledge->devices.devices[i];
-        if (!key_could_mean(key, &device->key) || !(*key->name || device->known_by_ids))
-            continue;
-        add_candidate(&list, device, omissions, arena);
-        vouched |= device->vouched;
-    }
+    bool vouched = add_known(&list, *key->runtime, omissions, arena);
+    if (!vouched && key->or_direct)
+        vouched = add_known(&list, false, omissions, arena);
     list.known_count = list.count;
     if (!vouched) {
         struct device *as_asked = arena_alloc(arena, 1, sizeof *as_asked);
         *as_asked = (struct device){.key = *key, .vouched = true};
+        as_asked->key.runtime = key->or_direct ? "" : key->runtime;
         add_candidate(&list, as_asked, 0, arena);
     }
     return list;

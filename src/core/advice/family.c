@@ -54,7 +54,8 @@ void family_add_record(struct family_list *list, const struct question *question
         return;
     struct family_runs *runs = find_or_add(list, &record->key, record->type, arena);
     for (size_t i = 0; i < question_count; i++) {
-        const struct tally tally = tally_of(record, questions[i].needs);
+        const struct tally tally =
+            tally_of(record, question_needs(&questions[i], *record->key.runtime));
         add_tally(&runs->tallies[i], &tally);
     }
 }

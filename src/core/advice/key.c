@@ -30,11 +30,14 @@ static uint32_t id_or_zero(struct optional_id id)
 struct key key_of(const struct identity *identity, struct arena *arena)
 {
     const uint32_t vendor = id_or_zero(identity->vendor_id);
+    const bool or_direct = identity->printed_by_wgpu && !identity->runtime;
     return (struct key){
         .api = key_fold(identity->api, arena),
         .name = key_fold(identity->name, arena),
         .driver = key_fold(identity->driver_name, arena),
         .os = key_fold(identity->os, arena),
+        .runtime = key_fold(or_direct ? "wgpu" : identity->runtime, arena),
+        .or_direct = or_direct,
         .vendor = vendor,
         /* Apple's device IDs change with the OS, and one of them covers several chips. */
         .device = vendor == VENDOR_APPLE ? 0 : id_or_zero(identity->device_id),
@@ -60,6 +63,7 @@ int key_compare(const struct key *one, const struct key *other)
     order = order ? order : strcmp(one->api, other->api);
     order = order ? order : strcmp(one->driver, other->driver);
     order = order ? order : strcmp(one->os, other->os);
+    order = order ? order : strcmp(one->runtime, other->runtime);
     return order ? order
                  : (one->driver_id > other->driver_id) - (one->driver_id < other->driver_id);
 }
@@ -110,6 +114,14 @@ static bool id_allows(uint32_t asked, uint32_t known)
     return !asked || asked == known;
 }
 
+static bool runtime_allows(const struct key *asked, const char *known)
+{
+    const size_t length = strlen(asked->runtime);
+    if (!length || !*known)
+        return !*known && (!length || asked->or_direct);
+    return strncmp(asked->runtime, known, length) == 0 && (!known[length] || known[length] == ' ');
+}
+
 bool key_could_mean(const struct key *asked, const struct key *known)
 {
     if (!*asked->name && (!asked->vendor || asked->device != known->device))
@@ -117,5 +129,5 @@ bool key_could_mean(const struct key *asked, const struct key *known)
     return id_allows(asked->device, known->device) && id_allows(asked->vendor, known->vendor) &&
            id_allows(asked->driver_id, known->driver_id) && text_allows(asked->name, known->name) &&
            strcmp(asked->api, known->api) == 0 && text_allows(asked->driver, known->driver) &&
-           text_allows(asked->os, known->os);
+           text_allows(asked->os, known->os) && runtime_allows(asked, known->runtime);
 }

@@ -9,6 +9,10 @@ enum { KEY_MAX_TEXT = 255, VENDOR_APPLE = 0x106b };
 struct key {
     const char *api, *name, *driver, *os;
     uint32_t vendor, device, driver_id;
+    /* Empty is direct Vulkan, and not "not known". A name with no version stands for every version.
+     */
+    const char *runtime;
+    bool or_direct; /* direct runs will do where there are none under the runtime */
 };
 
 struct key key_of(const struct identity *identity, struct arena *arena);

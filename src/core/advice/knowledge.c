@@ -23,20 +23,30 @@ static bool is_of_family(const char *trait, const char *prefix)
     return strncmp(trait, prefix, strlen(prefix)) == 0;
 }
 
-static void add_question(struct knowledge *knowledge, const char *name, const struct advice *advice,
-                         const char *const *needs)
+static trait_set add_traits(struct knowledge *knowledge, const char *const *names)
+{
+    trait_set set = 0;
+    for (; *names; names++) {
+        if (!set_of(knowledge, *names)) {
+            assert(knowledge->trait_count < MAX_NEEDED_TRAITS);
+            knowledge->traits[knowledge->trait_count++] = *names;
+        }
+        set |= set_of(knowledge, *names);
+    }
+    return set;
+}
+
+/* Without an advice, the name is that of a trait. */
+static void add_question(struct knowledge *knowledge, const char *name, const struct advice *advice)
 {
     assert(knowledge->question_count < MAX_QUESTIONS);
+    const char *const alone[] = {name, NULL}, *const *needs = advice ? advice->needs : alone;
     struct question *question = &knowledge->questions[knowledge->question_count++];
     *question = (struct question){.name = name, .advice = advice};
-    for (; *needs; needs++) {
-        if (!set_of(knowledge, *needs)) {
-            assert(knowledge->trait_count < MAX_NEEDED_TRAITS);
-            knowledge->traits[knowledge->trait_count++] = *needs;
-        }
-        question->needs |= set_of(knowledge, *needs);
+    question->needs = add_traits(knowledge, needs);
+    question->wgsl_needs = add_traits(knowledge, advice ? advice_needs(advice, true) : alone);
+    for (; *needs; needs++)
         question->waits |= is_of_family(*needs, "progress.") || is_of_family(*needs, "barrier.");
-    }
 }
 
 void knowledge_init(struct knowledge *knowledge, const char *subject)
@@ -45,10 +55,10 @@ void knowledge_init(struct knowledge *knowledge, const char *subject)
     const struct advice *advice;
     for (size_t i = 0; (advice = advice_at(i)); i++)
         if (!subject || strcmp(subject, advice->name) == 0)
-            add_question(knowledge, advice->name, advice, advice->needs);
+            add_question(knowledge, advice->name, advice);
     if (!knowledge->question_count) {
         subject = arena_string(&knowledge->arena, subject);
-        add_question(knowledge, subject, NULL, (const char *const[]){subject, NULL});
+        add_question(knowledge, subject, NULL);
     }
     struct error error;
     if (!builtin_add(knowledge, &error))

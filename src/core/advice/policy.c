@@ -56,9 +56,9 @@ static bool by_override(struct hearing *hearing)
     if (hearing->open || !hearing->granting)
         return false;
     if (!hearing->objecting)
-        return settle_by_rule(hearing, hearing->granting, hearing->question->needs);
+        return settle_by_rule(hearing, hearing->granting, hearing->needs);
     hearing->decision.rule = hearing->objecting;
-    return settle(hearing, GRADE_WITHHELD, GAP_RULE, hearing->question->needs);
+    return settle(hearing, GRADE_WITHHELD, GAP_RULE, hearing->needs);
 }
 
 static bool by_violation(struct hearing *hearing)
@@ -246,11 +246,13 @@ static void by_outlook(struct hearing *hearing)
 void policy_hear(struct hearing *hearing, const struct candidate *candidate,
                  const struct history *history, const struct question *question)
 {
+    const trait_set needs = question_needs(question, *candidate->device->key.runtime);
     *hearing = (struct hearing){.candidate = candidate,
                                 .history = history,
                                 .question = question,
                                 .index = (size_t)(question - candidate->knowledge->questions),
-                                .open = question->needs,
+                                .needs = needs,
+                                .open = needs,
                                 .decision = {.source = SOURCE_NONE, .candidate = candidate}};
     /* A stranger can give a device any name, so no rule speaks through one that is not vouched
      * for. The rules are fitted to the identity as it was asked instead. */

@@ -31,7 +31,8 @@ struct hearing {
     const struct candidate *candidate;
     const struct history *history;
     const struct question *question;
-    size_t index;                 /* of the question */
+    size_t index; /* of the question */
+    trait_set needs;
     trait_set open;               /* the needs that no override grants */
     const struct rule *granting;  /* an override that grants some */
     const struct rule *objecting; /* a rule that may apply, and would then forbid a yes */

@@ -78,7 +78,8 @@ static void read_conditions(const struct json *object, struct rule *rule, struct
     refuse_nulls(object);
     if (rule->kind != RULE_PUBLISHED)
         json_required(object, "api", JSON_STRING);
-    rule->when = (struct key){.api = read_name(object, "api", typed_api, typed_api_choices, arena)};
+    rule->when = (struct key){.api = read_name(object, "api", typed_api, typed_api_choices, arena),
+                              .runtime = ""};
     rule->when.driver = read_text(object, "driver", arena);
     rule->when.name = read_text(object, "name", arena);
     rule->when.os = read_name(object, "os", typed_os, typed_os_choices, arena);

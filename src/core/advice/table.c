@@ -48,8 +48,12 @@ size_t table_families(const struct knowledge *knowledge, struct key **keys, stru
     struct key *all = *keys = arena_alloc(arena, list->count, sizeof *all);
     for (size_t i = 0; i < list->count; i++) {
         const struct key *key = &list->families[i].key;
-        all[i] = (struct key){
-            .api = key->api, .name = "", .driver = key->driver, .os = "", .vendor = key->vendor};
+        all[i] = (struct key){.api = key->api,
+                              .name = "",
+                              .driver = key->driver,
+                              .os = "",
+                              .runtime = "",
+                              .vendor = key->vendor};
     }
     qsort(all, list->count, sizeof *all, compare_keys);
     grade_set silent = 0;

@@ -11,9 +11,14 @@ typedef uint32_t trait_set;
 struct question {
     const char *name;
     const struct advice *advice; /* null for a single trait */
-    trait_set needs;
-    bool waits; /* it is about code that waits for other threads */
+    trait_set needs, wgsl_needs; /* as its advice has them */
+    bool waits;                  /* it is about code that waits for other threads */
 };
+
+static inline trait_set question_needs(const struct question *question, bool under_runtime)
+{
+    return under_runtime ? question->wgsl_needs : question->needs;
+}
 
 struct weights {
     trait_set holds, violated; /* as advice_weigh() has it */

@@ -2,6 +2,8 @@
 
 #include "report/names.h"
 
+#include <string.h>
+
 static void write_id(struct json_writer *writer, const char *key, struct optional_id id)
 {
     if (id.known)
@@ -79,7 +81,7 @@ void identity_write(struct json_writer *writer, const char *key, const struct id
 
 void identity_read(const struct json *object, struct identity *identity, struct arena *arena)
 {
-    identity->api = json_string(object, "api", arena);
+    *identity = (struct identity){.api = json_string(object, "api", arena)};
     identity->name = json_string(object, "name", arena);
     identity->vendor_id = read_id(object, "vendor_id");
     identity->device_id = read_id(object, "device_id");
@@ -92,6 +94,8 @@ void identity_read(const struct json *object, struct identity *identity, struct 
     identity->os = json_string(object, "os", arena);
     identity->os_version = json_string(object, "os_version", arena);
     identity->runtime = json_string(object, "runtime", arena);
+    if (identity->runtime && !identity->runtime[strspn(identity->runtime, " ")])
+        json_fail(object, "runtime", "is blank; leave it out for direct Vulkan");
 }
 
 void adapter_write(struct json_writer *writer, const struct adapter *adapter,

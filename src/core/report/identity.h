@@ -23,7 +23,7 @@ enum adapter_type {
 
 /* Strings are borrowed. A field that is not known is null, or has `known` false. */
 struct identity {
-    const char *api; /* "vulkan" for everything that is probed */
+    const char *api; /* "vulkan", or under a runtime "metal", "d3d12", "gl" or "webgpu" too */
     const char *name;
     struct optional_id vendor_id, device_id;
     enum adapter_type type;
@@ -35,6 +35,9 @@ struct identity {
     /* What stands between a kernel's source and the API, with its version, as "wgpu 27.0.4"; null
      * for direct Vulkan. */
     const char *runtime;
+    /* Of a description alone, and never written: wgpu printed it, so it is best answered by runs
+     * through wgpu, and failing those by direct ones. */
+    bool printed_by_wgpu;
 };
 
 /* Sets `driver_version` from the other fields and Vulkan's packed `driverVersion`, if known. */

@@ -76,10 +76,12 @@ static bool check_trait(const struct trait *trait, const struct report_adapter *
                     trait->name, part);
     /* A vague identity would pass for many. */
     const struct identity *identity = &adapter->adapter.identity;
-    return (strcmp(identity->api, "vulkan") == 0 && identity->vendor_id.known &&
+    return identity->runtime ||
+           (strcmp(identity->api, "vulkan") == 0 && identity->vendor_id.known &&
             identity->device_id.known) ||
            FAIL(error, ERROR_INPUT,
-                "identity: a trait holds only on a probed adapter, which has the api \"vulkan\", a "
+                "identity: a trait holds only on a probed adapter, which has a runtime, or else "
+                "the api \"vulkan\", a "
                 "vendor_id and a device_id");
 }
 

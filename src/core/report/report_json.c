@@ -47,12 +47,20 @@ static void write_adapter(struct json_writer *writer, const struct report *repor
     json_end_object(writer);
 }
 
+uint32_t report_format_version(const struct report *report)
+{
+    for (size_t i = 0; i < report->adapter_count; i++)
+        if (report->adapters[i].adapter.identity.runtime)
+            return REPORT_FORMAT_VERSION;
+    return 1;
+}
+
 void report_write(struct json_writer *writer, const struct report *report,
                   report_annotator *annotate)
 {
     json_begin_object(writer, NULL);
     json_write_string(writer, "format", format_name);
-    json_write_integer(writer, "format_version", REPORT_FORMAT_VERSION);
+    json_write_integer(writer, "format_version", report_format_version(report));
     json_write_string(writer, "id", report->id);
     json_write_string(writer, "tool_version", report->tool_version);
     json_write_string(writer, "started_at", report->started_at);

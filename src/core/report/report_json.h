@@ -7,7 +7,7 @@
 #include "text/json_write.h"
 
 enum {
-    REPORT_FORMAT_VERSION = 1,
+    REPORT_FORMAT_VERSION = 2,
     REPORT_INDENTED_DEPTH = 4, /* a line for each trait, so that reports diff well */
 };
 
@@ -54,3 +54,7 @@ void report_write(struct json_writer *writer, const struct report *report,
 MUST_CHECK bool report_read(const struct json *object, struct report *report);
 MUST_CHECK bool report_parse(const char *text, size_t length, struct report *report,
                              struct error *error);
+
+/* A reader of version 1 would take a result under a runtime for direct Vulkan's, so a report that
+ * has one is of version 2. Any other stays at 1, which such readers take. */
+uint32_t report_format_version(const struct report *report);

@@ -113,6 +113,8 @@ static CURLcode perform(const struct http *http, const struct http_request *requ
     if (request->etag)
         headers =
             libcurl.slist_append(headers, arena_format(arena, "If-None-Match: %s", request->etag));
+    if (request->header)
+        headers = libcurl.slist_append(headers, request->header);
     if (request->body) {
         headers = libcurl.slist_append(headers, "Content-Type: application/json");
         libcurl.easy_setopt(handle, CURLOPT_POSTFIELDS, request->body);

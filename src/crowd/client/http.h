@@ -19,8 +19,9 @@ struct http {
 
 struct http_request {
     const char *path;
-    const char *body; /* terminated; null for a GET */
-    const char *etag; /* of the copy that the caller has; or null */
+    const char *body;   /* terminated; null for a GET */
+    const char *etag;   /* of the copy that the caller has; or null */
+    const char *header; /* another one, as "Name: value"; or null */
     size_t max_reply_bytes;
 };
 

@@ -88,6 +88,7 @@ bool sync_snapshot(struct http *http, struct store *store, const char *server_ke
     const struct http_request request = {
         .path = API_SNAPSHOT_PATH,
         .etag = !server_key || is_pinned_to(&result->pin, server_key) ? result->pin.etag : NULL,
+        .header = API_SNAPSHOT_VERSION_HEADER ": 2",
         .max_reply_bytes = API_MAX_SNAPSHOT_BYTES,
     };
     struct http_reply reply;

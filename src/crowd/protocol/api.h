@@ -6,6 +6,9 @@
 
 #define API_SUBMIT_PATH "/v1/reports"
 #define API_RETRACT_PATH "/v1/retractions"
+/* A client sends this with the value 2 if it can read a snapshot of that version. */
+#define API_SNAPSHOT_VERSION_HEADER "Gputraits-Snapshot-Version"
+
 #define API_SNAPSHOT_PATH "/v1/snapshot"
 
 /* Whole bodies, with their envelope. */

@@ -16,6 +16,8 @@
 enum { MAX_VERSION_LENGTH = 40 };
 
 static const char retraction_format[] = "gputraits-retraction";
+/* All but the first are probed only through a runtime. */
+static const char *const api_names[] = {"vulkan", "metal", "d3d12", "gl", "webgpu"};
 static const char *const system_names[] = {"linux", "windows", "macos", "android", "other"};
 
 static bool is_id(const char *text)
@@ -83,6 +85,21 @@ static const char *public_name(const char *text, struct arena *arena)
     return text_redact(clean, arena); /* A path may start where an address ended. */
 }
 
+/* A word and any version after it, as "wgpu 27.0.4". It is never left out, or the results would
+ * pass for direct ones. */
+static const char *public_runtime(const char *text, struct arena *arena)
+{
+    enum { LONGEST_NAME = 24 };
+    if (!text)
+        return NULL;
+    const size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz");
+    if (!length || length > LONGEST_NAME)
+        return "other";
+    const char *version = text[length] == ' ' ? public_version(text + length + 1, arena) : NULL;
+    return arena_format(arena, "%.*s%s%s", (int)length, text, version ? " " : "",
+                        version ? version : "");
+}
+
 static struct identity public_identity(struct identity identity, struct arena *arena)
 {
     identity.name = public_name(identity.name, arena);
@@ -90,6 +107,7 @@ static struct identity public_identity(struct identity identity, struct arena *a
     identity.driver_info = public_version(identity.driver_info, arena);
     identity.driver_version = public_version(identity.driver_version, arena);
     identity.os_version = public_version(identity.os_version, arena);
+    identity.runtime = public_runtime(identity.runtime, arena);
     return identity;
 }
 
@@ -141,7 +159,7 @@ void payload_write(struct json_writer *writer, const struct report *report)
     payload_id(report->id, id);
     const char *tool_version = public_version(report->tool_version, &arena);
     json_begin_object(writer, NULL);
-    format_write(writer, "gputraits-report");
+    format_write(writer, "gputraits-report", report_format_version(report));
     json_write_string(writer, "id", id);
     json_write_string(writer, "tool_version", tool_version ? tool_version : "0");
     json_write_string(writer, "started_at", report->started_at);
@@ -185,8 +203,11 @@ static void check_adapter(const struct json *adapter, struct arena *arena)
     JSON_ALLOW_KEYS(adapter, "identity", "advertised", "traits");
     struct json part = json_required(adapter, "identity", JSON_OBJECT);
     JSON_ALLOW_KEYS(&part, "api", "name", "vendor_id", "device_id", "type", "driver_id",
-                    "driver_name", "driver_info", "driver_version", "os", "os_version");
-    json_choice(&part, "api", (const char *const[]){"vulkan"}, 1, 0);
+                    "driver_name", "driver_info", "driver_version", "os", "os_version", "runtime");
+    const char *runtime = json_string(&part, "runtime", arena);
+    json_choice(&part, "api", api_names, runtime ? ARRAY_LENGTH(api_names) : 1, 0);
+    if (runtime && strcmp(runtime, public_runtime(runtime, arena)) != 0)
+        json_fail(&part, "runtime", "expected a name in lower case, and its version");
     json_choice(&part, "os", system_names, ARRAY_LENGTH(system_names), 0);
     check_name(&part, "name", arena);
     check_name(&part, "driver_name", arena);
@@ -222,7 +243,7 @@ bool payload_parse(const char *text, size_t length, struct report *report, struc
         return false;
     struct arena arena = {0};
     const struct json root = json_root(document, JSON_OBJECT, error);
-    format_check(&root, "gputraits-report");
+    format_check(&root, "gputraits-report", REPORT_FORMAT_VERSION);
     JSON_ALLOW_KEYS(&root, "format", "format_version", "id", "tool_version", "started_at", "level",
                     "seed", "adapters");
     check_id(&root);
@@ -243,7 +264,7 @@ bool payload_parse(const char *text, size_t length, struct report *report, struc
 void retraction_write(struct json_writer *writer, const char *id)
 {
     json_begin_object(writer, NULL);
-    format_write(writer, retraction_format);
+    format_write(writer, retraction_format, 1);
     json_write_string(writer, "id", id);
     json_end_object(writer);
 }
@@ -255,7 +276,7 @@ bool retraction_parse(const char *text, size_t length, char id[PAYLOAD_ID_SIZE],
     if (!document)
         return false;
     const struct json root = json_root(document, JSON_OBJECT, error);
-    format_check(&root, retraction_format);
+    format_check(&root, retraction_format, 1);
     JSON_ALLOW_KEYS(&root, "format", "format_version", "id");
     check_id(&root);
     if (json_ok(&root))

@@ -11,11 +11,11 @@ static const char format_name[] = "gputraits-snapshot";
 #define CLOSING "\n]}"
 enum { CLOSING_LENGTH = sizeof CLOSING - 1 };
 
-void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence)
+void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence, bool has_runtimes)
 {
     struct json_writer head = {0};
     json_begin_object(&head, NULL);
-    format_write(&head, format_name);
+    format_write(&head, format_name, has_runtimes ? 2 : 1);
     json_write_integer(&head, "sequence", sequence);
     json_begin_array(&head, "entries");
     *writer = (struct snapshot_writer){0};
@@ -91,7 +91,7 @@ bool snapshot_open(struct snapshot *snapshot, const char *body, size_t length, s
     if (!document)
         return false;
     const struct json root = json_root(document, JSON_OBJECT, error);
-    format_check(&root, format_name);
+    format_check(&root, format_name, 2);
     const struct json sequence = json_required(&root, "sequence", JSON_NUMBER);
     json_integer(&sequence, NULL, UINT64_MAX, &snapshot->sequence);
     if (cJSON_GetArraySize(json_required(&root, "entries", JSON_ARRAY).node))

@@ -17,7 +17,9 @@ struct snapshot_writer {
 };
 
 /* `sequence` rises whenever the entries change, and is at most JSON_MAX_INTEGER. */
-void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence);
+/* Only a snapshot of version 2 may have entries under a runtime, which a reader of version 1 would
+ * take for direct Vulkan's. */
+void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence, bool has_runtimes);
 
 /* False, with nothing added, where the entry would take the snapshot past a limit. */
 MUST_CHECK bool snapshot_add(struct snapshot_writer *writer, const struct pooled *entry);

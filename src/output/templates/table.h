@@ -29,7 +29,7 @@ struct gputraits_adapter {
     uint32_t vendor, device;
 };
 
-/* All below is private, but for gputraits_lookup() and gputraits_lookup_outlook() at the end. */
+/* All below is private, but for the four gputraits_lookup functions at the end. */
 
 /* An answer and its outlook, from the worst. WITHHELD is an unknown that must not become likely. */
 enum {
@@ -50,7 +50,7 @@ struct gputraits_step {
  * exceptions, which hold at their version alone. Strangers' word alone does not vouch for it. */
 struct gputraits_device {
     uint32_t vendor, device;
-    const char *api, *name, *driver, *os;
+    const char *api, *name, *driver, *os, *runtime;
     const struct gputraits_step *steps;
     uint32_t range_count, exception_count;
     uint8_t vouched;
@@ -92,7 +92,7 @@ struct gputraits_family {
 };
 
 struct gputraits_need {
-    uint32_t traits, waits;
+    uint32_t traits, wgsl_traits, waits;
 };
 
 /* @STEPS@ */
@@ -143,7 +143,7 @@ static const struct gputraits_need gputraits_needs[] = {
 #define GPUTRAITS_COUNT(array) (sizeof(array) / sizeof *(array))
 
 struct gputraits_key {
-    char api[256], name[256], driver[256], os[256];
+    char api[256], name[256], driver[256], os[256], runtime[256];
     uint32_t vendor, device;
     uint64_t version;
 };
@@ -292,7 +292,8 @@ static inline int gputraits_infer(const struct gputraits_key *key, enum gputrait
 {
     const uint32_t number = gputraits_architecture_of(key);
     const struct gputraits_architecture *architecture = &gputraits_architectures[number];
-    uint32_t open = gputraits_needs[advice].traits;
+    uint32_t open =
+        *key->runtime ? gputraits_needs[advice].wgsl_traits : gputraits_needs[advice].traits;
     int grade = GPUTRAITS_GRADE_OPEN;
     for (uint32_t i = architecture->first_rule; open && i < architecture->end_rule; i++) {
         const struct gputraits_rule *rule = &gputraits_rules[gputraits_rule_places[i]];
@@ -331,6 +332,15 @@ static inline const struct gputraits_step *gputraits_step_at(const struct gputra
     return steps;
 }
 
+/* A runtime's name alone stands for all of its versions. */
+static inline int gputraits_runtime_allows(const char *asked, const char *known)
+{
+    if (!*asked)
+        return !*known;
+    const size_t length = strlen(asked);
+    return !strncmp(asked, known, length) && (!known[length] || known[length] == ' ');
+}
+
 static inline uint64_t gputraits_place(uint32_t vendor, uint32_t device, const char *name)
 {
     if (vendor && (device || !*name))
@@ -341,7 +351,7 @@ static inline uint64_t gputraits_place(uint32_t vendor, uint32_t device, const c
     return hash;
 }
 
-static inline int gputraits_grade(const struct gputraits_adapter *adapter,
+static inline int gputraits_grade(const struct gputraits_adapter *adapter, const char *runtime,
                                   enum gputraits_advice advice)
 {
     struct gputraits_key key;
@@ -356,6 +366,7 @@ static inline int gputraits_grade(const struct gputraits_adapter *adapter,
     gputraits_fold(adapter->api, key.api);
     gputraits_fold(adapter->driver, key.driver);
     gputraits_fold(adapter->os, key.os);
+    gputraits_fold(runtime, key.runtime);
     /* OpenGL's text starts with its own version, not the driver's. */
     key.version = gputraits_differ(key.api, "gl") ? gputraits_version(adapter->driver_info) : 0;
 
@@ -367,6 +378,7 @@ static inline int gputraits_grade(const struct gputraits_adapter *adapter,
             (key.device && key.device != known->device) || gputraits_differ(key.api, known->api) ||
             (*key.driver && gputraits_differ(key.driver, known->driver)) ||
             (*key.os && gputraits_differ(key.os, known->os)) ||
+            !gputraits_runtime_allows(key.runtime, known->runtime) ||
             ((*key.name || !key.vendor) && gputraits_differ(key.name, known->name)))
             continue;
         const struct gputraits_step *step = gputraits_step_at(known->steps + known->range_count,
@@ -387,22 +399,37 @@ static inline int gputraits_grade(const struct gputraits_adapter *adapter,
     return inferred < lowest ? inferred : lowest;
 }
 
-static inline enum gputraits_answer gputraits_lookup(const struct gputraits_adapter *adapter,
-                                                     enum gputraits_advice advice)
+/* `runtime` is what your kernels pass through, as "wgpu 27.0.4"; null for direct Vulkan. */
+static inline enum gputraits_answer gputraits_lookup_under(const struct gputraits_adapter *adapter,
+                                                           const char *runtime,
+                                                           enum gputraits_advice advice)
 {
-    const int grade = gputraits_grade(adapter, advice);
+    const int grade = gputraits_grade(adapter, runtime, advice);
     if (grade == GPUTRAITS_GRADE_YES)
         return GPUTRAITS_YES;
     return grade == GPUTRAITS_GRADE_NO ? GPUTRAITS_NO : GPUTRAITS_UNKNOWN;
 }
 
 static inline enum gputraits_outlook
-gputraits_lookup_outlook(const struct gputraits_adapter *adapter, enum gputraits_advice advice)
+gputraits_lookup_outlook_under(const struct gputraits_adapter *adapter, const char *runtime,
+                               enum gputraits_advice advice)
 {
-    const int grade = gputraits_grade(adapter, advice);
+    const int grade = gputraits_grade(adapter, runtime, advice);
     if (grade == GPUTRAITS_GRADE_LIKELY)
         return GPUTRAITS_LIKELY;
     return grade == GPUTRAITS_GRADE_UNLIKELY ? GPUTRAITS_UNLIKELY : GPUTRAITS_NO_OUTLOOK;
+}
+
+static inline enum gputraits_answer gputraits_lookup(const struct gputraits_adapter *adapter,
+                                                     enum gputraits_advice advice)
+{
+    return gputraits_lookup_under(adapter, NULL, advice);
+}
+
+static inline enum gputraits_outlook
+gputraits_lookup_outlook(const struct gputraits_adapter *adapter, enum gputraits_advice advice)
+{
+    return gputraits_lookup_outlook_under(adapter, NULL, advice);
 }
 
 #endif

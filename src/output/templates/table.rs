@@ -39,19 +39,31 @@ pub struct Adapter<'a> {
     pub os: &'a str,
 }
 
+/// Answers from runs on direct Vulkan.
 #[allow(dead_code)]
 pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
-    match grade(adapter, advice) {
+    lookup_under(adapter, "", advice)
+}
+
+/// A `Yes` or a `No` has no outlook, and nor has an `Unknown` without evidence.
+#[allow(dead_code)]
+pub fn lookup_outlook(adapter: &Adapter, advice: Advice) -> Option<Outlook> {
+    lookup_outlook_under(adapter, "", advice)
+}
+
+/// Answers from runs through a runtime, as "wgpu 27.0.4", or "wgpu" for any version of it.
+#[allow(dead_code)]
+pub fn lookup_under(adapter: &Adapter, runtime: &str, advice: Advice) -> Answer {
+    match grade(adapter, runtime, advice) {
         YES => Answer::Yes,
         NO => Answer::No,
         _ => Answer::Unknown,
     }
 }
 
-/// A `Yes` or a `No` has no outlook, and nor has an `Unknown` without evidence.
 #[allow(dead_code)]
-pub fn lookup_outlook(adapter: &Adapter, advice: Advice) -> Option<Outlook> {
-    match grade(adapter, advice) {
+pub fn lookup_outlook_under(adapter: &Adapter, runtime: &str, advice: Advice) -> Option<Outlook> {
+    match grade(adapter, runtime, advice) {
         LIKELY => Some(Outlook::Likely),
         UNLIKELY => Some(Outlook::Unlikely),
         _ => None,
@@ -67,9 +79,9 @@ const OPEN: Grade = 3;
 const LIKELY: Grade = 4;
 const YES: Grade = 5;
 
-fn grade(adapter: &Adapter, advice: Advice) -> Grade {
-    let mut room = [[0; 255]; 4];
-    let [api, name, driver, os] = &mut room;
+fn grade(adapter: &Adapter, runtime: &str, advice: Advice) -> Grade {
+    let mut room = [[0; 255]; 5];
+    let [api, name, driver, os, folded_runtime] = &mut room;
     let (name, vendor) = (fold(adapter.name, name), adapter.vendor);
     // Apple's device IDs change with the OS.
     let device = if vendor == 0x106b { 0 } else { adapter.device };
@@ -82,6 +94,7 @@ fn grade(adapter: &Adapter, advice: Advice) -> Grade {
         // wgpu gives "?" for a driver that is too old to have a name.
         driver: fold(if adapter.driver == "?" { "" } else { adapter.driver }, driver),
         os: fold(adapter.os, os),
+        runtime: fold(runtime, folded_runtime),
         vendor,
         device,
         // OpenGL's text starts with its own version, not the driver's.
@@ -90,7 +103,7 @@ fn grade(adapter: &Adapter, advice: Advice) -> Grade {
     let count = PLACES[first..].iter().take_while(|each| **each == place).count();
     // The lowest grade prevails. Strangers can raise it only where no device is vouched for.
     let (mut any_vouched, mut lowest, mut strangers_best) = (false, YES, OPEN);
-    for &Device(vendor, device, api, name, driver, os, steps, cut, vouched) in
+    for &Device(vendor, device, api, name, driver, os, runtime, steps, cut, vouched) in
         &DEVICES[first..first + count]
     {
         if (key.vendor == 0 || key.vendor == vendor)
@@ -98,6 +111,7 @@ fn grade(adapter: &Adapter, advice: Advice) -> Grade {
             && key.api == api
             && (key.driver.is_empty() || key.driver == driver)
             && (key.os.is_empty() || key.os == os)
+            && runtime_allows(key.runtime, runtime)
             && ((key.name.is_empty() && key.vendor != 0) || key.name == name)
         {
             let (ranges, exceptions) = steps.split_at(cut);
@@ -122,6 +136,14 @@ fn grade(adapter: &Adapter, advice: Advice) -> Grade {
     }
 }
 
+/// A runtime's name alone stands for all of its versions.
+fn runtime_allows(asked: &[u8], known: &[u8]) -> bool {
+    match known.strip_prefix(asked) {
+        Some([b' ', ..]) => !asked.is_empty(),
+        rest => rest == Some(&[]),
+    }
+}
+
 fn grade_in(grades: u64, advice: Advice) -> Grade {
     (grades >> (4 * advice as u32) & 15) as Grade
 }
@@ -140,6 +162,7 @@ struct Key<'a> {
     name: &'a [u8],
     driver: &'a [u8],
     os: &'a [u8],
+    runtime: &'a [u8],
     vendor: u32,
     device: u32,
     version: u64,
@@ -270,7 +293,8 @@ fn fits(rule: &Rule, key: &Key, architecture: usize) -> Option<bool> {
 fn infer(key: &Key, advice: Advice) -> Grade {
     let architecture = architecture_of(key);
     let Architecture(first, end, risky) = ARCHITECTURES[architecture];
-    let Needs(mut open, waits) = NEEDS[advice as usize];
+    let Needs(traits, wgsl_traits, waits) = NEEDS[advice as usize];
+    let mut open = if key.runtime.is_empty() { traits } else { wgsl_traits };
     let mut grade = OPEN;
     for rule in RULE_PLACES[first..end].iter().map(|place| &RULES[usize::from(*place)]) {
         let &Rule(named, traits, says, published, ..) = rule;
@@ -301,10 +325,10 @@ type Text = &'static [u8];
 /// From a version on: the grades, four bits for each advice, by whether driver and OS are known.
 struct Step(u64, [u64; 4]);
 
-/// Vendor, device, API, name, driver, OS. Each is listed under its IDs, and a hash of its name.
+/// Vendor, device, API, name, driver, OS, runtime. Each is listed under its IDs and its name's hash.
 /// Steps from the given index on hold at their version alone. Last is whether more than strangers'
 /// word vouches for it.
-struct Device(u32, u32, Text, Text, Text, Text, &'static [Step], usize, u8);
+struct Device(u32, u32, Text, Text, Text, Text, Text, &'static [Step], usize, u8);
 
 /// A vendor, its rows among the ID ranges and among the names, and the architecture of all else.
 struct Vendor(u32, usize, usize, usize, usize, usize);
@@ -325,8 +349,8 @@ struct Rule(u32, u32, Grade, u8, u8, u32, u32, u32, Text, Text, Text, Text, u64,
 /// Grades, vendor, API, driver.
 struct Family(u64, u32, Text, Text);
 
-/// An advice's traits, and whether it is about waiting.
-struct Needs(u32, u8);
+/// An advice's traits, those under a runtime, and whether it is about waiting.
+struct Needs(u32, u32, u8);
 
 /* @STEPS@ */
 

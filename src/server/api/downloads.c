@@ -1,6 +1,7 @@
 #include "server/api/handlers.h"
 
 #include "advice/crowd.h"
+#include "crowd/protocol/api.h"
 #include "output/table_output.h"
 #include "server/pool/thin.h"
 
@@ -17,6 +18,7 @@ static const struct {
     [DOWNLOAD_C] = {"c", "gputraits_table.h", "text/plain; charset=utf-8", output_table_c},
     [DOWNLOAD_RUST] = {"rust", "gputraits.rs", "text/plain; charset=utf-8", output_table_rust},
     [DOWNLOAD_SNAPSHOT] = {NULL, "gputraits_snapshot.json", "application/json", NULL},
+    [DOWNLOAD_DIRECT_SNAPSHOT] = {NULL, "gputraits_snapshot.json", "application/json", NULL},
 };
 
 void download_finish(struct download *download)
@@ -61,12 +63,21 @@ static bool add_device(struct snapshot_writer *writer, const struct excerpt_devi
     return fits;
 }
 
-static bool add_devices(struct snapshot_writer *writer, const struct excerpt *excerpt,
-                        enum thinning thinning)
+static bool is_under_runtime(const struct excerpt_device *device)
 {
-    snapshot_begin(writer, (uint64_t)excerpt->revision);
+    return device->releases->ballots->identity->runtime;
+}
+
+static bool add_devices(struct snapshot_writer *writer, const struct excerpt *excerpt,
+                        enum download_kind kind, enum thinning thinning)
+{
+    bool has_runtimes = false;
+    for (size_t d = 0; kind == DOWNLOAD_SNAPSHOT && d < excerpt->device_count; d++)
+        has_runtimes |= is_under_runtime(&excerpt->devices[d]);
+    snapshot_begin(writer, (uint64_t)excerpt->revision, has_runtimes);
     for (size_t d = 0; d < excerpt->device_count; d++)
-        if (!add_device(writer, &excerpt->devices[d], thinning)) {
+        if ((has_runtimes || !is_under_runtime(&excerpt->devices[d])) &&
+            !add_device(writer, &excerpt->devices[d], thinning)) {
             free(writer->text);
             return false;
         }
@@ -74,11 +85,12 @@ static bool add_devices(struct snapshot_writer *writer, const struct excerpt *ex
 }
 
 /* It is never cut short, since a flood could then push out the violation that stops a yes. */
-static bool write_snapshot(const struct excerpt *excerpt, const struct signer *signer, FILE *file,
-                           char etag[SNAPSHOT_ETAG_SIZE], struct error *error)
+static bool write_snapshot(const struct excerpt *excerpt, enum download_kind kind,
+                           const struct signer *signer, FILE *file, char etag[SNAPSHOT_ETAG_SIZE],
+                           struct error *error)
 {
     struct snapshot_writer writer;
-    for (enum thinning thinning = THINNING_NONE; !add_devices(&writer, excerpt, thinning);)
+    for (enum thinning thinning = THINNING_NONE; !add_devices(&writer, excerpt, kind, thinning);)
         if (++thinning == THINNING_COUNT)
             return FAIL(error, ERROR_STORAGE,
                         "the snapshot is over the protocol's limits; 'gputraits-server keys' shows "
@@ -99,8 +111,8 @@ static bool make(struct service *service, enum download_kind kind, const struct 
     if (!file)
         return FAIL(error, ERROR_STORAGE, "cannot make a temporary file: %s", strerror(errno));
     bool ok = true;
-    if (kind == DOWNLOAD_SNAPSHOT) {
-        ok = write_snapshot(excerpt, &service->signer, file, download->etag, error);
+    if (!kinds[kind].write) {
+        ok = write_snapshot(excerpt, kind, &service->signer, file, download->etag, error);
     } else {
         write_table(excerpt, kind, file);
         snprintf(download->etag, sizeof download->etag, "\"%" PRId64 "\"", excerpt->revision);
@@ -162,7 +174,10 @@ static void send_download(struct exchange *exchange, enum download_kind kind)
 
 void handle_snapshot(struct exchange *exchange)
 {
-    send_download(exchange, DOWNLOAD_SNAPSHOT);
+    const long version =
+        strtol(exchange_header_list(exchange, API_SNAPSHOT_VERSION_HEADER), NULL, 10);
+    send_download(exchange, version >= 2 ? DOWNLOAD_SNAPSHOT : DOWNLOAD_DIRECT_SNAPSHOT);
+    exchange_add_header(exchange, "Vary", API_SNAPSHOT_VERSION_HEADER);
 }
 
 void handle_table(struct exchange *exchange)

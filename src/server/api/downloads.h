@@ -5,7 +5,14 @@
 #include "crowd/protocol/snapshot.h"
 #include "server/api/shelf.h"
 
-enum download_kind { DOWNLOAD_JSON, DOWNLOAD_C, DOWNLOAD_RUST, DOWNLOAD_SNAPSHOT, DOWNLOAD_COUNT };
+enum download_kind {
+    DOWNLOAD_JSON,
+    DOWNLOAD_C,
+    DOWNLOAD_RUST,
+    DOWNLOAD_SNAPSHOT,
+    DOWNLOAD_DIRECT_SNAPSHOT, /* without runtimes, for clients that read only version 1 */
+    DOWNLOAD_COUNT
+};
 
 struct download {
     struct edition *edition; /* null until it is made */

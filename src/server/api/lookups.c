@@ -31,6 +31,7 @@ bool read_petition(struct exchange *exchange, struct petition *petition, struct 
         .driver_info = exchange_parameter(exchange, "driver_info"),
         .os = exchange_parameter(exchange, "os"),
         .os_version = exchange_parameter(exchange, "os_version"),
+        .runtime = exchange_parameter(exchange, "runtime"),
     };
     const char *subject = exchange_parameter(exchange, "subject");
     const char *type_name = exchange_parameter(exchange, "type");
@@ -53,9 +54,9 @@ bool read_petition(struct exchange *exchange, struct petition *petition, struct 
 
 void handle_advice(struct exchange *exchange)
 {
-    static const char *const parameters[] = {"api",    "vendor",      "device", "name",
-                                             "driver", "driver_info", "os",     "os_version",
-                                             "type",   "subject",     "accept", NULL};
+    static const char *const parameters[] = {
+        "api",        "vendor",  "device", "name",    "driver", "driver_info", "os",
+        "os_version", "runtime", "type",   "subject", "accept", NULL};
     const struct service *service = exchange->service;
     struct petition petition;
     struct error error;

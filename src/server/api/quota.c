@@ -26,7 +26,8 @@ static bool contradicts_a_yes(const struct consultation *consultation,
     const struct weights weights = knowledge_weigh(&consultation->knowledge, adapter);
     for (size_t i = 0; i < consultation->reply_count; i++) {
         const struct reply *reply = &consultation->replies[i];
-        if (reply->decision.grade >= GRADE_LIKELY && reply->question->needs & weights.violated)
+        if (reply->decision.grade >= GRADE_LIKELY &&
+            question_needs(reply->question, adapter->adapter.identity.runtime) & weights.violated)
             return true;
     }
     return false;

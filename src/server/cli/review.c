@@ -30,14 +30,14 @@ static void list_advice(struct matter *matter, const struct knowledge *knowledge
     }
     for (size_t i = 0; i < knowledge->question_count; i++) {
         const struct question *question = &knowledge->questions[i];
-        if (question->needs & confirmed)
+        const trait_set needs = question_needs(question, matter->pooled.identity.runtime);
+        if (needs & confirmed)
             continue;
-        if (question->needs & weights.violated)
+        if (needs & weights.violated)
             name_list_add(&matter->refusals, question->name, arena);
-        else if (question->needs & weights.disputed)
+        else if (needs & weights.disputed)
             name_list_add(&matter->disputes, question->name, arena);
-        else if (question->needs & weights.hinted &&
-                 !(question->needs & ~(weights.hinted | weights.holds)))
+        else if (needs & weights.hinted && !(needs & ~(weights.hinted | weights.holds)))
             name_list_add(&matter->hints, question->name, arena);
     }
 }

@@ -200,11 +200,13 @@ static void sum_family(struct gathering *gathering, const struct census *census,
             struct arena scratch = {0};
             const struct weighed source = weigh_release(gathering, census, release, &scratch);
             const struct identity *identity = &source.pooled.identity;
+            struct key family = memo->key;
+            family.runtime = device->key.runtime;
             const struct record record = {
                 .source = SOURCE_CROWD,
                 .weights = knowledge_discount(knowledge, identity, source.weights),
                 .runs = source.pooled.reports,
-                .key = memo->key,
+                .key = family,
                 .type = identity->type};
             family_add_record(&memo->families, knowledge->questions, knowledge->question_count,
                               &record, &memo->arena);

@@ -101,6 +101,7 @@ static void name_device(const struct key *key, char id[DEVICE_ID_SIZE])
     json_write_integer(&writer, NULL, key->vendor);
     json_write_integer(&writer, NULL, key->device);
     json_write_integer(&writer, NULL, key->driver_id);
+    json_write_string(&writer, NULL, *key->runtime ? key->runtime : NULL);
     char digest[ENVELOPE_HEX_SIZE];
     envelope_digest(writer.text, writer.length, digest);
     json_writer_finish(&writer);

@@ -20,8 +20,13 @@ static const unsigned char introductions_migration[] = {
 #include "002_introductions.sql.inc"
 };
 
+static const unsigned char runtimes_migration[] = {
+#include "003_runtimes.sql.inc"
+};
+
 /* A released one never changes. */
-static const unsigned char *const migrations[] = {repository_migration, introductions_migration};
+static const unsigned char *const migrations[] = {repository_migration, introductions_migration,
+                                                  runtimes_migration};
 
 enum { LATEST_VERSION = ARRAY_LENGTH(migrations) };
 
