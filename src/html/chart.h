@@ -20,6 +20,7 @@ struct chart_set {
 
 struct chart {
     enum chart_kind kind;
+    bool marks_highest; /* of bars: each set's highest is called the best */
     const char *title;
     const char *note, *caveat;    /* optional: a few words, and whole sentences */
     const char *step_axis, *unit; /* the labels of the two axes */
@@ -27,7 +28,6 @@ struct chart {
     size_t step_count; /* at least one */
     struct chart_set sets[CHART_MAX_SETS];
     size_t set_count;
-    bool marks_highest; /* of bars: each set's highest is called the best */
 };
 
 /* A figure, for an element of class "cards". The axis of values always includes zero. */

@@ -43,21 +43,26 @@ PRINTF_LIKE(2, 3) static void append_short(struct html *html, const char *format
     append(html, text, strlen(text));
 }
 
+/* The printable ASCII that needs no escape. Nearly all text is made of it, and is taken in runs. */
+static const char plain_bytes[] = " !#$%()*+,-./0123456789:;=?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"
+                                  "abcdefghijklmnopqrstuvwxyz{|}~";
+
 static void append_escaped(struct html *html, const char *text, bool keep_lines)
 {
     while (text && *text) {
-        size_t plain = 0, size;
-        while ((size = text_printable_length(text + plain)) && !strchr("<>&\"'", text[plain]))
-            plain += size;
+        const size_t plain = strspn(text, plain_bytes);
         append(html, text, plain);
         text += plain;
         if (!*text)
             return;
-        if (size || (keep_lines && *text == '\n'))
+        const size_t size = text_printable_length(text);
+        if (size > 1)
+            append(html, text, size);
+        else if (size || (keep_lines && *text == '\n'))
             append_short(html, "&#%d;", *text);
         else
             append_short(html, "\\x%02x", (unsigned char)*text);
-        text++;
+        text += size ? size : 1;
     }
 }
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from browser import PHONE
+from browser import DESKTOP, PHONE
 from samples import HOLDS, HOSTILE, adapter, figure, report, spelt_out
 
 VIOLATED = {"status": "violated", "reason": "It starved.", "witness": "first line\nsecond line"}
@@ -285,8 +285,10 @@ def test_skipped_probes_do_not_crowd_out_findings(show):
         f"{len(skipped)} traits were skipped or inconclusive on c."]
 
 
-def test_a_fleet_hides_nothing_in_a_box_on_a_phone(show):
-    page = show([report(gpu(name=f"GPU {i}", device_id=i)) for i in range(30)], width=PHONE)
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_a_fleet_hides_nothing_in_a_box(show, width):
+    many = {f"future.trait_{i}": VIOLATED for i in range(20)}
+    page = show([report(gpu(many, name=f"GPU {i}", device_id=i)) for i in range(30)], width=width)
     page.unfold()
     assert not any(page.each("main div, main ul", """getComputedStyle(e).overflowX != 'visible'
         && (e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth)"""))

@@ -207,9 +207,9 @@ def test_a_gpu_without_runs_gets_its_rules_and_outlooks(browser, server, site):
 
 def test_built_in_runs_answer_as_their_rows_do(browser, site):
     browser.open(site + "/")
-    assert answers(browser, "#builtin")[2:4] == ["no", "yes, no on 22.3.6"]
+    assert {"no", "yes", "yes, no on 22.3.6"} <= set(answers(browser, "#builtin"))
     for link, *marks in browser.each("#builtin tbody tr", """[e.querySelector('a').href,
-            ...[...e.querySelectorAll('.mark')].map(mark => mark.textContent)]""")[::2]:
+            ...[...e.querySelectorAll('.mark')].map(mark => mark.textContent)]"""):
         browser.open(link)
         assert browser.texts(".advice header .mark") == marks
         assert "built into gputraits" in browser.texts(".advice")[0]

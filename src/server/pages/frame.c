@@ -101,8 +101,10 @@ const char *page_parameter(struct page *page, const char *name, const char *valu
         return "";
     char *encoded = arena_alloc(&page->html.arena, strlen(value) + 1, sizeof "%00"), *end = encoded;
     for (const unsigned char *next = (const unsigned char *)value; *next; next++)
-        end += snprintf(end, sizeof "%00", isalnum(*next) || strchr(".-_", *next) ? "%c" : "%%%02X",
-                        *next);
+        if (isalnum(*next) || strchr(".-_", *next))
+            *end++ = (char)*next;
+        else
+            end += snprintf(end, sizeof "%00", "%%%02X", *next);
     return arena_format(&page->html.arena, "&%s=%s", name, encoded);
 }
 
