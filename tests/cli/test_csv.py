@@ -36,7 +36,8 @@ def test_a_row_for_each_adapter_and_trait(gputraits):
         "run": run["id"], "started_at": run["started_at"], "label": "n1", "level": "quick",
         "complete": "true", "adapter": "0", "name": "Sample GPU", "api": "vulkan",
         "vendor_id": "0x0001", "device_id": "0x0002", "type": "discrete", "driver_name": "",
-        "driver_version": "1.0", "os": "", "runtime": "", "altered": "false", "trait": "future.drift",
+        "driver_version": "1.0", "os": "", "runtime": "", "altered": "false",
+        "trait": "future.drift",
         "status": "measured", "failure": "", "value": "-1.25e-07", "unit": "ns", "spread": "0.5",
         "noisy": "false", "trials": "0", "probe_version": "1", "reason": ""}
     assert (rows[1]["status"], rows[1]["value"], rows[1]["reason"]) == (
