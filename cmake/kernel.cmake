@@ -20,7 +20,7 @@ function(quote variable text)
 endfunction()
 
 file(REMOVE ${OUTPUT}.d ${OUTPUT}.wgsl)
-compile(${OUTPUT}.spv -I${ROOT}/include)
+compile(${OUTPUT}.spv -g0 -I${ROOT}/include)
 file(READ ${OUTPUT}.spv bytes HEX)
 string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1," words "${bytes}")
 

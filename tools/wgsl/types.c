@@ -104,9 +104,10 @@ struct layout {
     unsigned size, alignment;
 };
 
+/* Every alignment is a power of two. */
 static unsigned round_up(unsigned bytes, unsigned alignment)
 {
-    return (bytes + alignment - 1) / alignment * alignment;
+    return (bytes + alignment - 1) & ~(alignment - 1);
 }
 
 static void expect_bytes(const char *decorated, unsigned bytes)
