@@ -229,6 +229,17 @@ def test_each_unknown_has_its_own_cause(server):
     assert "No driver version was given" in text_of(server.get("/query", name=RADEON["name"]))
 
 
+def test_a_run_under_a_runtime_is_judged_by_what_wgsl_needs(tmp_path):
+    with Server(tmp_path / "repository.db") as own:
+        failed = {"fence.in_branch": VIOLATED}
+        own.submit(failed, {"name": "Direct"}, trusted=True)
+        own.submit(failed, {"name": "Wrapped", "runtime": "wgpu 27.0.4"}, trusted=True)
+        text = text_of(own.get("/advice", name="persistent_threads"))
+        assert "Direct" in text.partition("Where it fails")[2] and "Wrapped" not in text
+        text = text_of(own.get("/", q="wgpu 27.0"))
+        assert "Devices in this repository (1)" in text and "through wgpu 27.0.4" in text
+
+
 def test_history_goes_back_to_the_first_version(server):
     page = device_page(server, "zeta 99", page=3)
     assert "Page 3 of 3, with 55 versions" in text_of(page) and b">1.0</a>" in page.body

@@ -35,7 +35,7 @@ const char *answers_failure_elsewhere(const struct reply *reply, struct arena *a
     const struct candidate *candidate = reply->decision.candidate;
     if (!candidate || reply_answer(reply) == ANSWER_NO)
         return NULL;
-    const trait_set needs = reply->question->needs;
+    const trait_set needs = question_needs(reply->question, *candidate->device->key.runtime);
     const char *latest = NULL;
     size_t count = 0;
     for (size_t i = 0; i < candidate->device->release_count; i++) {

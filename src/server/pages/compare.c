@@ -60,8 +60,12 @@ static void write_page(struct exchange *exchange, const struct side *sides)
     html_print(html, "<h1>Comparison</h1>\n<form action=\"compare\">");
     for (int i = 0; i < SIDES; i++) {
         columns[i].pooled = excerpt_pool(sides[i].release, NULL, &html->arena);
-        columns[i].title = columns[i].pooled.identity.name;
-        columns[i].note = words_driver(&columns[i].pooled.identity, &html->arena);
+        const struct identity *identity = &columns[i].pooled.identity;
+        columns[i].title = identity->name;
+        columns[i].note = words_driver(identity, &html->arena);
+        if (identity->runtime)
+            columns[i].note =
+                arena_format(&html->arena, "%s through %s", columns[i].note, identity->runtime);
         write_choice(html, &sides[i], i, columns[i].title);
     }
     html_print(html, "<button>Show these versions</button></form>\n");

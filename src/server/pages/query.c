@@ -36,6 +36,7 @@ static void write_identity_form(struct page *page)
         {"device", "Device ID", "0x2684"},
         {"os", "OS", "linux"},
         {"os_version", "OS version", "for MoltenVK"},
+        {"runtime", "Runtime", "wgpu 27.0.4"},
         {"type", "Type", "discrete"},
     };
     struct html *html = &page->html;

@@ -61,6 +61,15 @@ static void introduce_advice(struct html *html, const struct advice *advice)
     for (const char *const *need = advice->needs; *need; need++)
         write_meaning(html, catalogue_trait(*need));
     html_print(html, "</dl></div>\n");
+    if (!*advice->wgsl_needs)
+        return;
+    html_print(
+        html,
+        "<p>Under a runtime such as wgpu or a browser, kernels are in WGSL, and a yes needs ");
+    for (const char *const *need = advice->wgsl_needs; *need; need++) {
+        write_trait_link(html, *need);
+        html_print(html, need[1] ? ", " : " instead.</p>\n");
+    }
 }
 
 static void introduce_trait(struct html *html, const struct trait_declaration *declared)
@@ -71,7 +80,8 @@ static void introduce_trait(struct html *html, const struct trait_declaration *d
     size_t users = 0;
     const struct advice *advice;
     for (size_t i = 0; (advice = advice_at(i)); i++)
-        if (name_index(advice->needs, ARRAY_LENGTH(advice->needs), declared->name) >= 0)
+        if (name_index(advice->needs, ARRAY_LENGTH(advice->needs), declared->name) >= 0 ||
+            name_index(advice->wgsl_needs, ARRAY_LENGTH(advice->wgsl_needs), declared->name) >= 0)
             html_print(html, "%s<a href=\"advice?name=%s\">%s</a>",
                        users++ ? ", " : ". It is needed by ", advice->name, advice->name);
     html_print(html, ".</p>\n");
@@ -81,10 +91,12 @@ static void introduce_trait(struct html *html, const struct trait_declaration *d
 static void send_subject(struct exchange *exchange, const char *name)
 {
     const struct advice *advice = advice_named(name);
+    const char *const alone[] = {name, NULL};
     const struct subject subject = {
         .name = name,
         .declared = catalogue_trait(name),
-        .traits = advice ? advice->needs : (const char *const[]){name, NULL},
+        .traits = {advice ? advice_needs(advice, false) : alone,
+                   advice ? advice_needs(advice, true) : alone},
     };
     if (!advice && !subject.declared) {
         page_send_missing(exchange, "advice or trait");

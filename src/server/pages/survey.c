@@ -18,7 +18,6 @@ struct row {
 
 struct survey {
     const struct subject *subject;
-    size_t trait_count;
     bool *wanted;
     size_t by_standing[STANDING_VIOLATED + 1];
     struct row *rows;
@@ -32,14 +31,18 @@ static int compare_rows(const void *first, const void *second)
     return order ? order : ORDER(one->arrival, other->arrival);
 }
 
-/* The gravest failure among the traits, or without one, the weakest pass. */
-static enum standing standing_of_all(const struct pooled *pooled, size_t trait_count)
+static const char *const *traits_for(const struct subject *subject, const struct identity *identity)
 {
-    enum standing lowest =
-        pooled->verdict_count < trait_count ? STANDING_UNCONFIRMED : STANDING_TRUSTED;
-    enum standing highest = STANDING_UNCONFIRMED;
-    for (size_t i = 0; i < pooled->verdict_count; i++) {
-        const enum standing standing = pooled_standing(&pooled->verdicts[i]);
+    return subject->traits[identity->runtime != NULL];
+}
+
+/* The gravest failure among the traits, or without one, the weakest pass. */
+static enum standing standing_of_all(const struct pooled *pooled, const char *const *traits)
+{
+    enum standing lowest = STANDING_TRUSTED, highest = STANDING_UNCONFIRMED;
+    for (; *traits; traits++) {
+        const struct pooled_verdict *verdict = pooled_find_verdict(pooled, *traits);
+        const enum standing standing = verdict ? pooled_standing(verdict) : STANDING_UNCONFIRMED;
         lowest = MINIMUM(lowest, standing);
         highest = MAXIMUM(highest, standing);
     }
@@ -51,7 +54,8 @@ static void survey_release(struct survey *survey, struct row row, struct arena *
     struct arena scratch = {0};
     const struct trait_declaration *declared = survey->subject->declared;
     const struct pooled pooled = excerpt_pool(row.release, survey->wanted, &scratch);
-    const enum standing standing = standing_of_all(&pooled, survey->trait_count);
+    const enum standing standing =
+        standing_of_all(&pooled, traits_for(survey->subject, &pooled.identity));
     const bool is_figure = declared && pooled.figure_count;
     survey->by_standing[standing] += pooled.verdict_count > 0;
     if (is_figure)
@@ -71,9 +75,9 @@ static struct survey survey_all(const struct subject *subject, struct excerpt *e
     struct survey survey = {.subject = subject,
                             .wanted =
                                 arena_alloc(&excerpt->arena, pool_trait_count(), sizeof(bool))};
-    for (; subject->traits[survey.trait_count]; survey.trait_count++)
-        survey.wanted[pool_trait_place(catalogue_trait(subject->traits[survey.trait_count]))] =
-            true;
+    for (size_t i = 0; i < ARRAY_LENGTH(subject->traits); i++)
+        for (const char *const *trait = subject->traits[i]; *trait; trait++)
+            survey.wanted[pool_trait_place(catalogue_trait(*trait))] = true;
     for (size_t d = 0; d < excerpt->device_count; d++) {
         const struct excerpt_device *device = &excerpt->devices[d];
         for (size_t r = 0; r < device->release_count; r++)
@@ -127,7 +131,7 @@ static void write_row(struct page *page, const struct survey *survey, const stru
     const struct pooled pooled = excerpt_pool(row->release, survey->wanted, &html->arena);
     begin_release_row(page, row->device_id, row->release, &pooled.identity);
     html_print(html, "<td>");
-    for (const char *const *trait = subject->traits; *trait; trait++) {
+    for (const char *const *trait = traits_for(subject, &pooled.identity); *trait; trait++) {
         const struct pooled_verdict *verdict = pooled_find_verdict(&pooled, *trait);
         if (!subject->declared && (!verdict || pooled_standing(verdict) < STANDING_DISPUTED))
             continue;
@@ -169,7 +173,7 @@ static void write_builtin_run(struct page *page, const struct subject *subject,
 {
     struct html *html = &page->html;
     size_t failures = 0;
-    for (const char *const *name = subject->traits; *name; name++) {
+    for (const char *const *name = traits_for(subject, &run->identity); *name; name++) {
         const struct trait *trait = trait_find(run->traits, run->trait_count, *name);
         if (!trait || advice_weigh(trait) != ANSWER_NO)
             continue;
@@ -189,9 +193,10 @@ static void write_builtin_run(struct page *page, const struct subject *subject,
 
 static bool speaks_of(const struct rule *rule, const struct subject *subject)
 {
-    for (const char *const *trait = subject->traits; *trait; trait++)
-        if (name_index(rule->traits.names, rule->traits.count, *trait) >= 0)
-            return true;
+    for (size_t i = 0; i < ARRAY_LENGTH(subject->traits); i++)
+        for (const char *const *trait = subject->traits[i]; *trait; trait++)
+            if (name_index(rule->traits.names, rule->traits.count, *trait) >= 0)
+                return true;
     return name_index(rule->advice.names, rule->advice.count, subject->name) >= 0;
 }
 

@@ -7,7 +7,8 @@
 struct subject {
     const char *name;
     const struct trait_declaration *declared; /* null for an advice */
-    const char *const *traits;                /* up to a null */
+    /* Those that it rests on, up to a null: for direct Vulkan, and under a runtime. */
+    const char *const *traits[2];
 };
 
 /* `excerpt` has every device. */

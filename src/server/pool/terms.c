@@ -55,9 +55,10 @@ static const char *nicknames(const struct key *key)
 const char *terms_device_text(const struct key *key, struct arena *arena)
 {
     struct arena scratch = {0};
-    const char *text = arena_format(arena, "%s %s %s %s %s %s %04x:%04x", key->name,
-                                    squeeze(key->name, &scratch), squeeze(key->driver, &scratch),
-                                    nicknames(key), key->os, key->api, key->vendor, key->device);
+    const char *text =
+        arena_format(arena, "%s %s %s %s %s %s %s %04x:%04x", key->name,
+                     squeeze(key->name, &scratch), squeeze(key->driver, &scratch), nicknames(key),
+                     key->os, key->api, key->runtime, key->vendor, key->device);
     arena_finish(&scratch);
     return text;
 }
@@ -85,7 +86,8 @@ bool terms_fit_version(const struct terms *terms, const struct identity *identit
     for (size_t i = 0; i < terms->versions.count; i++) {
         const char *version = terms->versions.names[i];
         if (!has_version(identity->driver_version, version) &&
-            !has_version(identity->driver_info, version) && !has_version(identity->name, version))
+            !has_version(identity->driver_info, version) && !has_version(identity->name, version) &&
+            !has_version(identity->runtime, version))
             return false;
     }
     return true;
