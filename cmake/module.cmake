@@ -15,6 +15,8 @@ function(add_module name)
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   if(NOT folder MATCHES "^(src/core|probes)(/|$)")
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  else() # They go into the shared library too.
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   endif()
   target_link_libraries(${name} PUBLIC ${module_USES})
   set_property(GLOBAL APPEND PROPERTY GPUTRAITS_MODULES ${name})

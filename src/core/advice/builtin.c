@@ -1,5 +1,6 @@
 #include "advice/builtin.h"
 
+#include "base/hash.h"
 #include "report/report_json.h"
 
 static const unsigned char architectures[] = {
@@ -41,6 +42,14 @@ static void add_reports(struct knowledge *knowledge, const struct json *root)
             knowledge_add_report(knowledge, &report, SOURCE_BUILTIN);
         report_finish(&report);
     }
+}
+
+uint64_t builtin_hash(void)
+{
+    uint64_t hash = hash_text((const char *)architectures);
+    hash = hash_more(hash, (const char *)advisories);
+    hash = hash_more(hash, (const char *)evidence);
+    return hash_more(hash, (const char *)reports);
 }
 
 bool builtin_add(struct knowledge *knowledge, struct error *error)

@@ -1,6 +1,8 @@
 #define _GNU_SOURCE /* NOLINT: for sched_getaffinity() */
 #include "host/host.h"
 
+#include <string.h>
+
 const char *host_system_name(void)
 {
 #if defined(__ANDROID__)
@@ -16,9 +18,35 @@ const char *host_system_name(void)
 #endif
 }
 
+/* `entry` is NAME=VALUE. */
+static void add_variable(const char *entry, const char ***end, struct arena *arena)
+{
+    const size_t length = strcspn(entry, "=");
+    if (entry[length] && entry[length + 1])
+        *(*end)++ = arena_prefix(arena, entry, length);
+}
+
 #ifdef _WIN32
 
 #include <windows.h>
+
+static void free_variables(void *block)
+{
+    FreeEnvironmentStringsA(block);
+}
+
+const char *const *host_variable_names(struct arena *arena)
+{
+    char *block = GetEnvironmentStrings();
+    arena_adopt(arena, block, free_variables);
+    size_t count = 0;
+    for (const char *entry = block; entry && *entry; entry += strlen(entry) + 1)
+        count++;
+    const char **names = arena_alloc(arena, count + 1, sizeof *names), **end = names;
+    for (const char *entry = block; entry && *entry; entry += strlen(entry) + 1)
+        add_variable(entry, &end, arena);
+    return names;
+}
 
 double host_clock_ns(void)
 {
@@ -75,13 +103,28 @@ const char *host_system_version(struct arena *arena)
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sched.h>
 #endif
+
+#ifdef __APPLE__ /* There a shared library cannot name the variable. */
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#endif
+
+const char *const *host_variable_names(struct arena *arena)
+{
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    const char **names = arena_alloc(arena, count + 1, sizeof *names), **end = names;
+    for (size_t i = 0; i < count; i++)
+        add_variable(environ[i], &end, arena);
+    return names;
+}
 
 static double read_clock_ns(clockid_t clock)
 {

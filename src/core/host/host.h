@@ -21,6 +21,9 @@ unsigned host_cores(void);
  * keeps no load average. */
 bool host_overloaded(void);
 
+/* The names of the environment's variables that are not empty, up to a null. */
+const char *const *host_variable_names(struct arena *arena);
+
 /* The operating system, as `identity.os` names it. */
 const char *host_system_name(void);
 

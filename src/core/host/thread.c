@@ -49,6 +49,11 @@ void thread_join(struct thread *thread)
     alloc_free(thread);
 }
 
+long atomic_number_add(struct atomic_number *number, long amount)
+{
+    return InterlockedExchangeAdd(&number->value, amount);
+}
+
 struct semaphore {
     SRWLOCK lock;
     CONDITION_VARIABLE released;
@@ -121,6 +126,11 @@ void thread_join(struct thread *thread)
     alloc_free(thread);
 }
 
+long atomic_number_add(struct atomic_number *number, long amount)
+{
+    return __atomic_fetch_add(&number->value, amount, __ATOMIC_SEQ_CST);
+}
+
 /* macOS lacks POSIX's unnamed semaphores. */
 struct semaphore {
     pthread_mutex_t lock;
@@ -164,6 +174,11 @@ void semaphore_release(struct semaphore *semaphore)
 }
 
 #endif
+
+long atomic_number_read(struct atomic_number *number)
+{
+    return atomic_number_add(number, 0);
+}
 
 struct thread *thread_start(void (*run)(void *argument), void *argument)
 {

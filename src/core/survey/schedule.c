@@ -12,7 +12,7 @@ enum {
 };
 static_assert(FAMILY_COUNT <= 53, "a family_set must fit in a JSON number");
 
-static family_set set_of(const struct family *family)
+family_set family_alone(const struct family *family)
 {
     for (size_t i = 0; i < FAMILY_COUNT; i++)
         if (catalogue_at(i) == family)
@@ -22,7 +22,7 @@ static family_set set_of(const struct family *family)
 
 static family_set with_prerequisites(const struct family *family)
 {
-    family_set families = set_of(family);
+    family_set families = family_alone(family);
     for (size_t i = 0; family && i < FAMILY_MAX_PREREQUISITES && family->prerequisites[i]; i++)
         families |= with_prerequisites(catalogue_family(family->prerequisites[i]));
     return families;
@@ -44,7 +44,7 @@ family_set families_listed(const struct name_list *names)
 {
     family_set families = names->count ? 0 : (UINT64_C(1) << FAMILY_COUNT) - 1;
     for (size_t i = 0; i < names->count; i++)
-        families |= set_of(catalogue_family(names->names[i]));
+        families |= family_alone(catalogue_family(names->names[i]));
     return families;
 }
 
@@ -78,7 +78,7 @@ bool schedule_next(struct schedule *schedule, struct step *step)
     for (size_t i = 0; i < FAMILY_COUNT; i++) {
         if (schedule->left >> i & 1) {
             *step = (struct step){.family = catalogue_at(i)};
-            schedule->left &= ~set_of(step->family);
+            schedule->left &= ~family_alone(step->family);
             schedule->begun++;
             return true;
         }

@@ -7,6 +7,9 @@
 /* A bit for each family, by its place in the catalogue. */
 typedef uint64_t family_set;
 
+/* Without its prerequisites. Empty for null. */
+family_set family_alone(const struct family *family);
+
 /* The families that an advice, a trait or a family of that name needs, prerequisites included.
  * Empty for any other name. */
 family_set families_for(const char *name);

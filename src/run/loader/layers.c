@@ -3,56 +3,23 @@
 #include "run/loader/layers.h"
 
 #include "files/text_file.h"
+#include "report/layer.h"
 #include "run/loader/manifests.h"
 
 #include <cJSON.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <uv.h>
 
 enum { MANIFEST_MAX_BYTES = 1 << 20 };
-
-/* As the loader's filters match: in any letter case, with a star at either end for any text. */
-static bool matches(const char *name, const char *pattern, size_t length)
-{
-    const bool any_start = length && pattern[0] == '*';
-    pattern += any_start;
-    length -= any_start;
-    const bool any_end = length && pattern[length - 1] == '*';
-    length -= any_end;
-    do {
-        if (strncasecmp(name, pattern, length) == 0 && (any_end || !name[length]))
-            return true;
-    } while (any_start && *name++);
-    return false;
-}
-
-static bool is_listed(const char *name, const char *list)
-{
-    while (list && *list) {
-        const size_t length = strcspn(list, ",:;");
-        if (matches(name, list, length))
-            return true;
-        list += length + (list[length] != '\0');
-    }
-    return false;
-}
-
-bool layer_is_harmless(const char *name)
-{
-    return is_listed(name, "VK_LAYER_KHRONOS_validation,VK_LAYER_MESA_device_select,"
-                           "VK_LAYER_MESA_anti_lag,VK_LAYER_NV_optimus,VK_LAYER_NV_present,"
-                           "VK_LAYER_AMD_switchable_graphics*");
-}
 
 /* A layer's own switch, such as MANGOHUD=1, is no request: launchers and profiles set those for
  * every program. The override layer holds what the user chose in Vulkan Configurator. */
 static bool is_asked_for(const char *name)
 {
-    return is_listed(name, getenv("VK_INSTANCE_LAYERS")) ||
-           is_listed(name, getenv("VK_LOADER_LAYERS_ENABLE")) ||
-           is_listed(name, getenv("VK_LOADER_LAYERS_ALLOW")) ||
+    return layer_is_listed(name, getenv("VK_INSTANCE_LAYERS")) ||
+           layer_is_listed(name, getenv("VK_LOADER_LAYERS_ENABLE")) ||
+           layer_is_listed(name, getenv("VK_LOADER_LAYERS_ALLOW")) ||
            strcmp(name, "VK_LAYER_LUNARG_override") == 0;
 }
 

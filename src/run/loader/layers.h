@@ -1,11 +1,6 @@
 /* Which Vulkan layers may stand between a probe and the driver. */
 #pragma once
 
-#include <stdbool.h>
-
-/* Whether it is the validation layer or one that drivers install. These change no result. */
-bool layer_is_harmless(const char *name);
-
 /* Keeps this process from loading any implicit layer but the harmless ones and those that the user
  * asked the loader for. Comes before the loader is opened. */
 void layers_turn_off_overlays(void);

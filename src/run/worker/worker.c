@@ -2,12 +2,12 @@
 
 #include "base/alloc.h"
 #include "files/json_print.h"
+#include "gpu/vulkan/altered.h"
 #include "instance/instance.h"
 #include "report/names.h"
 #include "report/report_json.h"
 #include "run/loader/layers.h"
 #include "run/protocol.h"
-#include "run/worker/altered.h"
 #include "run/worker/pulse.h"
 #include "run/worker/task.h"
 #include "system/process.h"

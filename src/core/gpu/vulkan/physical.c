@@ -176,9 +176,9 @@ static void describe_limits(struct vulkan_physical *physical, const struct prope
 static const char *format_uuid(const uint8_t *bytes, struct arena *arena)
 {
     const char *text = "";
-    for (int i = 0; i < (int)VK_UUID_SIZE; i++) {
+    for (int i = 0; i < (int)VK_UUID_SIZE; i += 2) {
         const bool dash = i == 4 || i == 6 || i == 8 || i == 10;
-        text = arena_format(arena, "%s%s%02x", text, dash ? "-" : "", bytes[i]);
+        text = arena_format(arena, "%s%s%02x%02x", text, dash ? "-" : "", bytes[i], bytes[i + 1]);
     }
     return text;
 }
@@ -236,6 +236,9 @@ bool vulkan_physical_init(struct vulkan_physical *physical, const struct vulkan_
 
     describe_identity(physical, &found, arena);
     describe_local(physical, &found, arena);
+    physical->build =
+        arena_format(arena, "%s %s %u", format_uuid(found.core.properties.pipelineCacheUUID, arena),
+                     format_uuid(found.ids.driverUUID, arena), found.core.properties.driverVersion);
     describe_limits(physical, &found, arena);
     return true;
 }

@@ -16,6 +16,7 @@ struct vulkan_instance {
 struct vulkan_physical {
     struct adapter adapter;
     const char **layers; /* the names of those between this process and the driver, up to a null */
+    const char *build;   /* changes with the driver's compiler, whatever its version says */
     bool has_drm_card;
     int64_t drm_card; /* N in Linux's /dev/dri/cardN */
 

@@ -34,7 +34,7 @@ static void close_device(void *handle)
     alloc_free(device);
 }
 
-static const struct gpu_backend backend = {
+const struct gpu_backend vulkan_backend = {
     .open = open_device,
     .close = close_device,
     .create_buffer = vulkan_create_buffer,
@@ -50,5 +50,5 @@ static const struct gpu_backend backend = {
 struct gpu *vulkan_open(struct vulkan_physical *physical, const struct gpu_params *params,
                         struct error *error)
 {
-    return gpu_create(&backend, physical, &physical->adapter, params, error);
+    return gpu_create(&vulkan_backend, physical, &physical->adapter, params, error);
 }

@@ -1,10 +1,10 @@
-#include "run/worker/altered.h"
+#include "gpu/vulkan/altered.h"
 
-#include "run/loader/layers.h"
+#include "host/host.h"
+#include "report/layer.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 /* In these patterns, a final star stands for any text. */
 
@@ -56,18 +56,14 @@ struct name_list altering_names(const struct identity *identity, const char *con
         if (!layer_is_harmless(*layers))
             name_list_add(&names, *layers, arena);
 
-    uv_env_item_t *items = NULL;
-    int count = 0;
-    uv_os_environ(&items, &count);
+    const char *const *variables = host_variable_names(arena);
     for (size_t row = 0; row < ARRAY_LENGTH(settings); row++) {
         if (identity->driver_id.known && identity->driver_id.value != settings[row].driver_id)
             continue;
-        for (int i = 0; i < count; i++)
-            if (items[i].value[0] && matches(items[i].name, settings[row].patterns,
-                                             ARRAY_LENGTH(settings[row].patterns)))
-                name_list_add(&names, items[i].name, arena);
+        for (const char *const *name = variables; *name; name++)
+            if (matches(*name, settings[row].patterns, ARRAY_LENGTH(settings[row].patterns)))
+                name_list_add(&names, *name, arena);
     }
-    uv_os_free_environ(items, count);
     if (names.count)
         qsort(names.names, names.count, sizeof *names.names, compare_names);
     return names;

@@ -1,0 +1,42 @@
+/* The front for Vulkan. */
+#include "gpu/vulkan/vulkan.h"
+
+#include "gpu/vulkan/altered.h"
+#include "gputraits/vulkan.h"
+#include "library/front.h"
+#include "library/stamp.h"
+#include "text/text.h"
+
+struct given {
+    struct vulkan_instance instance;
+    VkPhysicalDevice physical_device;
+};
+
+static bool describe(void *context, struct asker *asker, struct arena *arena, struct error *error)
+{
+    const struct given *given = context;
+    if (!given->instance.get_proc_addr || !given->instance.handle || !given->physical_device)
+        return FAIL(error, ERROR_INPUT, "the function, instance or physical device is null");
+    struct vulkan_physical *physical = arena_alloc(arena, 1, sizeof *physical);
+    if (!vulkan_physical_init(physical, &given->instance, given->physical_device, arena, error))
+        return false;
+    const struct identity *identity = &physical->adapter.identity;
+    asker->backend = &vulkan_backend;
+    asker->source = physical;
+    asker->adapter = &physical->adapter;
+    asker->altered_by = altering_names(identity, physical->layers, arena);
+    /* Nothing that SwiftShader says of itself changes from one build to the next. */
+    const bool unchanging = text_after_any_case(identity->name, "SwiftShader");
+    asker->build = arena_format(arena, "%s %s", physical->build,
+                                unchanging ? stamp_of_module("vk_swiftshader", arena) : "");
+    return true;
+}
+
+struct gputraits *gputraits_open_vulkan(PFN_vkGetInstanceProcAddr get_proc_addr,
+                                        VkInstance instance, uint32_t api_version,
+                                        VkPhysicalDevice physical_device,
+                                        const struct gputraits_options *options)
+{
+    struct given given = {{instance, api_version, get_proc_addr}, physical_device};
+    return front_open(describe, &given, options);
+}
