@@ -1,10 +1,13 @@
 /* Runs the common uses of shared memory, each as a small kernel that checks itself. */
 #include "probes/shared/check.h"
+#include "probes/shared_ops/layout.h"
 
 #include "shared_ops/arrays.comp.h"
 #include "shared_ops/atomics.comp.h"
 #include "shared_ops/barriers.comp.h"
 #include "shared_ops/broadcast.comp.h"
+#include "shared_ops/components.comp.h"
+#include "shared_ops/padded.comp.h"
 #include "shared_ops/reduction.comp.h"
 #include "shared_ops/zeros.comp.h"
 
@@ -54,6 +57,12 @@ static const struct operation {
                      "the flag for a later store that was lost")},
      .fault = "the driver's zeroing of shared memory is missing or late",
      .needs_zeroing = true},
+    {.trait = "shared_ops.vector_components",
+     .check = {.kernel.code = &shared_ops_components_code,
+               .argument = TURNS,
+               STEPS("a component that one invocation wrote at a time",
+                     "a component that was written at the same time as its neighbours")},
+     .fault = "stores to single components of a shared vector are lost"},
 };
 
 /* Several subgroups; part of one, for which a compiler may drop barriers; and uneven ones. */
@@ -90,6 +99,30 @@ static struct trait try_sizes(struct probe *probe, struct gpu_buffer *record,
     return tally_trait(probe, total, operation->fault);
 }
 
+/* All the advertised memory. The fault is one of layout, so a single local size is enough. */
+static struct check padded_check(const struct probe *probe)
+{
+    static const char *const steps[] = {"a vec3 in an array", "a member of a struct of two vec3",
+                                        NULL};
+    const uint32_t points =
+        (probe->limits->max_shared_bytes - PADDED_VERTICES * PADDED_VERTEX_BYTES) /
+        PADDED_POINT_BYTES;
+    return (struct check){.kernel = {.code = &shared_ops_padded_code,
+                                     .local_size = {probe_local_size(probe, local_sizes[0])},
+                                     .constants = {points}},
+                          .argument = points,
+                          .steps = steps,
+                          .at_limit = true};
+}
+
+static struct trait try_padded(struct probe *probe, struct gpu_buffer *record,
+                               const struct check *check)
+{
+    const char *name = TEXT(probe, "%u bytes", probe->limits->max_shared_bytes);
+    return tally_trait(probe, check_run(probe, record, check, name),
+                       "arrays of padded types that fill the advertised shared memory do not work");
+}
+
 void shared_ops_probe(struct probe *probe)
 {
     for (size_t i = 0; i < ARRAY_LENGTH(operations); i++) {
@@ -99,7 +132,11 @@ void shared_ops_probe(struct probe *probe)
                 gpu_kernel(probe->gpu, &check.kernel);
         }
     }
+    const struct check padded = padded_check(probe);
+    gpu_kernel(probe->gpu, &padded.kernel);
+
     struct gpu_buffer *record = check_buffer(probe);
     for (size_t i = 0; i < ARRAY_LENGTH(operations); i++)
         probe_emit(probe, operations[i].trait, try_sizes(probe, record, &operations[i]));
+    probe_emit(probe, "shared_ops.padded_arrays", try_padded(probe, record, &padded));
 }

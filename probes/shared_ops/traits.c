@@ -18,6 +18,12 @@ static const struct trait_declaration traits[] = {
     {.name = "shared_ops.zero_initialization",
      .meaning = "Shared memory that the driver is asked to zero starts as zero, and the zeroing "
                 "does not overwrite early stores."},
+    {.name = "shared_ops.vector_components",
+     .meaning = "Stores to single components of a shared vector, between the barriers of a loop, "
+                "are all kept and leave the other components alone."},
+    {.name = "shared_ops.padded_arrays",
+     .meaning = "Shared arrays of vec3, and of structs with padding, read back right when they "
+                "fill all the advertised shared memory."},
 };
 
 const struct family shared_ops_family = {

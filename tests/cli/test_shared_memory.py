@@ -61,7 +61,7 @@ def test_a_slow_gpu_is_not_given_a_large_buffer_to_fill(gputraits):
 @pytest.mark.parametrize("delay_ms, status", [(6, "violated"), (45, "inconclusive")])
 def test_slow_submissions_earn_no_pass_on_a_few_workgroups(gputraits, delay_ms, status):
     """This driver reuses shared memory only among many. Refusing the other kernels saves time."""
-    others = "; ".join(f"refuse kernel=shared_ops_{initial}" for initial in "abr")
+    others = "; ".join(f"refuse kernel=shared_ops_{initial}" for initial in "abcpr")
     settle(gputraits, "swiftshader", {"shared_ops.zero_initialization": status}, only="shared_ops",
            faults=f"rename type=discrete; uninitialize; delay at=submit ms={delay_ms}; {others}")
 
@@ -103,12 +103,27 @@ def test_each_miscompiled_use_violates_its_own_trait(gputraits):
         "atomics": f"swap kernel=shared_ops_atomics op={OP_ADD} to={OP_EXCHANGE} instruction=1",
         "specialized_arrays": "specialize kernel=shared_ops_arrays id=4 value=0",
         "zero_initialization": "uninitialize",
+        "vector_components": f"remove kernel=shared_ops_components op={OP_BARRIER} instruction=2",
+        "padded_arrays": "specialize kernel=shared_ops_padded id=3 value=1488",  # a quarter short
     }
     for names in (list(faults)[::2], list(faults)[1::2]):
         traits = run(gputraits, "shared_ops", "; ".join(faults[name] for name in names))
         assert violated(traits) == {f"shared_ops.{name}" for name in names}
         assert all("in invocation" in traits[name]["witness"] for name in violated(traits))
-        assert sum(trait["status"] == "holds" for trait in traits.values()) == 3
+        assert sum(trait["status"] == "holds" for trait in traits.values()) == 4
+
+
+@pytest.mark.parametrize("trait, fault, witness", [
+    ("vector_components", f"remove kernel=shared_ops_components op={OP_BARRIER} instruction=3",
+     "at the same time as its neighbours"),
+    ("padded_arrays", f"remove kernel=shared_ops_padded op={OP_BARRIER}", "struct of two vec3"),
+    ("padded_arrays", "refuse kernel=shared_ops_padded", "32768 bytes: the driver refused"),
+    ("padded_arrays", "drop kernel=shared_ops_padded", "32768 bytes: 0 of"),
+])
+def test_faults_of_shared_vectors_are_told_apart(gputraits, trait, fault, witness):
+    traits = run(gputraits, "shared_ops", fault)
+    assert violated(traits) == {f"shared_ops.{trait}"}
+    assert witness in traits[f"shared_ops.{trait}"]["witness"]
 
 
 @pytest.mark.parametrize("faults, wrong", [
