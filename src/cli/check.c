@@ -2,6 +2,7 @@
 #include "cli/check_input.h"
 #include "cli/check_retry.h"
 #include "cli/check_verdict.h"
+#include "cli/routes.h"
 #include "cli/source.h"
 #include "compare/pairing.h"
 #include "files/files.h"
@@ -15,6 +16,7 @@ struct check {
     const struct arguments *arguments;
     struct report baseline, report;
     struct expectations expectations;
+    struct routes routes;
     struct name_list notes; /* in the report's arena */
     const char *obstacle;   /* why nothing was probed, where that is no error */
     bool probed;
@@ -91,8 +93,8 @@ static void probe(struct check *check, struct supervisor *supervisor, struct pro
                   struct error *error)
 {
     const struct arguments *arguments = check->arguments;
-    if (!supervisor_enumerate(supervisor, arguments->options[OPTION_ADAPTER].text, &check->report,
-                              error) ||
+    if (!supervisor_enumerate(supervisor, &check->routes, arguments->options[OPTION_ADAPTER].text,
+                              &check->report, error) ||
         !choose_adapters(check, error)) {
         check->report.adapter_count = 0;
         return;
@@ -214,7 +216,8 @@ static int check_machine(struct check *check, struct error *error)
 {
     report_init(&check->report);
     if (!probe_run_plan(check->arguments, &check->report, error) ||
-        !plan_like_baseline(check, error))
+        !plan_like_baseline(check, error) ||
+        !routes_choose(check->arguments, &check->baseline, &check->routes, error))
         return (int)error->code;
     struct progress progress;
     progress_init(&progress);
@@ -228,6 +231,10 @@ static int check_machine(struct check *check, struct error *error)
 /* A check that probed less than its baseline would guard less. */
 static bool check_plan_options(const struct option_value *options, struct error *error)
 {
+    if (options[OPTION_REPORT].given &&
+        (options[OPTION_RUNTIME].given || options[OPTION_API].given))
+        return FAIL(error, ERROR_INPUT,
+                    "--runtime and --api choose what to probe, so they do not go with --report");
     return !(options[OPTION_LEVEL].given || options[OPTION_ONLY].given) ||
            (options[OPTION_UPDATE].given && !options[OPTION_REPORT].given) ||
            FAIL(error, ERROR_INPUT,
@@ -258,12 +265,28 @@ const struct command check_command = {
         "or a layer or setting that the baseline ran without; otherwise as probe does. --level and "
         "--only go with --update. The file of --output takes the JSON report.",
     .main_option = OPTION_BASELINE,
-    .options =
-        {OPTION_BASELINE, OPTION_REPORT,        OPTION_UPDATE,           OPTION_LEVEL,
-         OPTION_ONLY,     OPTION_EXPECTATIONS,  OPTION_EXPECT_ADAPTER,   OPTION_ADAPTER,
-         OPTION_TRIES,    OPTION_JUNIT,         OPTION_MARKDOWN,         OPTION_JSON,
-         OPTION_OUTPUT,   OPTION_LABEL,         OPTION_NO_SAVE,          OPTION_TIMEOUT,
-         OPTION_DEADLINE, OPTION_RETRY_CRASHED, OPTION_ALLOW_NO_JOURNAL, OPTION_ALLOW_DEVICE_LOSS},
+    .options = {OPTION_BASELINE,
+                OPTION_REPORT,
+                OPTION_UPDATE,
+                OPTION_LEVEL,
+                OPTION_ONLY,
+                OPTION_EXPECTATIONS,
+                OPTION_EXPECT_ADAPTER,
+                OPTION_ADAPTER,
+                OPTION_TRIES,
+                OPTION_JUNIT,
+                OPTION_MARKDOWN,
+                OPTION_JSON,
+                OPTION_OUTPUT,
+                OPTION_LABEL,
+                OPTION_NO_SAVE,
+                OPTION_TIMEOUT,
+                OPTION_DEADLINE,
+                OPTION_RETRY_CRASHED,
+                OPTION_ALLOW_NO_JOURNAL,
+                OPTION_ALLOW_DEVICE_LOSS,
+                OPTION_RUNTIME,
+                OPTION_API},
     .examples = {{"check --baseline h100.json --update", "Make a baseline, or accept a change."},
                  {"check --baseline h100.json --expect-adapter H100 --junit junit.xml",
                   "Gate a CI job."},

@@ -5,7 +5,7 @@ static int run(const struct arguments *arguments, struct error *error)
 {
     struct report found = {0};
     struct supervisor *supervisor = supervise_begin(arguments, NULL);
-    if (supervisor_enumerate(supervisor, arguments->options[OPTION_ADAPTER].text, &found, error)) {
+    if (supervise_enumerate(supervisor, arguments, &found, error)) {
         struct adapter *adapters = arena_alloc(&found.arena, found.adapter_count, sizeof *adapters);
         for (size_t i = 0; i < found.adapter_count; i++)
             adapters[i] = found.adapters[i].adapter;
@@ -21,11 +21,11 @@ static int run(const struct arguments *arguments, struct error *error)
 const struct command list_command = {
     .name = "list",
     .summary = "List the adapters of this machine",
-    .description =
-        "Lists every Vulkan adapter with what its driver advertises, and runs no kernel. "
-        "Exits with 4 if there is none, and with 5 if a driver crashed or hung.",
-    .options = {OPTION_ADAPTER, OPTION_JSON, OPTION_DEADLINE},
+    .description = "Lists every adapter with what its driver advertises, and runs no kernel. "
+                   "Exits with 4 if there is none, and with 5 if a driver crashed or hung.",
+    .options = {OPTION_ADAPTER, OPTION_RUNTIME, OPTION_API, OPTION_JSON, OPTION_DEADLINE},
     .examples = {{"list", "What there is to probe."},
-                 {"list --adapter nvidia --json", "One vendor's adapters, for a script."}},
+                 {"list --adapter nvidia --json", "One vendor's adapters, for a script."},
+                 {"list --runtime wgpu", "The adapters as wgpu has them."}},
     .run = run,
 };

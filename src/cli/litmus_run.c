@@ -64,13 +64,15 @@ static int run(const struct arguments *arguments, struct error *error)
     }
     struct observer observer;
     progress_init(&observer.progress);
+    const struct routes direct_vulkan = {.count = 1};
     struct supervisor *supervisor = supervise_begin(arguments, &observer.progress);
     struct litmus_job_params params = {.report = &report,
                                        .file = &file,
                                        .plan = plan_of(arguments->options),
                                        .on_test = on_test,
                                        .context = &observer};
-    if (supervisor_enumerate(supervisor, arguments->options[OPTION_ADAPTER].text, &report, error) &&
+    if (supervisor_enumerate(supervisor, &direct_vulkan, arguments->options[OPTION_ADAPTER].text,
+                             &report, error) &&
         !run_suite(arguments, supervisor, &params, &observer))
         error_set(error, ERROR_ADAPTER_FAILED, "not every test was run; the results say why");
     report_finish(&report);

@@ -21,7 +21,8 @@ const struct option_spec option_table[] = {
                                  .help = "Probe a GPU even with nowhere to write the journal, "
                                          "which remembers a probe that takes the machine down."},
     [OPTION_API] = {"api", .value = "API",
-                    .help = "The adapter's API: vulkan (the default), metal, d3d12 or gl."},
+                    .help = "The API: vulkan, metal, d3d12 or gl. For this machine's adapters it "
+                            "may be several, with commas, and all but vulkan go through wgpu."},
     [OPTION_BASELINE] = {"baseline", .value = "FILE", .help = "The report to compare with."},
     [OPTION_CA_FILE] =
         {"ca-file", .value = "FILE",
@@ -89,9 +90,9 @@ const struct option_spec option_table[] = {
     [OPTION_RETRY_CRASHED] =
         {"retry-crashed",
          .help = "Run a probe again although the machine once went down during it."},
-    [OPTION_RUNTIME] =
-        {"runtime", .value = "NAME",
-         .help = "What kernels pass through: wgpu, or one version of it, as 'wgpu 27.0.4'."},
+    [OPTION_RUNTIME] = {"runtime", .value = "RUNTIME",
+                        .help = "Go through wgpu, with kernels in WGSL. In an identity it may have "
+                                "a version, as 'wgpu 27.0.4'."},
     [OPTION_SEED] = {"seed", .value = "N", .maximum = UINT32_MAX,
                      .help = "Seed the random choices, to repeat a run."},
     [OPTION_SEPARATE] =

@@ -42,7 +42,7 @@ static int run(const struct arguments *arguments, struct error *error)
     struct progress progress;
     progress_init(&progress);
     struct supervisor *supervisor = supervise_begin(arguments, &progress);
-    if (supervisor_enumerate(supervisor, arguments->options[OPTION_ADAPTER].text, &report, error) &&
+    if (supervise_enumerate(supervisor, arguments, &report, error) &&
         expect_adapter(&report, arguments->options[OPTION_EXPECT_ADAPTER].text, error)) {
         struct probe_run probing = {.arguments = arguments,
                                     .supervisor = supervisor,
@@ -64,12 +64,13 @@ const struct command probe_command = {
                    "advice and traits. The file of --output takes the JSON report. Exits with 0 "
                    "whatever is violated, 4 if there is no adapter, 5 if a driver failed or a "
                    "trait is an error, and 6 if the results could not be saved.",
-    .options = {OPTION_ADAPTER, OPTION_EXPECT_ADAPTER, OPTION_ONLY, OPTION_LEVEL, OPTION_SEED,
-                OPTION_LABEL, OPTION_JSON, OPTION_VERBOSE, OPTION_OUTPUT, OPTION_NO_SAVE,
-                OPTION_TIMEOUT, OPTION_DEADLINE, OPTION_RETRY_CRASHED, OPTION_ALLOW_NO_JOURNAL,
-                OPTION_ALLOW_DEVICE_LOSS},
+    .options = {OPTION_ADAPTER, OPTION_RUNTIME, OPTION_API, OPTION_EXPECT_ADAPTER, OPTION_ONLY,
+                OPTION_LEVEL, OPTION_SEED, OPTION_LABEL, OPTION_JSON, OPTION_VERBOSE, OPTION_OUTPUT,
+                OPTION_NO_SAVE, OPTION_TIMEOUT, OPTION_DEADLINE, OPTION_RETRY_CRASHED,
+                OPTION_ALLOW_NO_JOURNAL, OPTION_ALLOW_DEVICE_LOSS},
     .examples = {{"probe", "Every adapter, at the standard level."},
                  {"probe --adapter 0 --only persistent_threads", "Just what one advice needs."},
+                 {"probe --runtime wgpu", "In WGSL, as wgpu compiles it."},
                  {"probe --timeout 300 -o report.json", "Unattended, with a report to keep."}},
     .run = run,
 };

@@ -10,9 +10,11 @@
 
 #include <stdlib.h>
 
+/* --runtime and --api are part of an identity too, but by themselves choose among this machine's
+ * adapters. */
 static const enum option_id identity_options[] = {
-    OPTION_API,    OPTION_VENDOR,      OPTION_DEVICE, OPTION_NAME,       OPTION_TYPE,
-    OPTION_DRIVER, OPTION_DRIVER_INFO, OPTION_OS,     OPTION_OS_VERSION,
+    OPTION_VENDOR, OPTION_DEVICE,      OPTION_NAME, OPTION_TYPE,
+    OPTION_DRIVER, OPTION_DRIVER_INFO, OPTION_OS,   OPTION_OS_VERSION,
 };
 
 static bool apply_options(const struct arguments *arguments, struct identity *identity,
@@ -92,11 +94,16 @@ static int from_this_machine(const struct arguments *arguments, struct adapter *
     struct report found = {0};
     struct supervisor *supervisor = supervise_begin(arguments, NULL);
     const char *selector = arguments->options[OPTION_ADAPTER].text;
-    if (supervisor_enumerate(supervisor, selector, &found, error)) {
+    if (supervise_enumerate(supervisor, arguments, &found, error)) {
         struct adapter *adapters = arena_alloc(arena, found.adapter_count, sizeof *adapters);
+        /* Direct Vulkan comes first. The same GPUs under another API count only if asked for. */
+        const bool direct =
+            !found.adapters->adapter.identity.runtime && !arguments->options[OPTION_API].given;
+        size_t count = 0;
         for (size_t i = 0; i < found.adapter_count; i++)
-            adapters[i] = found.adapters[i].adapter;
-        choose(adapters, found.adapter_count, NULL, "this machine", adapter, arena, error);
+            if (!direct || !found.adapters[i].adapter.identity.runtime)
+                adapters[count++] = found.adapters[i].adapter;
+        choose(adapters, count, NULL, "this machine", adapter, arena, error);
     }
     report_finish(&found);
     const int status = supervise_end(supervisor, error);

@@ -1,5 +1,6 @@
 #include "cli/supervise.h"
 
+#include "cli/routes.h"
 #include "store/store.h"
 #include "system/folder.h"
 
@@ -41,6 +42,15 @@ struct supervisor *supervise_begin(const struct arguments *arguments, struct pro
     });
     arena_finish(&arena);
     return supervisor;
+}
+
+bool supervise_enumerate(struct supervisor *supervisor, const struct arguments *arguments,
+                         struct report *report, struct error *error)
+{
+    struct routes routes;
+    return routes_choose(arguments, NULL, &routes, error) &&
+           supervisor_enumerate(supervisor, &routes, arguments->options[OPTION_ADAPTER].text,
+                                report, error);
 }
 
 int supervise_end(struct supervisor *supervisor, const struct error *error)

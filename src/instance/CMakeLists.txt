@@ -1,1 +1,1 @@
-add_module(instance USES gpu_vulkan PkgConfig::libuv ${CMAKE_DL_LIBS})
+add_module(instance USES gpu_vulkan wgpu PkgConfig::libuv ${CMAKE_DL_LIBS})

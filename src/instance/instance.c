@@ -1,152 +1,100 @@
 #include "instance/instance.h"
 
 #include "base/alloc.h"
-#include "gpu/vulkan/vulkan.h"
-#include "instance/platform.h"
+#include "instance/vulkan_adapters.h"
+#include "wgpu/adapters.h"
 
 #include <stdlib.h>
-
-/* Ubuntu 22.04's headers are older than these. */
-#define PORTABILITY_ENUMERATION "VK_KHR_portability_enumeration"
-#define ENUMERATE_PORTABILITY_BIT 1u
+#include <string.h>
 
 struct gpu_instance {
-    struct vulkan_instance vulkan;
-    struct vulkan_physical *physicals;
-    uint32_t physical_count;
-    struct arena arena;
+    bool through_wgpu;
+    struct wgpu_adapters wgpu;
+    struct vulkan_adapters direct; /* beneath wgpu too, to see what alters its results */
 };
 
-/* A function of the loader's. Until the instance is created, its null handle finds those that need
- * none. */
-#define FIND(instance, name)                                                                       \
-    ((PFN_##name)(instance)->vulkan.get_proc_addr((instance)->vulkan.handle, #name))
-
-#define NO_DRIVER                                                                                  \
-    "no Vulkan driver found; install your GPU's driver, or mesa-vulkan-drivers to try on the CPU"
-
-/* Without asking for them, the loader hides portability drivers such as MoltenVK. */
-static bool loader_has_portability(struct gpu_instance *instance)
+static struct adapter *adapter_at(const struct gpu_instance *instance, size_t index)
 {
-    const PFN_vkEnumerateInstanceExtensionProperties list =
-        FIND(instance, vkEnumerateInstanceExtensionProperties);
-    uint32_t count = 0;
-    if (list(NULL, &count, NULL) != VK_SUCCESS)
-        return false;
-    VkExtensionProperties *extensions = arena_alloc(&instance->arena, count, sizeof *extensions);
-    return list(NULL, &count, extensions) >= VK_SUCCESS &&
-           vulkan_has_extension(extensions, count, PORTABILITY_ENUMERATION);
+    return instance->through_wgpu ? &instance->wgpu.items[index].adapter
+                                  : &instance->direct.physicals[index].adapter;
 }
 
-static bool open_loader(struct gpu_instance *instance, struct error *error)
-{
-    instance->vulkan.get_proc_addr = platform_load_vulkan();
-    if (!instance->vulkan.get_proc_addr)
-        return FAIL(error, ERROR_NO_ADAPTER,
-                    "no Vulkan loader found; install your GPU's driver, or libvulkan1 and "
-                    "mesa-vulkan-drivers to try on the CPU");
-    const PFN_vkEnumerateInstanceVersion get_version = FIND(instance, vkEnumerateInstanceVersion);
-    uint32_t version;
-    if (!get_version || get_version(&version) != VK_SUCCESS || version < VK_API_VERSION_1_1)
-        return FAIL(error, ERROR_NO_ADAPTER, "the Vulkan loader is older than 1.1; update it");
-    instance->vulkan.api_version = MINIMUM(version, VK_API_VERSION_1_3);
-
-    const bool portability = loader_has_portability(instance);
-    const VkInstanceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-        .flags = portability ? ENUMERATE_PORTABILITY_BIT : 0,
-        .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                                 .pApplicationName = "gputraits",
-                                                 .apiVersion = instance->vulkan.api_version},
-        .enabledExtensionCount = portability,
-        .ppEnabledExtensionNames = (const char *[]){PORTABILITY_ENUMERATION},
-    };
-    VkInstance handle;
-    const VkResult result = FIND(instance, vkCreateInstance)(&info, NULL, &handle);
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return FAIL(error, ERROR_NO_ADAPTER, NO_DRIVER);
-    if (result != VK_SUCCESS)
-        return FAIL(error, ERROR_NO_ADAPTER,
-                    "Vulkan did not start (%s); VK_LOADER_DEBUG=error,warn shows why",
-                    vulkan_result_name(result));
-    instance->vulkan.handle = handle;
-    return true;
-}
-
-static void add_platform_facts(struct vulkan_physical *physical, struct arena *arena)
-{
-    struct local *local = &physical->adapter.local;
-    if (local->removable == TRISTATE_UNKNOWN && local->pci_address)
-        local->removable = platform_removable(local->pci_address, arena);
-    if (local->headless == TRISTATE_UNKNOWN && physical->has_drm_card)
-        local->headless = platform_headless(physical->drm_card, arena);
-}
-
-static bool enumerate(struct gpu_instance *instance, struct error *error)
-{
-    uint32_t count = 0;
-    VkResult result =
-        FIND(instance, vkEnumeratePhysicalDevices)(instance->vulkan.handle, &count, NULL);
-    VkPhysicalDevice *handles = arena_alloc(&instance->arena, count, sizeof(VkPhysicalDevice));
-    if (result == VK_SUCCESS)
-        result =
-            FIND(instance, vkEnumeratePhysicalDevices)(instance->vulkan.handle, &count, handles);
-    /* The loader says "initialization failed" when no driver has a device. */
-    if (result < VK_SUCCESS && result != VK_ERROR_INITIALIZATION_FAILED)
-        return FAIL(error, ERROR_ADAPTER_FAILED, "listing the adapters gave %s",
-                    vulkan_result_name(result));
-    if (result < VK_SUCCESS || count == 0)
-        return FAIL(error, ERROR_NO_ADAPTER, NO_DRIVER);
-
-    instance->physicals = arena_alloc(&instance->arena, count, sizeof *instance->physicals);
-    instance->physical_count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        struct vulkan_physical *physical = &instance->physicals[i];
-        if (!vulkan_physical_init(physical, &instance->vulkan, handles[i], &instance->arena, error))
-            return false;
-        physical->adapter.local.index = i;
-        physical->adapter.local.is_default = i == 0;
-        add_platform_facts(physical, &instance->arena);
-    }
-    return true;
-}
-
-struct gpu_instance *gpu_instance_create(struct error *error)
+struct gpu_instance *gpu_instance_create(const char *wgpu_api, struct error *error)
 {
     struct gpu_instance *instance = alloc_zeroed(1, sizeof *instance);
-    if (open_loader(instance, error) && enumerate(instance, error))
-        return instance;
-    gpu_instance_destroy(instance);
-    return NULL;
+    instance->through_wgpu = wgpu_api != NULL;
+    const bool on_vulkan = !wgpu_api || strcmp(wgpu_api, "vulkan") == 0;
+    if ((wgpu_api && !wgpu_adapters_load(&instance->wgpu, error)) ||
+        (on_vulkan && !vulkan_adapters_init(&instance->direct, error)) ||
+        (wgpu_api && !wgpu_adapters_find(&instance->wgpu, wgpu_api, error))) {
+        gpu_instance_destroy(instance);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < gpu_adapter_count(instance); i++) {
+        adapter_at(instance, i)->local.index = i;
+        adapter_at(instance, i)->local.is_default = i == 0;
+    }
+    return instance;
 }
 
 void gpu_instance_destroy(struct gpu_instance *instance)
 {
     if (!instance)
         return;
-    if (instance->vulkan.handle)
-        FIND(instance, vkDestroyInstance)(instance->vulkan.handle, NULL);
-    arena_finish(&instance->arena);
+    wgpu_adapters_finish(&instance->wgpu);
+    vulkan_adapters_finish(&instance->direct);
     free(instance);
 }
 
 size_t gpu_adapter_count(const struct gpu_instance *instance)
 {
-    return instance->physical_count;
+    return instance->through_wgpu ? instance->wgpu.count : instance->direct.physical_count;
 }
 
 const struct adapter *gpu_adapter_at(const struct gpu_instance *instance, size_t index)
 {
-    return &instance->physicals[index].adapter;
+    return adapter_at(instance, index);
+}
+
+static bool same_or_untold(const char *told, const char *actual)
+{
+    return !told || (actual && strcmp(told, actual) == 0);
+}
+
+/* The adapter as Vulkan has it, or another of the same model and driver; null on another API. */
+static const struct vulkan_physical *physical_of(const struct gpu_instance *instance, size_t index)
+{
+    if (!instance->through_wgpu)
+        return &instance->direct.physicals[index];
+    const struct identity *wanted = &adapter_at(instance, index)->identity;
+    for (size_t i = 0; i < instance->direct.physical_count; i++) {
+        const struct identity *identity = &instance->direct.physicals[i].adapter.identity;
+        if (same_or_untold(wanted->name, identity->name) &&
+            same_or_untold(wanted->driver_name, identity->driver_name))
+            return &instance->direct.physicals[i];
+    }
+    return NULL;
+}
+
+struct optional_id gpu_adapter_driver(const struct gpu_instance *instance, size_t index)
+{
+    const struct vulkan_physical *physical = physical_of(instance, index);
+    return physical ? physical->adapter.identity.driver_id : (struct optional_id){0};
 }
 
 const char *const *gpu_adapter_layers(const struct gpu_instance *instance, size_t index)
 {
-    return instance->physicals[index].layers;
+    static const char *const none[] = {NULL};
+    const struct vulkan_physical *physical = physical_of(instance, index);
+    /* Layers belong to the instance, so any adapter's will do for one whose name wgpu changed. */
+    if (!physical && instance->direct.physical_count)
+        physical = instance->direct.physicals;
+    return physical ? physical->layers : none;
 }
 
 struct gpu *gpu_adapter_open(struct gpu_instance *instance, size_t index,
                              const struct gpu_params *params, struct error *error)
 {
-    return vulkan_open(&instance->physicals[index], params, error);
+    return instance->through_wgpu ? webgpu_open(&instance->wgpu.items[index], params, error)
+                                  : vulkan_open(&instance->direct.physicals[index], params, error);
 }

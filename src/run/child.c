@@ -66,6 +66,8 @@ static void close_handle(void *handle)
 
 static void bury(struct child *child)
 {
+    if (child->wgpu_api && child->failure == FAILURE_CRASH)
+        panic_explain(&child->panic, &child->failure, &child->reason, &child->supervisor->arena);
     if (child->exited)
         journal_end(&child->supervisor->journal, &child->entry);
     else
@@ -203,11 +205,13 @@ static void on_allocate_output(uv_handle_t *handle, size_t wanted, uv_buf_t *buf
 
 static void on_output(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
 {
-    const struct child *child = stream->data;
-    if (length < 0)
+    struct child *child = stream->data;
+    if (length < 0) {
         end_stream(stream);
-    else
-        supervisor_relay(child->supervisor, buffer->base, (size_t)length);
+        return;
+    }
+    panic_read(&child->panic, buffer->base, (size_t)length);
+    supervisor_relay(child->supervisor, buffer->base, (size_t)length);
 }
 
 /* Gives the end that the worker is to print to, or libuv's error. It is a true pipe, since a driver
@@ -224,22 +228,26 @@ static uv_file open_output(struct child *child)
     return result == 0 ? ends[1] : result;
 }
 
-static char **environment(const char *manifest, const char *entry, struct arena *arena)
+static char **environment(const struct child *child, const char *manifest, struct arena *arena)
 {
+    const char *entry = child->entry.path;
     uv_env_item_t *items = NULL;
     int count = 0;
     uv_os_environ(&items, &count);
-    char **settings = arena_alloc(arena, (size_t)count + 4, sizeof *settings), **next = settings;
+    char **settings = arena_alloc(arena, (size_t)count + 5, sizeof *settings), **next = settings;
     for (int i = 0; i < count; i++) {
         const char *name = items[i].name;
         const bool names_drivers = strcmp(name, "VK_DRIVER_FILES") == 0 ||
                                    strcmp(name, "VK_ICD_FILENAMES") == 0 ||
                                    strcmp(name, "VK_ADD_DRIVER_FILES") == 0;
-        if (!(manifest && names_drivers) && strcmp(name, WORKER_ENTRY_VARIABLE) != 0)
+        if (!(manifest && names_drivers) && strcmp(name, WORKER_ENTRY_VARIABLE) != 0 &&
+            strcmp(name, WORKER_WGPU_VARIABLE) != 0)
             *next++ = arena_format(arena, "%s=%s", name, items[i].value);
     }
     uv_os_free_environ(items, count);
     *next++ = arena_format(arena, WORKER_ENTRY_VARIABLE "=%s", entry ? entry : WORKER_NO_ENTRY);
+    *next++ =
+        arena_format(arena, WORKER_WGPU_VARIABLE "=%s", child->wgpu_api ? child->wgpu_api : "");
     if (manifest) {
         *next++ = arena_format(arena, "VK_DRIVER_FILES=%s", manifest);
         *next = arena_format(arena, "VK_ICD_FILENAMES=%s", manifest); /* for older loaders */
@@ -255,10 +263,11 @@ static uv_stdio_container_t piped(struct child *child, uv_pipe_t *pipe, uv_stdio
     return (uv_stdio_container_t){UV_CREATE_PIPE | direction, {.stream = (uv_stream_t *)pipe}};
 }
 
-struct child *child_start(struct supervisor *supervisor, const char *manifest)
+struct child *child_start(struct supervisor *supervisor, const char *wgpu_api, const char *manifest)
 {
     struct child *child = arena_alloc(&supervisor->arena, 1, sizeof *child);
-    *child = (struct child){.entry = journal_entry(&supervisor->journal),
+    *child = (struct child){.wgpu_api = wgpu_api,
+                            .entry = journal_entry(&supervisor->journal),
                             .supervisor = supervisor,
                             .next = supervisor->children,
                             .process.data = child,
@@ -281,7 +290,7 @@ struct child *child_start(struct supervisor *supervisor, const char *manifest)
         .exit_cb = on_process_exit,
         .file = supervisor->program,
         .args = (char *[]){supervisor->program, arena_string(&arena, WORKER_COMMAND), NULL},
-        .env = environment(manifest, child->entry.path, &arena),
+        .env = environment(child, manifest, &arena),
         .flags = UV_PROCESS_DETACHED | UV_PROCESS_WINDOWS_HIDE,
         .stdio_count = ARRAY_LENGTH(files),
         .stdio = files,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/deadline.h"
+#include "run/panic.h"
 #include "run/state.h"
 
 struct adapter_list {
@@ -18,6 +19,7 @@ enum child_state {
 
 struct child {
     enum child_state state;
+    const char *wgpu_api; /* its route */
     /* How the last step ended. Enumeration that finds nothing has a reason but no failure. */
     enum failure failure;
     const char *reason;
@@ -36,12 +38,15 @@ struct child {
     bool exited, ending, dismissed;
     struct deadline deadline;
     double hang_seconds; /* the least silence that shows a hang */
+    struct panic panic;
     char *input;
     size_t input_length, input_capacity;
 };
 
-/* Starts a worker that enumerates with the driver of this manifest, or with all for null. */
-struct child *child_start(struct supervisor *supervisor, const char *manifest);
+/* Starts a worker that enumerates a route, with the Vulkan driver of this manifest or, for null,
+ * with all. */
+struct child *child_start(struct supervisor *supervisor, const char *wgpu_api,
+                          const char *manifest);
 
 /* Sends a request to a child that is ready, and finishes the writer. It may be silent for
  * `silence_seconds`, unless the user chose otherwise, and take `patience` times as long in all. */

@@ -207,12 +207,28 @@ void journal_finish(struct journal *journal)
     arena_finish(&journal->arena);
 }
 
+/* A runtime tells fewer of an adapter's three numbers, and leaves zero for the rest. What took the
+ * machine down on one route to a GPU is no safer on another, so zero matches any number. */
+static bool may_be_same_key(const char *one, const char *other)
+{
+    for (int field = 0; field < 3; field++) {
+        char *one_end, *other_end;
+        const unsigned long first = strtoul(one, &one_end, 16);
+        const unsigned long second = strtoul(other, &other_end, 16);
+        if (*one_end != ':' || *other_end != ':' || (first && second && first != second))
+            return false;
+        one = one_end + 1;
+        other = other_end + 1;
+    }
+    return strcmp(one, other) == 0;
+}
+
 bool journal_marked(const struct journal *journal, const struct identity *adapter, const char *task)
 {
     char key[KEY_BYTES];
     make_key(key, adapter, task);
     for (size_t i = 0; i < journal->mark_count; i++)
-        if (strcmp(journal->marks[i].key, key) == 0)
+        if (may_be_same_key(journal->marks[i].key, key))
             return true;
     return false;
 }

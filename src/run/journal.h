@@ -31,6 +31,7 @@ struct journal_entry {
 void journal_init(struct journal *journal, const char *const places[JOURNAL_PLACES]);
 void journal_finish(struct journal *journal);
 
+/* A mark holds for every route to the adapter, and is cleared only by the route that left it. */
 bool journal_marked(const struct journal *journal, const struct identity *adapter,
                     const char *task);
 void journal_unmark(const struct journal *journal, const struct identity *adapter,

@@ -26,33 +26,47 @@ uv_file lock_open(const char *path, int flags, enum lock_kind kind)
     return file;
 }
 
-uv_file lock_gpu(const struct adapter *adapter)
+static uv_file lock_named(const char *text, enum lock_kind kind)
 {
     char folder[4096];
     const int result = uv_os_tmpdir(folder, &(size_t){sizeof folder});
     if (result < 0)
         return result;
-    /* Two drivers of one GPU agree on its address, but not always on its UUID. */
-    const struct local *local = &adapter->local;
     char name[64], path[sizeof folder + 2 * sizeof name];
-    snprintf(name, sizeof name, "%s",
-             local->pci_address ? local->pci_address
-             : local->uuid      ? local->uuid
-                                : "gpu");
+    snprintf(name, sizeof name, "%s", text);
     for (char *letter = name; *letter; letter++)
         if (!isalnum((unsigned char)*letter))
             *letter = '-';
     snprintf(path, sizeof path, "%s/gputraits-%s.lock", folder, name);
 
     /* In a shared folder, asking to create another user's file fails even if it is readable. */
-    uv_file file = lock_open(path, UV_FS_O_RDONLY, LOCK_TO_WRITE);
+    uv_file file = lock_open(path, UV_FS_O_RDONLY, kind);
     if (file != UV_ENOENT)
         return file;
-    file = lock_open(path, UV_FS_O_RDONLY | UV_FS_O_CREAT, LOCK_TO_WRITE);
+    file = lock_open(path, UV_FS_O_RDONLY | UV_FS_O_CREAT, kind);
     /* A strict umask would leave other users' runs unable to take their turn. */
     if (file >= 0)
         uv_fs_fchmod(NULL, &(uv_fs_t){0}, file, 0644, NULL);
     return file;
+}
+
+bool lock_gpu(struct gpu_lock *lock, const struct adapter *adapter)
+{
+    /* Two drivers of one GPU agree on its address, but not always on its UUID. */
+    const struct local *local = &adapter->local;
+    const char *name = local->pci_address ? local->pci_address : local->uuid;
+    lock->every_gpu = lock_named("gpu", name ? LOCK_TO_READ : LOCK_TO_WRITE);
+    lock->this_gpu = name ? lock_named(name, LOCK_TO_WRITE) : -1;
+    if (lock->every_gpu != UV_EBUSY && lock->this_gpu != UV_EBUSY)
+        return true;
+    unlock_gpu(lock);
+    return false;
+}
+
+void unlock_gpu(struct gpu_lock *lock)
+{
+    lock_close(&lock->this_gpu);
+    lock_close(&lock->every_gpu);
 }
 
 void lock_close(uv_file *file)

@@ -11,8 +11,18 @@ enum lock_kind { LOCK_TO_READ, LOCK_TO_WRITE };
  * of libuv's errors. Where the file system has no locks, the file is only opened. */
 uv_file lock_open(const char *path, int flags, enum lock_kind kind);
 
-/* The same for the file that stands for a GPU among all users of this machine. */
-uv_file lock_gpu(const struct adapter *adapter);
+/* The files that stand for a GPU among all users of this machine. */
+struct gpu_lock {
+    uv_file every_gpu, this_gpu;
+};
+
+#define GPU_UNLOCKED ((struct gpu_lock){-1, -1})
+
+/* Gives false, and holds nothing, if another run has the GPU. An adapter that does not tell which
+ * GPU it is, as under wgpu, takes them all. The lock only guards timings, so one that cannot be had
+ * for any other reason counts as taken. */
+bool lock_gpu(struct gpu_lock *lock, const struct adapter *adapter);
+void unlock_gpu(struct gpu_lock *lock);
 
 /* Accepts an error in place of a descriptor, and leaves -1. */
 void lock_close(uv_file *file);

@@ -28,6 +28,9 @@ enum { WORKER_PULSE_MS = 100 };
 #define WORKER_ENTRY_VARIABLE "GPUTRAITS_JOURNAL_ENTRY"
 #define WORKER_NO_ENTRY "-"
 
+/* Names the API that the worker reaches through wgpu. It is empty for direct Vulkan. */
+#define WORKER_WGPU_VARIABLE "GPUTRAITS_WORKER_WGPU_API"
+
 /* Descriptors in the worker. Drivers print on 1 and 2, which the supervisor passes on. */
 enum {
     WORKER_LIFELINE = 0, /* carries nothing, and closes when the supervisor dies */

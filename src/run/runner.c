@@ -37,7 +37,7 @@ struct runner {
     enum phase phase;
     const char *task;
     struct child *child;
-    uv_file lock;
+    struct gpu_lock lock;
     bool told_of_lock;
     const char *manifest; /* of the driver that its workers load; null for all */
     size_t manifests_tried;
@@ -51,7 +51,7 @@ static bool on_cpu(const struct adapter *adapter)
     return adapter->identity.type == ADAPTER_CPU;
 }
 
-/* One GPU can have two drivers. */
+/* One GPU can have two drivers, and wgpu does not tell which GPU an adapter is. */
 static bool may_share_a_gpu(const struct adapter *one, const struct adapter *other)
 {
     if (on_cpu(one) || on_cpu(other))
@@ -165,13 +165,23 @@ static void send_task(struct runner *runner)
     runner->phase = PHASE_RUNNING;
 }
 
+static struct child *take_child(const struct runner *runner)
+{
+    struct supervisor *supervisor = runner->supervisor;
+    struct child *spare = supervisor->spare;
+    if (!spare || !same_text(spare->wgpu_api, runner->known->wgpu_api))
+        return child_start(supervisor, runner->known->wgpu_api, runner->manifest);
+    supervisor->spare = NULL;
+    return spare;
+}
+
 static void choose_task(struct runner *runner)
 {
     struct supervisor *supervisor = runner->supervisor;
     runner->task = runner->job->next(runner->job->context);
     if (!runner->task) {
         release_child(runner);
-        lock_close(&runner->lock);
+        unlock_gpu(&runner->lock);
         runner->phase = PHASE_DONE;
     } else if (is_marked(runner, runner->task)) {
         leave_out(runner, FORMAT(runner, "%s last ran on this adapter", runner->task));
@@ -183,9 +193,7 @@ static void choose_task(struct runner *runner)
     } else if (is_marked(runner, OPENING)) {
         leave_out(runner, "this adapter was last opened");
     } else {
-        runner->child =
-            supervisor->spare ? supervisor->spare : child_start(supervisor, runner->manifest);
-        supervisor->spare = NULL;
+        runner->child = take_child(runner);
         runner->phase = PHASE_STARTING;
     }
 }
@@ -232,12 +240,13 @@ static bool try_next_driver(struct runner *runner)
 {
     struct supervisor *supervisor = runner->supervisor;
     const struct name_list manifests = driver_manifests(&supervisor->arena);
-    if (supervisor->stop_reason || (runner->manifest && !runner->manifests_tried) ||
-        manifests.count < 2 || runner->manifests_tried >= manifests.count)
+    if (supervisor->stop_reason || !same_text(runner->adapter->identity.api, "vulkan") ||
+        (runner->manifest && !runner->manifests_tried) || manifests.count < 2 ||
+        runner->manifests_tried >= manifests.count)
         return false;
     release_child(runner);
     runner->manifest = manifests.names[runner->manifests_tried++];
-    runner->child = child_start(supervisor, runner->manifest);
+    runner->child = child_start(supervisor, runner->known->wgpu_api, runner->manifest);
     return true;
 }
 
@@ -292,17 +301,16 @@ static void after_task(struct runner *runner)
         journal_unmark(&runner->supervisor->journal, &runner->adapter->identity, runner->task);
 }
 
-/* A lock that cannot be had for another reason than a holder only guards timings, so go on. */
 static bool take_lock(struct runner *runner)
 {
     if (on_cpu(runner->adapter) || runner->supervisor->stop_reason)
         return true;
-    runner->lock = lock_gpu(runner->adapter);
-    if (runner->lock == UV_EBUSY && !runner->told_of_lock)
+    const bool ours = lock_gpu(&runner->lock, runner->adapter);
+    if (!ours && !runner->told_of_lock)
         supervisor_notice(runner->supervisor, "waiting for another run to finish with %s",
                           runner->adapter->identity.name);
     runner->told_of_lock = true;
-    return runner->lock != UV_EBUSY;
+    return ours;
 }
 
 static bool may_begin(const struct runner *runner, const struct runner *runners)
@@ -367,7 +375,7 @@ void supervisor_run(struct supervisor *supervisor, const struct job *jobs, size_
                                      .job = &jobs[i],
                                      .adapter = &known->found.adapter,
                                      .known = known,
-                                     .lock = -1,
+                                     .lock = GPU_UNLOCKED,
                                      .manifest = known->manifest};
     }
 #ifdef SIGPIPE

@@ -7,6 +7,7 @@
 
 struct known_adapter {
     struct report_adapter found;
+    const char *wgpu_api;  /* its route */
     const char *manifest;  /* of its driver; null if all drivers load together */
     const char *abandoned; /* why it is given no more tasks */
 };
@@ -31,7 +32,7 @@ struct supervisor {
 
     struct known_adapter *adapters;
     size_t adapter_count;
-    struct child *spare; /* the worker that enumerated, until a job takes it */
+    struct child *spare; /* a worker that enumerated, until a job on its route takes it */
 
     const char *stop_reason;
     int stop_signal;

@@ -1,4 +1,4 @@
-/* Uses Vulkan through worker processes, and outlasts whatever a driver does to them. */
+/* Uses adapters through worker processes, and outlasts whatever a driver does to them. */
 #pragma once
 
 #include "base/error.h"
@@ -27,10 +27,21 @@ struct supervisor *supervisor_create(const struct supervisor_params *params);
 /* Waits for the workers to end, so write the results first. */
 void supervisor_destroy(struct supervisor *supervisor);
 
+enum { MOST_ROUTES = 5 };
+
+/* A route is a way to reach adapters: direct Vulkan, or one API through wgpu. Each has workers of
+ * its own, so that trouble on one costs the others nothing. */
+struct routes {
+    const char *wgpu_apis[MOST_ROUTES]; /* null for direct Vulkan */
+    size_t count;
+    bool named; /* the user asked for each, and so is told of one that has no adapter */
+};
+
 /* Call this first. It fails if no adapter is found, or none that `selector` chooses (see
  * adapter_selected()). Otherwise it adds those chosen to the report, without traits. */
-MUST_CHECK bool supervisor_enumerate(struct supervisor *supervisor, const char *selector,
-                                     struct report *report, struct error *error);
+MUST_CHECK bool supervisor_enumerate(struct supervisor *supervisor, const struct routes *routes,
+                                     const char *selector, struct report *report,
+                                     struct error *error);
 
 /* The name of a task that only saves later ones time, and submits nothing to the adapter. Its
  * failure costs a worker and no more. */

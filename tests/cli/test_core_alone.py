@@ -63,7 +63,8 @@ def test_it_links_natively_and_leaves_the_process_to_its_host(sources, tmp_path)
 
 
 def test_it_links_as_webassembly_and_imports_only_cjson(sources, tmp_path):
-    native_only = {*CORE.glob("gpu/vulkan/*.c"), CORE / "host/thread.c"}
+    native_only = {*CORE.glob("gpu/vulkan/*.c"), *CORE.glob("gpu/webgpu/*.c"),
+                   CORE / "host/thread.c"}
     objects = compile_all(tmp_path, [source for source in sources if source not in native_only],
                           "--target=wasm32-wasi")
     # Debian has no cJSON for this target, so its functions stay imports.

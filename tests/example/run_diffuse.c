@@ -55,7 +55,7 @@ int main(int argc, char **argv)
     fclose(file);
 
     struct error error;
-    struct gpu_instance *instance = gpu_instance_create(&error);
+    struct gpu_instance *instance = gpu_instance_create(NULL, &error);
     struct gpu *gpu =
         instance ? gpu_adapter_open(instance, 0, &(struct gpu_params){0}, &error) : NULL;
     const bool ran = gpu && run(gpu, &code, (uint32_t)strtoul(argv[2], NULL, 10));

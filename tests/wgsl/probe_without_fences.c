@@ -28,7 +28,7 @@ static void keep(void *context, const struct trait *trait)
 int main(int argc, char **argv)
 {
     struct error error;
-    struct gpu_instance *instance = gpu_instance_create(&error);
+    struct gpu_instance *instance = gpu_instance_create(NULL, &error);
     struct gpu *gpu =
         instance ? gpu_adapter_open(instance, 0, &(struct gpu_params){0}, &error) : NULL;
     if (!gpu) {

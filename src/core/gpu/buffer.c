@@ -38,9 +38,12 @@ void gpu_release_buffers(struct gpu *gpu)
 size_t gpu_affordable_words(const struct gpu *gpu)
 {
     const struct adapter *adapter = gpu->adapter;
-    const uint64_t free_bytes = adapter->local.memory_budget_bytes
-                                    ? adapter->local.memory_budget_bytes
-                                    : adapter->local.memory_bytes;
+    /* A runtime does not tell the memory. Few GPUs that it accepts have less than this. */
+    const uint64_t assumed_bytes = 2ull << 30;
+    const struct local *local = &adapter->local;
+    const uint64_t free_bytes = local->memory_budget_bytes ? local->memory_budget_bytes
+                                : local->memory_bytes      ? local->memory_bytes
+                                                           : assumed_bytes;
     /* With unified memory a buffer is the host's memory too. */
     const uint64_t modest =
         adapter->advertised.unified_memory == TRISTATE_NO ? 4ull << 30 : 128 << 20;

@@ -136,8 +136,8 @@ static void send_adapters(void)
     json_begin_array(&message, "adapters");
     for (size_t i = 0; i < gpu_adapter_count(instance); i++) {
         const struct adapter *adapter = gpu_adapter_at(instance, i);
-        const struct name_list altered_by =
-            altering_names(&adapter->identity, gpu_adapter_layers(instance, i), &arena);
+        const struct name_list altered_by = altering_names(gpu_adapter_driver(instance, i),
+                                                           gpu_adapter_layers(instance, i), &arena);
         json_begin_object(&message, NULL);
         adapter_write(&message, adapter, ADAPTER_PRIVATE, NULL);
         json_write_strings(&message, "altered_by", altered_by.names, altered_by.count);
@@ -252,7 +252,8 @@ void worker_main(struct error *error)
         abort();
     pulse_start(send_pulse);
 
-    instance = gpu_instance_create(error);
+    const char *wgpu_api = getenv(WORKER_WGPU_VARIABLE);
+    instance = gpu_instance_create(wgpu_api && *wgpu_api ? wgpu_api : NULL, error);
     if (instance)
         send_adapters();
     else

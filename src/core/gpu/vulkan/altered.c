@@ -48,7 +48,7 @@ static int compare_names(const void *one, const void *other)
     return strcmp(*(const char *const *)one, *(const char *const *)other);
 }
 
-struct name_list altering_names(const struct identity *identity, const char *const *layers,
+struct name_list altering_names(struct optional_id driver_id, const char *const *layers,
                                 struct arena *arena)
 {
     struct name_list names = {0};
@@ -58,7 +58,7 @@ struct name_list altering_names(const struct identity *identity, const char *con
 
     const char *const *variables = host_variable_names(arena);
     for (size_t row = 0; row < ARRAY_LENGTH(settings); row++) {
-        if (identity->driver_id.known && identity->driver_id.value != settings[row].driver_id)
+        if (driver_id.known && driver_id.value != settings[row].driver_id)
             continue;
         for (const char *const *name = variables; *name; name++)
             if (matches(*name, settings[row].patterns, ARRAY_LENGTH(settings[row].patterns)))

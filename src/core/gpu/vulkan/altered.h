@@ -5,5 +5,5 @@
 
 /* The names of those among `layers` (up to a null), and of this driver's settings in the
  * environment, that can change a result. */
-struct name_list altering_names(const struct identity *identity, const char *const *layers,
+struct name_list altering_names(struct optional_id driver_id, const char *const *layers,
                                 struct arena *arena);

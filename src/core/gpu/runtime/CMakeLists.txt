@@ -1,0 +1,1 @@
+add_module(gpu_runtime USES gpu)
