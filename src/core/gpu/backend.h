@@ -13,6 +13,7 @@
 
 enum gpu_trouble_kind {
     GPU_REFUSED,   /* the call failed, and the device can still be used */
+    GPU_INVALID,   /* the same, but the runtime rejected it before any driver saw it */
     GPU_LOST,      /* the API says that the device is lost, which counts against the adapter */
     GPU_ABANDONED, /* work may still be running, or the runtime broke: not the adapter's fault */
 };
@@ -88,7 +89,8 @@ struct gpu_backend {
     void *(*start_kernel)(void *device, const struct gpu_kernel_params *params);
 
     /* Is called once for each kernel, before it is used or destroyed. The reason for GPU_REFUSED
-     * follows the words "the driver refused the kernel NAME with". */
+     * follows the words "the driver refused the kernel NAME with", and probes may hold that against
+     * the adapter. So source that the runtime does not accept is GPU_INVALID. */
     const struct gpu_trouble *(*await_kernel)(void *device, void *kernel);
     void (*destroy_kernel)(void *device, void *kernel);
 

@@ -13,8 +13,11 @@ struct gpu *gpu_create(const struct gpu_backend *backend, void *source,
     gpu->backend = backend;
     gpu->adapter = adapter;
     gpu->params = *params;
-    if (gpu_check(gpu, backend->open(source, &gpu->device)))
+    if (gpu_check(gpu, backend->open(source, &gpu->device))) {
+        gpu_learn_subgroup_size(gpu);
+        gpu_release(gpu);
         return gpu;
+    }
     error_set(error, ERROR_ADAPTER_FAILED, "cannot open the adapter: %s", gpu->failure_reason);
     gpu_destroy(gpu);
     return NULL;

@@ -107,7 +107,7 @@ struct gpu_kernel_params {
 struct gpu_kernel *gpu_kernel(struct gpu *gpu, const struct gpu_kernel_params *params);
 
 /* Waits for the kernel, and tells whether the driver took it. Dispatching a refused kernel is a
- * failure; asking is not. */
+ * failure; asking is not, unless a runtime found the kernel invalid. */
 bool gpu_kernel_accepted(struct gpu *gpu, struct gpu_kernel *kernel);
 
 /* Until gpu_release(), the adapter acts as if it had failed, except that kernels are compiled.

@@ -12,7 +12,7 @@ struct gpu_kernel {
     struct gpu_kernel *next;
     struct gpu_kernel_params params;
     void *handle; /* null if the adapter had failed */
-    bool compiling, accepted;
+    bool compiling, accepted, invalid;
     bool rehearsed; /* and not yet asked for in earnest */
     char refusal[GPU_REASON_BYTES];
 };
@@ -86,7 +86,8 @@ static void await(struct gpu *gpu, struct gpu_kernel *kernel)
         gpu->backend->await_kernel(gpu->device.handle, kernel->handle);
     kernel->compiling = false;
     kernel->accepted = !trouble;
-    if (trouble && trouble->kind == GPU_REFUSED)
+    kernel->invalid = trouble && trouble->kind == GPU_INVALID;
+    if (trouble && (trouble->kind == GPU_REFUSED || kernel->invalid))
         snprintf(kernel->refusal, sizeof kernel->refusal, "%s", trouble->reason);
     else
         gpu_check(gpu, trouble);
@@ -98,6 +99,9 @@ bool gpu_kernel_accepted(struct gpu *gpu, struct gpu_kernel *kernel)
     if (gpu->rehearsing)
         return true;
     await(gpu, kernel);
+    if (kernel->invalid)
+        gpu_fail(gpu, FAILURE_DRIVER, "the runtime rejected the kernel %s with %s",
+                 kernel->params.code->entry_point, kernel->refusal);
     return kernel->accepted;
 }
 
@@ -107,7 +111,8 @@ static void finish_from(struct gpu *gpu, struct gpu_kernel *kernel)
     if (!kernel)
         return;
     finish_from(gpu, kernel->next);
-    gpu_kernel_accepted(gpu, kernel);
+    if (!gpu->rehearsing)
+        await(gpu, kernel);
 }
 
 void gpu_finish_compiling(struct gpu *gpu)

@@ -1,5 +1,5 @@
 /* The state of an open adapter, above its back end. Private to this folder, where each of
- * failure.c, kernel.c, commands.c, buffer.c and device.c calls only those before it. */
+ * failure.c, kernel.c, commands.c, buffer.c, subgroup_size.c and device.c calls only those before it. */
 #pragma once
 
 #include "gpu/open.h"
@@ -14,6 +14,7 @@ struct gpu {
     const struct gpu_backend *backend;
     struct gpu_device device;
     const struct adapter *adapter;
+    struct adapter completed; /* what `adapter` points to, once it has had to be added to */
     struct gpu_params params;
 
     enum failure failure;
@@ -50,3 +51,6 @@ void gpu_discard_commands(struct gpu *gpu);
 
 /* buffer.c */
 void gpu_release_buffers(struct gpu *gpu);
+
+/* subgroup_size.c */
+void gpu_learn_subgroup_size(struct gpu *gpu);

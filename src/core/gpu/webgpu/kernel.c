@@ -32,6 +32,8 @@ static void compile(void *argument)
     WGPUShaderModule module = device->api->DeviceCreateShaderModule(device->handle, &descriptor);
     if (!kernel->complaint.made)
         create_pipeline(kernel, module);
+    else if (kernel->complaint.trouble.kind == GPU_REFUSED)
+        kernel->complaint.trouble.kind = GPU_INVALID;
     device->api->ShaderModuleRelease(module);
     webgpu_heard(&kernel->complaint);
     semaphore_release(device->compilers);
@@ -58,7 +60,7 @@ const struct gpu_trouble *webgpu_await_kernel(void *handle, void *started)
     else if (kernel->source)
         compile(kernel);
     else
-        webgpu_complain(&kernel->complaint, GPU_REFUSED, "no WGSL form",
+        webgpu_complain(&kernel->complaint, GPU_INVALID, "no WGSL form",
                         webgpu_text(kernel->code->wgsl.refusal));
     return webgpu_heard(&kernel->complaint);
 }
