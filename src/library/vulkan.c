@@ -24,7 +24,7 @@ static bool describe(void *context, struct asker *asker, struct arena *arena, st
     asker->backend = &vulkan_backend;
     asker->source = physical;
     asker->adapter = &physical->adapter;
-    asker->altered_by = altering_names(identity, physical->layers, arena);
+    asker->altered_by = altering_names(identity->driver_id, physical->layers, arena);
     /* Nothing that SwiftShader says of itself changes from one build to the next. */
     const bool unchanging = text_after_any_case(identity->name, "SwiftShader");
     asker->build = arena_format(arena, "%s %s", physical->build,
