@@ -1,9 +1,10 @@
-# What is installed beside the programs, and the packages that CPack makes of it all.
+# What is installed beside the programs.
 set(GPUTRAITS_NATIVE_BUILD "" CACHE PATH
     "For a cross build: a finished build for this machine, whose programs write the man pages")
 
 # All that an install needs, without the tests.
 add_custom_target(programs)
+add_dependencies(programs gputraits_libraries)
 
 function(install_manual program)
   if(GPUTRAITS_NATIVE_BUILD)
@@ -36,6 +37,21 @@ foreach(program IN ITEMS gputraits gputraits-server)
     install_completion(${program} fish fish/vendor_completions.d ${program}.fish)
   endif()
 endforeach()
+set(GPUTRAITS_WGPU_NATIVE "" CACHE PATH
+    "A folder with wgpu-native's library and a folder `licenses`, to install them with the program")
+if(GPUTRAITS_WGPU_NATIVE)
+  set(folder lib/gputraits)
+  if(WIN32)
+    set(folder ${CMAKE_INSTALL_BINDIR})
+  endif()
+  file(GLOB library ${GPUTRAITS_WGPU_NATIVE}/*wgpu_native${CMAKE_SHARED_LIBRARY_SUFFIX})
+  if(NOT library)
+    message(FATAL_ERROR "GPUTRAITS_WGPU_NATIVE is ${GPUTRAITS_WGPU_NATIVE}, which has no such library")
+  endif()
+  install(FILES ${library} DESTINATION ${folder})
+  install(DIRECTORY ${GPUTRAITS_WGPU_NATIVE}/licenses/
+          DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses/wgpu-native)
+endif()
 install(DIRECTORY schema DESTINATION ${CMAKE_INSTALL_DATADIR}/gputraits)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
@@ -49,31 +65,3 @@ file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DAT
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
 file(CREATE_LINK ${schemas} ${PROJECT_BINARY_DIR}/links/schema SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/links/schema TYPE DOC)
-
-set(CPACK_GENERATOR TGZ)
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
-  list(APPEND CPACK_GENERATOR DEB)
-endif()
-string(TOLOWER gputraits-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}
-       CPACK_PACKAGE_FILE_NAME)
-set(CPACK_PACKAGE_CONTACT gputraits)
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "measures what a GPU really does")
-set(CPACK_PACKAGE_DESCRIPTION "Runs small, bounded litmus kernels on every Vulkan adapter, and turns what
-it finds into advice on persistent threads, look-back scans, spin locks
-and subgroups.")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_VERBATIM_VARIABLES ON)
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/debian.cmake)
-
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The loader and libcurl are opened when first needed, so dpkg-shlibdeps does not see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
-if(GPUTRAITS_NETWORK)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcurl4 (>= 7.78), ca-certificates")
-endif()
-include(CPack)

@@ -25,25 +25,3 @@ function(add_module name)
     target_link_libraries(${name}_boundary PRIVATE ${name})
   endif()
 endfunction()
-
-# embed_files(TARGET FILE...)
-#
-# Lets TARGET initialise a byte array from a file: `#include "NAME.inc"` gives the file's bytes and
-# a final zero.
-function(embed_files target)
-  foreach(source IN LISTS ARGN)
-    cmake_path(GET source FILENAME name)
-    embed_file(${target} ${source} ${name})
-  endforeach()
-endfunction()
-
-# The same for one file, under a name that is given.
-function(embed_file target source name)
-  cmake_path(ABSOLUTE_PATH source)
-  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc)
-  add_custom_command(OUTPUT ${output} DEPENDS ${source} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DOUTPUT=${output}
-            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM)
-  target_sources(${target} PRIVATE ${output})
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
-endfunction()

@@ -55,3 +55,8 @@ build() {
         return 1
     }
 }
+
+# version_of PATH: the version of gputraits that the build folder at this path has.
+version_of() {
+    sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$1/CMakeCache.txt"
+}

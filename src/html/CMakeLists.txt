@@ -1,2 +1,2 @@
 add_module(html USES output fleet)
-embed_files(html head.html style.css)
+gputraits_embed_files(html head.html style.css)

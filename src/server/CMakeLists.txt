@@ -18,14 +18,14 @@ endforeach()
 add_module(server_store SOURCES ${store_sources}
   USES crowd_protocol sql PkgConfig::postgres PkgConfig::zstd ${CMAKE_THREAD_LIBS_INIT})
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/db/server/*.sql)
-embed_files(server_store ${migrations} store/queries.sql store/sqlite.sql store/postgres.sql)
+gputraits_embed_files(server_store ${migrations} store/queries.sql store/sqlite.sql store/postgres.sql)
 
 add_module(server_pool SOURCES ${pool_sources} USES server_store)
 
 add_module(server_http SOURCES ${http_sources} USES server_store output PkgConfig::microhttpd)
 
 add_executable(gputraits-server ${api_sources} ${pages_sources} ${cli_sources})
-embed_files(gputraits-server ${PROJECT_SOURCE_DIR}/schema/openapi.json)
+gputraits_embed_files(gputraits-server ${PROJECT_SOURCE_DIR}/schema/openapi.json)
 serve_files(text pages/text ./)
 serve_files(manual ${PROJECT_SOURCE_DIR} README.md LICENSE docs/ schema/)
 embed_served_files(gputraits-server)

@@ -1,3 +1,3 @@
 add_module(store USES sql files PkgConfig::sqlite PkgConfig::libuv)
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/db/*.sql)
-embed_files(store ${migrations} queries.sql)
+gputraits_embed_files(store ${migrations} queries.sql)

@@ -1,11 +1,13 @@
-"""The packages, and the man pages and completions in them."""
+"""The packages, and the library, man pages and completions in them."""
 
 import os
 import re
+import shlex
 import subprocess
 
 import pytest
 
+from dependent import assert_it_measures, build_application, output
 from harness import BUILD, ROOT
 
 PROGRAMS = [name for name in ("gputraits", "gputraits-server") if (BUILD / name).exists()]
@@ -24,10 +26,6 @@ SHELLS = {
         source $argv[2]; complete --do-complete $argv[1] | cut -f1
         """]),
 }
-
-
-def output(*command, **setting):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **setting).stdout
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +52,26 @@ def test_the_archive_probes_from_anywhere(gputraits, prefix):
     assert (prefix / "include/gputraits/grid.glsl").exists()
 
 
-def test_the_deb_has_debians_layout_and_names_what_it_loads(packages):
+@pytest.mark.parametrize("linking", [[], ["--static"]], ids=["shared", "static"])
+def test_pkg_config_gives_a_program_that_runs(gputraits, prefix, tmp_path, linking):
+    flags = shlex.split(output("pkg-config", *linking, "--cflags", "--libs", "gputraits", "vulkan",
+                               env={**os.environ, "PKG_CONFIG_PATH": prefix / "lib/pkgconfig"}))
+    if linking:
+        flags[flags.index("-lgputraits")] = "-l:libgputraits.a"
+    output("cc", prefix / "share/doc/gputraits/examples/first_launch/first_launch.c", *flags,
+           cwd=tmp_path)
+    assert_it_measures(gputraits, tmp_path / "a.out")
+
+
+def test_find_package_gives_each_form(gputraits, prefix, tmp_path):
+    version = re.search(r"\d+\.\d+", output(BUILD / "gputraits", "--version"))[0]
+    build = build_application(tmp_path, "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}",
+                              f"-DVERSION={version}")
+    for form in ("gputraits", "static"):
+        assert_it_measures(gputraits, build / f"with_{form}")
+
+
+def test_the_deb_has_debians_layout_and_names_what_it_loads(packages, tmp_path):
     if not os.path.exists("/etc/debian_version"):
         pytest.skip("a .deb is made only on Debian and its derivatives")
     (deb,) = packages.glob("*.deb")
@@ -63,6 +80,13 @@ def test_the_deb_has_debians_layout_and_names_what_it_loads(packages):
         for path in (f"bin/{name}", f"share/man/man1/{name}.1.gz", "share/doc/gputraits/copyright",
                      f"share/zsh/vendor-completions/_{name}"):
             assert f" ./usr/{path}\n" in listing
+    for path in ("lib/libgputraits.a", "lib/cmake/gputraits/gputraits-config.cmake",
+                 "include/gputraits/gputraits.h"):
+        assert f" ./usr/{path}\n" in listing
+    output("dpkg-deb", "--raw-extract", deb, tmp_path / "root")
+    assert "ldconfig" in (tmp_path / "root/DEBIAN/postinst").read_text()
+    flags = output("pkg-config", "--libs", tmp_path / "root/usr/lib/pkgconfig/gputraits.pc")
+    assert "-lgputraits" in flags and "rpath" not in flags
     depends = output("dpkg-deb", "--field", deb, "Depends")
     for library in ("libvulkan1", "libuv1", "libsqlite3-0", "libcjson1"):
         assert library in depends

@@ -1,3 +1,3 @@
 add_module(advice USES report catalogue)
 file(GLOB builtin_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/db/*.json)
-embed_files(advice ${builtin_files})
+gputraits_embed_files(advice ${builtin_files})

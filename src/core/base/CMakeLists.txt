@@ -1,1 +1,1 @@
-add_module(base USES m)
+add_module(base USES ${system_libraries})

@@ -1,1 +1,1 @@
-add_module(text USES base PkgConfig::cjson)
+add_module(text USES base gputraits_cjson)
