@@ -33,8 +33,8 @@ function(gputraits_try_glslang glslang kernel)
   if(NOT EXISTS ${glslang})
     message(FATAL_ERROR "There is no ${glslang}; correct GPUTRAITS_RECENT_TOOLS, or unset it")
   endif()
-  execute_process(COMMAND ${glslang} -E -I${PROJECT_SOURCE_DIR}/probes/include -DVULKAN=100
-                          ${PROJECT_SOURCE_DIR}/probes/${kernel}
+  execute_process(COMMAND ${glslang} --target-env vulkan1.1 -I${PROJECT_SOURCE_DIR}/probes/include
+                          -o ${PROJECT_BINARY_DIR}/trial.spv ${PROJECT_SOURCE_DIR}/probes/${kernel}
                   OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
   string(FIND "${complaint}" "extension not supported" position)
   string(COMPARE EQUAL ${position} -1 able)
@@ -45,6 +45,7 @@ endfunction()
 function(gputraits_leave_out_kernel kernel name)
   message(NOTICE "Leaving out the kernel ${kernel}, since glslang is too old for it. "
                  "docs/installing.md says what to install.")
+  file(REMOVE ${kernel_folder}/${kernel}.spv) # So that a current compiler later starts afresh.
   file(CONFIGURE OUTPUT ${kernel_folder}/${kernel}.h CONTENT "#include \"gpu/gpu.h\"
 static const struct gpu_code ${name}_code = {
     .entry_point = \"${name}\",

@@ -39,10 +39,25 @@ have() {
     return 1
 }
 
+# conda_install FOLDER WORK PACKAGE...: puts conda-forge's packages in a folder of their own, once.
+conda_install() {
+    if [[ ! -f $1/conda-meta/history ]] && have micromamba "$2"; then
+        echo "Installing ${*:3} in $1" >&2
+        micromamba create -y -q -p "$1" -c conda-forge "${@:3}" >&2
+    fi
+}
+
+# Debian's glslang is too old for a few kernels. Once this has run, every build has them.
+recent_tools=${XDG_CACHE_HOME:-$HOME/.cache}/gputraits-glslang
+install_recent_tools() {
+    conda_install "$recent_tools" "cooperative matrices and bfloat16" 'glslang>=16' spirv-tools
+}
+
 # configure FOLDER [CMAKE_OPTION...]: a folder that is already configured keeps its generator.
 configure() {
     local folder=$root/$1
     shift
+    [[ ! -x $recent_tools/bin/glslang ]] || set -- -DGPUTRAITS_RECENT_TOOLS="$recent_tools/bin" "$@"
     CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
 }
 

@@ -6,10 +6,12 @@
 #ifdef VULKAN
 #define u32 uint
 #define FUNCTION
+#define STRUCT
 #else
 #include <stdint.h>
 typedef uint32_t u32;
 #define FUNCTION static inline
+#define STRUCT struct
 #endif
 
 /* One step of work that no compiler can skip or shorten: a linear congruential generator. */

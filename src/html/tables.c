@@ -138,5 +138,6 @@ void html_description(struct html *html, const struct adapter *adapter)
     write_fact(html, "Shared memory", bytes_or_null(html, advertised->max_shared_bytes));
     write_fact(html, "Subgroup size", count_or_null(html, advertised->subgroup_size));
     write_fact(html, "Largest buffer", bytes_or_null(html, advertised->max_buffer_bytes));
+    write_fact(html, "Features", words_features(advertised, &html->arena));
     html_print(html, "</table></div>\n");
 }

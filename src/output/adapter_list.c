@@ -52,6 +52,7 @@ static void print_adapter(const struct terminal *terminal, const struct adapter 
     print_fact(terminal, "Shared memory", words_bytes(advertised->max_shared_bytes, &arena));
     print_fact(terminal, "Subgroup size",
                advertised->subgroup_size ? words_number(advertised->subgroup_size, &arena) : NULL);
+    print_fact(terminal, "Features", words_features(advertised, &arena));
     arena_finish(&arena);
 }
 

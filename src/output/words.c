@@ -64,6 +64,8 @@ static const char *finding(const char *name, const struct trait *trait, struct a
     };
     if (advice_weigh(trait) == ANSWER_YES)
         return arena_format(arena, "a pass of %s proves nothing under this driver", name);
+    if (trait && trait->status == TRAIT_UNSUPPORTED && trait->reason)
+        return arena_format(arena, "%s is unsupported, as %s", name, trait->reason);
     return arena_format(arena, "%s %s", name,
                         !trait                                  ? "was not probed"
                         : trait->failure == FAILURE_HANG        ? "hung the adapter"
@@ -79,6 +81,18 @@ const char *words_shortfall(const struct verdict *verdict, const struct report_a
     return verdict->because_count > 1
                ? arena_format(arena, "%s (and %zu more)", why, verdict->because_count - 1)
                : why;
+}
+
+const char *words_features(const struct advertised *advertised, struct arena *arena)
+{
+    const char *text = NULL;
+    bool known = false;
+    for (size_t i = 0; i < FEATURE_COUNT; i++) {
+        known |= advertised->features[i] != TRISTATE_UNKNOWN;
+        if (advertised->features[i] == TRISTATE_YES)
+            text = text ? arena_format(arena, "%s, %s", text, feature_names[i]) : feature_names[i];
+    }
+    return text || !known ? text : "none";
 }
 
 const char *words_repeat(const struct report *report, const char *only, struct arena *arena)

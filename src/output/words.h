@@ -16,6 +16,9 @@ const char *words_driver(const struct identity *identity, struct arena *arena);
 /* "discrete, 10de:2330, driver NVIDIA 580.178.4, vulkan on linux" */
 const char *words_identity(const struct identity *identity, struct arena *arena);
 
+/* "float16, int8_dot"; "none"; null where it is not known which are advertised. */
+const char *words_features(const struct advertised *advertised, struct arena *arena);
+
 /* Why an answer is not yes: "progress.obe is violated (and 2 more)". */
 const char *words_shortfall(const struct verdict *verdict, const struct report_adapter *adapter,
                             struct arena *arena);

@@ -12,6 +12,15 @@ from timing import HERE, LEGEND, Program, Table, counted, scratch
 COLD = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
 PUBLISHED_SUITE_SIZE = 483
 SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json"
+# A row, its trait, clpeak's name for it, and the billions in clpeak's unit.
+ARITHMETIC = (
+    ("32-bit floats, GFLOP/s", "float32.gflops", "float", 1),
+    ("16-bit floats, GFLOP/s", "float16.gflops", "half", 1),
+    ("Packed dot products, GOP/s", "int8_dot.gops", "int8_dp", 1),
+    ("f16 matrices, GFLOP/s", "cooperative_matrix.float16_gflops", "coopmat_fp16", 1000),
+    ("bf16 matrices, GFLOP/s", "cooperative_matrix.bfloat16_gflops", "coopmat_bf16", 1000),
+    ("8-bit integer matrices, GOP/s", "cooperative_matrix.int8_gops", "coopmat_int8", 1000),
+)
 
 
 def read(path):
@@ -92,6 +101,26 @@ def beside_clpeak(client):
     return table
 
 
+def arithmetic_beside_clpeak(client):
+    table = Table("Arithmetic beside clpeak", LEGEND + " clpeak does not check its output.")
+    timing = "Measuring all of these"
+    table.column("gputraits")
+    cost, traits = probe_family(client, "float16,int8_dot,cooperative_matrix")
+    for row, name, _, _ in ARITHMETIC:
+        if "value" in traits[name]:
+            table.add(row, f"{traits[name]['value']:,.0f}")
+    table.add(timing, cost)
+    table.column("clpeak")
+    cost = peer("clpeak", client).time(
+        "--vulkan", "--vk-device", 0, "--single-precision-compute", "--half-precision-compute",
+        "--int8-dot-product-compute", "--coopmat", output="clpeak.txt")
+    for row, _, name, scale in ARITHMETIC:
+        if rates := re.findall(rf"^\s*{name}\d*\s*:\s*([\d.]+)", read("clpeak.txt"), re.MULTILINE):
+            table.add(row, f"{max(map(float, rates)) * scale:,.0f}")
+    table.add(timing, cost)
+    return table
+
+
 def beside_grid_sync(client):
     table = Table("Beside CUDA's `grid.sync()`", "Nanoseconds a round, at local size 256. With "
                   "data, each workgroup writes a word and checks its neighbour's.")
@@ -135,6 +164,7 @@ def tables(client, options):
         # On a CPU driver clpeak takes minutes.
         if not options.brief and first["type"] != "cpu" and shutil.which("clpeak"):
             yield beside_clpeak(client)
+            yield arithmetic_beside_clpeak(client)
         if (not options.brief and first["driver_name"] == "NVIDIA"
                 and (shutil.which("grid_sync") or shutil.which("nvcc"))):
             yield beside_grid_sync(client)

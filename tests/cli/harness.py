@@ -26,6 +26,8 @@ DRIVERS = {
 }
 
 VALIDATION = ("VK_LAYER_KHRONOS_validation", "/usr/share/vulkan/explicit_layer.d")
+# Debian's layer takes cooperative matrices for an error. Those are validated with this one.
+CURRENT_VALIDATION = CACHE / "gputraits-tests/validation"
 FAULTS = ("VK_LAYER_GPUTRAITS_faults", str(BUILD / "tests/faults"))
 SYNCHRONIZATION_CHECKS = ("VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
                           "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT")
@@ -86,8 +88,14 @@ class Gputraits:
 
     def environment(self, drivers=(), faults=None, validate=False, env=None):
         """`faults` is the fault layer's setting; see tests/faults/README.md."""
+        validation = VALIDATION
+        if validate == "current":
+            validation = (VALIDATION[0], f"{CURRENT_VALIDATION}/share/vulkan/explicit_layer.d")
+            env = {"LD_LIBRARY_PATH": f"{CURRENT_VALIDATION}/lib", **(env or {})}
+        elif validate and "mesa26" in drivers:
+            faults = "; ".join(filter(None, [faults, "hide extension=VK_KHR_cooperative_matrix"]))
         # Some loaders stack layers in the order of their names, and some in that of their folders.
-        layers = [VALIDATION] * bool(validate) + [FAULTS] * bool(faults)
+        layers = [validation] * bool(validate) + [FAULTS] * bool(faults)
         if validate == "beneath":
             layers.reverse()
         return {
@@ -101,7 +109,8 @@ class Gputraits:
             "VK_DRIVER_FILES": ":".join(map(driver_file, drivers)) or str(self.home / "none.json"),
             **({"VK_INSTANCE_LAYERS": ":".join(name for name, _ in layers),
                 "VK_LAYER_PATH": ":".join(folder for _, folder in layers)} if layers else {}),
-            **({"VK_LAYER_ENABLES": SYNCHRONIZATION_CHECKS} if validate else {}),
+            **({"VK_LAYER_ENABLES": SYNCHRONIZATION_CHECKS}
+               if validate and validate != "current" else {}),
             **({"GPUTRAITS_FAULTS": faults} if faults else {}),
             **(env or {}),
         }

@@ -13,8 +13,13 @@ import pytest
 from harness import BUILD, ROOT, driver_file
 from waiting import all_are, settle
 
-KERNELS = sorted(path.relative_to(ROOT / "probes") for path in ROOT.glob("probes/*/*.comp"))
-BEYOND_METAL = {"subgroup/scans.comp", "subgroup/clustered.comp"}
+# Debian's SPIRV-Cross predates these, and a stock build has no code for them.
+RECENT = re.findall(r"[a-z0-9_]+/[a-z0-9_]+\.comp", (ROOT / "cmake/kernels.cmake").read_text())
+KERNELS = sorted({str(path.relative_to(ROOT / "probes")) for path in ROOT.glob("probes/*/*.comp")}
+                 - set(RECENT))
+BEYOND_METAL = {"subgroup/scans.comp", "subgroup/clustered.comp",
+                # Debian's SPIRV-Cross has no packed dot products.
+                *(f"int8_dot/{name}.comp" for name in ("multiply", "products", "rate", "variants"))}
 PORTABLE = "require extension=VK_KHR_portability_subset"
 SPIRV_MEMORY_BARRIER = (3 << 16 | 225).to_bytes(4, "little")
 

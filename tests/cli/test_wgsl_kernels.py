@@ -16,6 +16,9 @@ NAGA_VERSIONS = ("27.0.0", "30.0.1")  # scripts/test installs these.
 WITHOUT_A_FORM = {
     "barrier_model", "fence_branch", "memory_fences", "memory_model", "progress_lookback_fenced",
     "subgroup_barriers", "subgroup_clustered", "subgroup_holdup", "subgroup_scans",
+    "cooperative_matrix_products", "cooperative_matrix_rate", "float16_bfloat16",
+    "int8_dot_arithmetic", "int8_dot_shared", "int8_dot_storage", "int8_dot_subgroup",
+    "int8_dot_variants",
 }
 
 

@@ -46,7 +46,7 @@ def translate(tmp_path):
      "gl_SemanticsAcquireRelease);", "of one workgroup"),
     ("subgroupBarrier();", "no subgroup barrier"),
     ("data[0] = subgroupClusteredAdd(data[1], 2);", "ClusteredReduce"),
-    ("data[0] = uint(sin(float(data[1])));", "no form for Sin"),
+    ("data[0] = uint(atan(float(data[1])));", "no form for Atan"),
     ("data[0] = uint(double(data[1]));", "no type like OpTypeFloat 64"),
     ("switch (data[0]) { case 1: data[1] = 1u; case 2: data[2] = 1u; }", "falls through"),
 ])

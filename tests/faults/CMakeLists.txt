@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 add_library(fault_layer MODULE
-  adapter.c commands.c fail.c families.c kernels.c layer.c memory.c objects.c queue.c rules.c)
+  adapter.c commands.c fail.c families.c kernels.c layer.c matrices.c memory.c objects.c queue.c rules.c)
 target_include_directories(fault_layer PRIVATE ${PROJECT_SOURCE_DIR}/src/core)
 target_link_libraries(fault_layer PRIVATE Threads::Threads)
 # Counts of matches must outlast an instance.

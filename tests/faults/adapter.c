@@ -206,12 +206,20 @@ void fault_GetPhysicalDeviceFeatures2(VkPhysicalDevice adapter, VkPhysicalDevice
         FEATURE("zero_initialize", ZERO_INITIALIZE_WORKGROUP_MEMORY, ZeroInitializeWorkgroupMemory,
                 shaderZeroInitializeWorkgroupMemory),
         FEATURE("zero_initialize", VULKAN_1_3, Vulkan13, shaderZeroInitializeWorkgroupMemory),
+        FEATURE("float16", SHADER_FLOAT16_INT8, ShaderFloat16Int8, shaderFloat16),
+        FEATURE("int8", SHADER_FLOAT16_INT8, ShaderFloat16Int8, shaderInt8),
+        FEATURE("storage_16", 16BIT_STORAGE, 16BitStorage, storageBuffer16BitAccess),
+        FEATURE("storage_8", 8BIT_STORAGE, 8BitStorage, storageBuffer8BitAccess),
+        FEATURE("dot_product", SHADER_INTEGER_DOT_PRODUCT, ShaderIntegerDotProduct,
+                shaderIntegerDotProduct),
     };
     INSTANCE_OF(adapter)->GetPhysicalDeviceFeatures2(adapter, all);
-    for (VkBaseOutStructure *part = all->pNext; part; part = part->pNext)
+    for (VkBaseOutStructure *part = all->pNext; part; part = part->pNext) {
+        offer_matrix_types(part);
         for (size_t i = 0; i < ARRAY_LENGTH(features); i++)
             if (features[i].type == part->sType && hidden(adapter, "feature", features[i].name))
                 memset((char *)part + features[i].offset, 0, sizeof(VkBool32));
+    }
 }
 
 void fault_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice adapter,

@@ -20,6 +20,8 @@ static VkResult fault_CreateInstance(const VkInstanceCreateInfo *info,
     VkLayerInstanceCreateInfo *link =
         find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     PFN_vkGetInstanceProcAddr find = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    PFN_vkGetInstanceProcAddr find_adapter_call =
+        link->u.pLayerInfo->pfnNextGetPhysicalDeviceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result =
         ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(info, allocator, handle);
@@ -29,6 +31,7 @@ static VkResult fault_CreateInstance(const VkInstanceCreateInfo *info,
 #define LOAD(name) next->name = (PFN_vk##name)find(*handle, "vk" #name);
     INSTANCE_CALLS(LOAD)
     next->GetInstanceProcAddr = find;
+    next->find_adapter_call = find_adapter_call;
     next->handle = *handle;
     return VK_SUCCESS;
 }
@@ -121,7 +124,15 @@ static PFN_vkVoidFunction fault_GetInstanceProcAddr(VkInstance handle, const cha
     OFFER(DestroyInstance)
     OFFER(CreateDevice)
     OFFER(GetInstanceProcAddr)
+    if (matrix_hook(name))
+        return matrix_hook(name);
     return handle ? INSTANCE_OF(handle)->GetInstanceProcAddr(handle, name) : NULL;
+}
+
+static PFN_vkVoidFunction find_adapter_call(VkInstance handle, const char *name)
+{
+    PFN_vkGetInstanceProcAddr next = INSTANCE_OF(handle)->find_adapter_call;
+    return matrix_hook(name) || !next ? matrix_hook(name) : next(handle, name);
 }
 
 __attribute__((visibility("default"))) VkResult
@@ -130,6 +141,6 @@ vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct
     pVersionStruct->loaderLayerInterfaceVersion = 2;
     pVersionStruct->pfnGetInstanceProcAddr = fault_GetInstanceProcAddr;
     pVersionStruct->pfnGetDeviceProcAddr = fault_GetDeviceProcAddr;
-    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = find_adapter_call;
     return VK_SUCCESS;
 }

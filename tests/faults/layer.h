@@ -33,6 +33,7 @@ ADAPTER_HOOKS(DECLARE_HOOK) DEVICE_HOOKS(DECLARE_HOOK)
     /* The calls are those of the next layer or the driver. */
     struct instance {
     INSTANCE_CALLS(DECLARE_CALL)
+    PFN_vkGetInstanceProcAddr find_adapter_call; /* for those that the loader does not know */
     VkInstance handle;
 };
 
@@ -82,6 +83,10 @@ VkPhysicalDeviceProperties true_properties(VkPhysicalDevice adapter);
 
 /* adapter.c. Here and below, a string for an adapter is its true name. */
 VkDeviceSize largest_allocation(const char *adapter, VkDeviceSize otherwise);
+
+/* matrices.c */
+PFN_vkVoidFunction matrix_hook(const char *name); /* null where no rule needs one */
+void offer_matrix_types(VkBaseOutStructure *features);
 
 /* memory.c */
 void change_memory_types(const char *adapter, VkPhysicalDeviceMemoryProperties *memory);

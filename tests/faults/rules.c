@@ -43,6 +43,7 @@ static const struct {
     {"queues", " families each "},
     {"hide", " feature extension "},
     {"require", " extension "},
+    {"matrix", " size a b c saturating "},
     {"version", " minor "},
     {"rename", " name type vendor device driver_version uuid "},
     {"timestamps", " scale backwards bits period wrap dozes "},

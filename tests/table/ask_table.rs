@@ -33,6 +33,9 @@ fn main() {
         FixedSubgroupWidth,
         GridBarrier,
         StorageBarrierPublishes,
+        Float16,
+        Int8Dot,
+        CooperativeMatrix,
     ];
     let (width, timed) = (all.len() + 1, std::env::args().len() > 1);
     let mut lines = vec![b'\n'; adapters.len() * width];

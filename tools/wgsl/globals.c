@@ -39,7 +39,8 @@ const char *global_name(void)
 static const char *literal_text(const struct node *constant)
 {
     const char *type = type_text(type_of(constant)), *digits = word(constant, 1);
-    if (strchr(digits, 'x'))
+    /* The disassembler writes every f16 in hexadecimal, which WGSL reads too. */
+    if (strchr(digits, 'x') && !equal(type, "f16"))
         refuse("the translator cannot write the number %s", digits);
     if (digits[0] == '-' || equal(type, "f16"))
         return format("%s(%s)", type, digits);

@@ -57,6 +57,27 @@ static const struct form {
     {"ConvertUToF", "$T($0)", 'u'},
     {"FConvert", "$T($0)", 0},
     {"Sqrt", "sqrt($0)", 0},
+    {"FAbs", "abs($0)", 0},
+    {"SAbs", "abs($0)", 'i'},
+    {"FMin", "min($0,$1)", 0},
+    {"FMax", "max($0,$1)", 0},
+    {"FClamp", "clamp($0,$1,$2)", 0},
+    {"Floor", "floor($0)", 0},
+    {"Trunc", "trunc($0)", 0},
+    {"RoundEven", "round($0)", 0},
+    {"Fma", "fma($0,$1,$2)", 0},
+    {"Dot", "dot($0,$1)", 0},
+    {"InverseSqrt", "inverseSqrt($0)", 0},
+    {"Exp", "exp($0)", 0},
+    {"Exp2", "exp2($0)", 0},
+    {"Log2", "log2($0)", 0},
+    {"Sin", "sin($0)", 0},
+    {"Cos", "cos($0)", 0},
+    {"Tanh", "tanh($0)", 0},
+    {"PackHalf2x16", "pack2x16float($0)", 0},
+    {"UnpackHalf2x16", "unpack2x16float($0)", 0},
+    {"SDot", "dot4I8Packed($0,$1)", 0},
+    {"UDot", "dot4U8Packed($0,$1)", 0},
     {"UMin", "min($0,$1)", 'u'},
     {"UMax", "max($0,$1)", 'u'},
     {"SMin", "min($0,$1)", 'i'},
@@ -241,7 +262,8 @@ const char *operation_text(const struct operation *operation)
     for (size_t i = 0; i < ARRAY_LENGTH(forms); i++)
         if (equal(forms[i].op, named.op))
             return fill_in(&named, &forms[i]);
-    refuse(starts_with(named.op, "subgroup") ? "WGSL has no %s"
-                                             : "the translator has no form for %s",
-           named.op);
+    /* These come of 8-bit integers, and of dot products that saturate or mix signs. */
+    const bool is_beyond_wgsl =
+        starts_with(named.op, "subgroup") || equal(named.op, "SConvert") || strstr(named.op, "Dot");
+    refuse(is_beyond_wgsl ? "WGSL has no %s" : "the translator has no form for %s", named.op);
 }

@@ -90,6 +90,8 @@ const char *type_text(struct node *type)
         return "bool";
     if (is(type, "TypeInt") && number(type, 0) == 32)
         return signedness(type) == 'i' ? "i32" : "u32";
+    if (is(type, "TypeFloat") && type->word_count > 1)
+        refuse("WGSL has no float in the encoding %s", word(type, 1));
     if (is(type, "TypeFloat") && (number(type, 0) == 32 || number(type, 0) == 16))
         return format("f%u", number(type, 0));
     if (is(type, "TypeVector"))

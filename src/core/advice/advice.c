@@ -72,6 +72,21 @@ static const struct advice table[] = {
          "through wgpu or a browser tests it",
      .needs = {"loop.uncapped", "memory.storage_barrier_atomic", "memory.storage_barrier_plain",
                "barrier.storage_barrier"}},
+    {.name = "float16",
+     .question = "Do 16-bit floats give right results?",
+     .covers = "arithmetic, and each advertised use in buffers, shared memory and subgroups, on "
+               "values that neither overflow nor are subnormal",
+     .needs = {"float16.correct"}},
+    {.name = "int8_dot",
+     .question = "Do packed 8-bit dot products give right results?",
+     .covers = "each advertised kind of packed dot product, and each advertised use of 8-bit "
+               "integers",
+     .needs = {"int8_dot.correct"}},
+    {.name = "cooperative_matrix",
+     .question = "Do cooperative matrices give right results?",
+     .covers = "each advertised shape in a full subgroup of the advertised width, loaded at "
+               "offsets and strides that are multiples of 16 bytes",
+     .needs = {"cooperative_matrix.correct"}},
 };
 
 const char *const *advice_needs(const struct advice *advice, bool under_runtime)

@@ -132,7 +132,9 @@ static const char *what_settles(const struct decision *decision, const struct in
     case GAP_UNTESTED:
         return arena_format(arena, "No run has settled all that this needs; %s.", probe);
     case GAP_ERROR:
-        return arena_format(arena, "A probe gave an error, or was skipped or unsupported; %s.",
+        return arena_format(arena,
+                            "A probe gave an error, or was skipped or unsupported. Unless the "
+                            "adapter lacks what it tests, %s.",
                             probe);
     case GAP_DISPUTED:
         return arena_format(arena, "This is disputed: one untrusted submitter saw a violation; %s.",

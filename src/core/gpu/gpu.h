@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/macros.h"
+#include "gpu/numeric.h"
 #include "host/host.h"
 #include "report/adapter.h"
 #include "report/trait.h"
@@ -49,6 +50,7 @@ struct gpu_features {
     /* Size control, with full subgroups. All zero where a kernel cannot ask for a size. */
     uint32_t min_subgroup_size, max_subgroup_size, max_subgroups_per_workgroup;
     uint32_t timestamp_bits; /* zero where the queue has no timestamps */
+    struct gpu_numerics numeric;
 };
 
 const struct adapter *gpu_adapter(const struct gpu *gpu);
@@ -100,6 +102,10 @@ struct gpu_kernel_params {
     uint32_t constants[GPU_MAX_CONSTANTS]; /* specialization constants 3 and up */
     uint32_t subgroup_size;                /* asks for full subgroups of this size */
     bool varying_subgroup_size;            /* lets the compiler choose, as SPIR-V 1.6 always does */
+    /* One of the features' shapes, for a kernel with cooperative matrices. It gets full subgroups,
+     * and its float16_t, uint16_t and float become the types of A, B and C. It may load and store
+     * those and make matrices of them, but computes on them only with coopMatMulAdd(). */
+    const struct gpu_matrix_shape *matrix;
 };
 
 /* Starts compiling in the background, so ask for all kernels before running the first. Equal

@@ -35,7 +35,7 @@ static void assert_within_limits(const struct gpu *gpu, const struct gpu_kernel_
 
 static bool same_params(const struct gpu_kernel_params *a, const struct gpu_kernel_params *b)
 {
-    return a->code == b->code && a->subgroup_size == b->subgroup_size &&
+    return a->code == b->code && a->matrix == b->matrix && a->subgroup_size == b->subgroup_size &&
            a->varying_subgroup_size == b->varying_subgroup_size &&
            memcmp(a->local_size, b->local_size, sizeof a->local_size) == 0 &&
            memcmp(a->constants, b->constants, sizeof a->constants) == 0;

@@ -1,5 +1,12 @@
 #include "report/adapter.h"
 
+const char *const feature_names[] = {
+    [FEATURE_FLOAT16] = "float16",
+    [FEATURE_BFLOAT16] = "bfloat16",
+    [FEATURE_INT8_DOT] = "int8_dot",
+    [FEATURE_COOPERATIVE_MATRIX] = "cooperative_matrix",
+};
+
 struct adapter adapter_copy(const struct adapter *adapter, struct arena *arena)
 {
     struct adapter copy = *adapter;

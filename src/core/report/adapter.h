@@ -7,6 +7,17 @@
 
 enum tristate { TRISTATE_UNKNOWN, TRISTATE_NO, TRISTATE_YES };
 
+/* Optional kinds of arithmetic. */
+enum feature {
+    FEATURE_FLOAT16,
+    FEATURE_BFLOAT16,
+    FEATURE_INT8_DOT,
+    FEATURE_COOPERATIVE_MATRIX,
+    FEATURE_COUNT,
+};
+
+extern const char *const feature_names[FEATURE_COUNT];
+
 /* What the driver claims. Zero is "not known". */
 struct advertised {
     const char *api_version;
@@ -18,6 +29,7 @@ struct advertised {
     uint64_t max_buffer_bytes;        /* the largest buffer that can be made */
     uint32_t max_storage_range_bytes; /* how much of one a kernel can see */
     enum tristate unified_memory;
+    enum tristate features[FEATURE_COUNT];
 };
 
 /* Facts of this machine rather than of the kind of adapter. Null or zero is "not known". */

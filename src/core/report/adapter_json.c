@@ -114,6 +114,9 @@ void adapter_write(struct json_writer *writer, const struct adapter *adapter,
     write_count(writer, "max_buffer_bytes", advertised->max_buffer_bytes);
     write_count(writer, "max_storage_range_bytes", advertised->max_storage_range_bytes);
     write_tristate(writer, "unified_memory", advertised->unified_memory);
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
+        if (advertised->features[i] != TRISTATE_UNKNOWN)
+            write_tristate(writer, feature_names[i], advertised->features[i]);
     json_end_object(writer);
     if (detail == ADAPTER_PUBLIC)
         return;
@@ -152,6 +155,8 @@ void adapter_read(const struct json *object, struct adapter *adapter, struct are
     json_integer(&part, "max_buffer_bytes", UINT64_MAX, &advertised->max_buffer_bytes);
     advertised->max_storage_range_bytes = json_uint32(&part, "max_storage_range_bytes");
     advertised->unified_memory = read_tristate(&part, "unified_memory");
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
+        advertised->features[i] = read_tristate(&part, feature_names[i]);
 
     struct local *local = &adapter->local;
     part = json_member(object, "local", JSON_OBJECT);

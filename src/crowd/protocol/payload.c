@@ -130,6 +130,8 @@ static void write_adapter(struct json_writer *writer, const struct report_adapte
     struct adapter adapter = {.identity = public_identity(source->adapter.identity, arena),
                               .advertised = source->adapter.advertised};
     adapter.advertised.api_version = public_version(adapter.advertised.api_version, arena);
+    /* Version 1 of the protocol has no keys for these, and the traits say the same. */
+    memset(adapter.advertised.features, 0, sizeof adapter.advertised.features);
     json_begin_object(writer, NULL);
     adapter_write(writer, &adapter, ADAPTER_PUBLIC, NULL);
     json_begin_object(writer, "traits");

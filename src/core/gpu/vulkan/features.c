@@ -1,15 +1,18 @@
 /* Choosing queues and optional features, and creating the logical device. */
 #include "gpu/vulkan/device.h"
 
+#include "gpu/vulkan/numeric.h"
+
 #include <assert.h>
 
 struct request {
     VkDeviceCreateInfo info;
-    const char *extensions[4];
+    const char *extensions[4 + NUMERIC_STRUCTURES];
     VkDeviceQueueCreateInfo queues[QUEUE_COUNT];
     VkPhysicalDeviceVulkanMemoryModelFeatures memory_model;
     VkPhysicalDeviceSubgroupSizeControlFeatures size_control;
     VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures zero_initialize;
+    struct numeric_request numeric;
 };
 
 static void add_extension(struct request *request, const char *name)
@@ -106,6 +109,15 @@ static void choose_features(struct device *device, struct request *request)
         vulkan_chain(&request->info, &request->zero_initialize);
 
     choose_size_control(device, request);
+
+    struct gpu_numerics *numeric = &device->features.numeric;
+    *numeric = physical->numeric;
+    /* A kernel with matrices is valid only with these two. */
+    if (!device->features.memory_model || !request->size_control.subgroupSizeControl ||
+        !request->size_control.computeFullSubgroups)
+        numeric->offered &= ~(uint32_t)(GPU_MATRIX | GPU_MATRIX_BFLOAT16 | GPU_MATRIX_FLOAT8);
+    vulkan_numeric_enable(physical, numeric->offered, &request->numeric, &request->info,
+                          request->extensions);
 }
 
 /* The main queue is the first that can compute, which is the one that most programs use. The

@@ -2,6 +2,7 @@
 #include "gpu/vulkan/device.h"
 
 #include "base/alloc.h"
+#include "gpu/vulkan/retype.h"
 #include "host/thread.h"
 
 #include <stdlib.h>
@@ -12,6 +13,8 @@ enum { CONSTANT_COUNT = 3 + GPU_MAX_CONSTANTS };
 struct kernel {
     const struct device *device;
     const struct gpu_kernel_params *params;
+    uint32_t *retyped; /* the code of a kernel with matrices */
+    size_t bytes;
     struct thread *thread;
     /* The thread's, until it is joined. */
     VkResult result;
@@ -85,6 +88,8 @@ static VkResult create_pipeline(struct kernel *kernel, VkShaderModule module)
     if (params->subgroup_size) {
         info.stage.pNext = &size;
         info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    } else if (params->matrix) {
+        info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     } else if (params->varying_subgroup_size) {
         info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
     }
@@ -97,8 +102,9 @@ static void compile(void *argument)
     struct kernel *kernel = argument;
     const struct device *device = kernel->device;
     const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = kernel->params->code->bytes,
-                                           .pCode = kernel->params->code->words};
+                                           .codeSize = kernel->bytes,
+                                           .pCode = kernel->retyped ? kernel->retyped
+                                                                    : kernel->params->code->words};
     VkShaderModule module;
     semaphore_acquire(device->compilers);
     kernel->result = device->vk.vkCreateShaderModule(device->handle, &info, NULL, &module);
@@ -113,6 +119,9 @@ void *vulkan_start_kernel(void *handle, const struct gpu_kernel_params *params)
 {
     struct kernel *kernel = alloc_zeroed(1, sizeof *kernel);
     kernel->device = handle;
+    kernel->bytes = params->code->bytes;
+    if (params->matrix)
+        kernel->retyped = vulkan_retype(params->code, params->matrix, &kernel->bytes);
     kernel->params = params;
     kernel->thread = thread_start(compile, kernel);
     return kernel;
@@ -143,5 +152,6 @@ void vulkan_destroy_kernel(void *handle, void *kernel)
 {
     const struct device *device = handle;
     device->vk.vkDestroyPipeline(device->handle, vulkan_pipeline(kernel), NULL);
+    alloc_free(((struct kernel *)kernel)->retyped);
     alloc_free(kernel);
 }

@@ -1,5 +1,7 @@
 #include "gpu/vulkan/physical.h"
 
+#include "gpu/vulkan/numeric.h"
+
 #include "host/host.h"
 
 /* Ubuntu 22.04's headers are older than this. */
@@ -240,5 +242,6 @@ bool vulkan_physical_init(struct vulkan_physical *physical, const struct vulkan_
         arena_format(arena, "%s %s %u", format_uuid(found.core.properties.pipelineCacheUUID, arena),
                      format_uuid(found.ids.driverUUID, arena), found.core.properties.driverVersion);
     describe_limits(physical, &found, arena);
+    vulkan_numeric_describe(physical, instance, arena);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "gpu/numeric.h"
 #include "gpu/vulkan/api.h"
 #include "report/adapter.h"
 
@@ -26,6 +27,7 @@ struct vulkan_physical {
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     VkPhysicalDeviceSubgroupProperties subgroups;
+    struct gpu_numerics numeric;
     VkExtensionProperties *extensions;
     uint32_t extension_count;
     VkQueueFamilyProperties *queue_families;

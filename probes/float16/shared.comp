@@ -1,0 +1,11 @@
+#version 450
+// 16-bit floats in shared memory; see moves.glsl.
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_shader_16bit_storage : require
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#define SCALAR float16_t
+#define VECTOR2 f16vec2
+#define VECTOR3 f16vec3
+#define VECTOR4 f16vec4
+#define THROUGH_SHARED
+#include "../numeric/moves.glsl"
