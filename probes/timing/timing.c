@@ -66,5 +66,7 @@ void timing_probe(struct probe *probe)
     const uint32_t bits = probe->features->timestamp_bits;
     const struct trait none = trait_unsupported("the queue has no timestamps");
     probe_emit(probe, "timing.timestamps", bits ? compare_clocks(probe) : none);
-    probe_emit(probe, "timing.valid_bits", bits ? trait_exact(bits) : none);
+    const struct trait valid_bits =
+        probe->features->wgsl ? trait_unsupported("WebGPU does not tell") : trait_exact(bits);
+    probe_emit(probe, "timing.valid_bits", bits ? valid_bits : none);
 }

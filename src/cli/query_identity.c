@@ -10,8 +10,8 @@
 
 #include <stdlib.h>
 
-/* --runtime and --api are part of an identity too, but by themselves choose among this machine's
- * adapters. */
+/* With none of these, --runtime chooses among this machine's adapters, and so does --api beside it
+ * or beside --adapter. */
 static const enum option_id identity_options[] = {
     OPTION_VENDOR, OPTION_DEVICE,      OPTION_NAME, OPTION_TYPE,
     OPTION_DRIVER, OPTION_DRIVER_INFO, OPTION_OS,   OPTION_OS_VERSION,
@@ -115,15 +115,17 @@ int query_identity(const struct arguments *arguments, struct adapter *adapter, s
                    struct error *error)
 {
     *adapter = (struct adapter){.identity.api = "vulkan"};
-    bool by_options = false;
+    const struct option_value *options = arguments->options;
+    bool by_options = options[OPTION_API].given && !options[OPTION_RUNTIME].given &&
+                      !options[OPTION_ADAPTER].given;
     for (size_t i = 0; i < ARRAY_LENGTH(identity_options); i++)
-        by_options |= arguments->options[identity_options[i]].given;
-    if (arguments->options[OPTION_DESCRIBE].given) {
+        by_options |= options[identity_options[i]].given;
+    if (options[OPTION_DESCRIBE].given) {
         if (!from_description(arguments, adapter, arena, error))
             return (int)error->code;
     } else if (!by_options) {
         return from_this_machine(arguments, adapter, arena, error);
-    } else if (arguments->options[OPTION_ADAPTER].given) {
+    } else if (options[OPTION_ADAPTER].given) {
         error_set(error, ERROR_INPUT, "give either --adapter or identity options, not both");
         return ERROR_INPUT;
     }

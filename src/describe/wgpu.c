@@ -141,11 +141,10 @@ static void interpret(const struct record *record, struct identity *identity, st
         (enum adapter_type)choice_of(record->values[DEVICE_TYPE], types, ARRAY_LENGTH(types));
     identity->vendor_id = id_of(record->values[VENDOR]);
     identity->device_id = id_of(record->values[DEVICE]);
-    if (identity->api && strcmp(identity->api, "vulkan") == 0) {
-        identity_decode_version(identity, (struct optional_id){0}, arena);
+    identity_decode_wgpu_driver(identity, arena);
+    if (identity->api && strcmp(identity->api, "vulkan") == 0)
         return;
-    }
-    /* Elsewhere wgpu prints 0 for an ID that it lacks, and GL's own version as the driver's. */
+    /* Elsewhere wgpu prints 0 for an ID that it lacks. */
     identity->vendor_id.known = identity->vendor_id.value != 0;
     identity->device_id.known = identity->device_id.value != 0;
 }

@@ -95,6 +95,8 @@ const char *const *gpu_adapter_layers(const struct gpu_instance *instance, size_
 struct gpu *gpu_adapter_open(struct gpu_instance *instance, size_t index,
                              const struct gpu_params *params, struct error *error)
 {
-    return instance->through_wgpu ? webgpu_open(&instance->wgpu.items[index], params, error)
-                                  : vulkan_open(&instance->direct.physicals[index], params, error);
+    if (!instance->through_wgpu)
+        return vulkan_open(&instance->direct.physicals[index], params, error);
+    struct webgpu_adapter *source = &instance->wgpu.items[index];
+    return gpu_create(&webgpu_backend, source, &source->adapter, params, error);
 }

@@ -61,6 +61,7 @@ static bool find_on_route(struct supervisor *supervisor, struct child *child, st
         child_dismiss(child);
     if (child->adapters.count)
         return true;
+    const enum failure failure = child->failure;
     const char *api = child->wgpu_api, *reason = child->reason;
     const bool on_vulkan = !api || strcmp(api, "vulkan") == 0;
 
@@ -74,7 +75,7 @@ static bool find_on_route(struct supervisor *supervisor, struct child *child, st
         supervisor_notice(supervisor, "the drivers work apart, but not together: %s", reason);
     if (supervisor->adapter_count > count_before)
         return true;
-    if (!child->failure)
+    if (!failure)
         return FAIL(error, ERROR_NO_ADAPTER, "%s", reason);
     if (!on_vulkan)
         return FAIL(error, ERROR_ADAPTER_FAILED, "cannot list the %s adapters: %s", api, reason);

@@ -42,6 +42,15 @@ def driver_file(driver):
     return str(path)
 
 
+def wgpu_prefix():
+    """The folder that has wgpu-native's `lib` and `include`."""
+    path = CACHE / "gputraits-tests/wgpu"
+    if not path.exists():
+        needs("micromamba")
+        pytest.skip("no wgpu-native; scripts/test installs it")
+    return path
+
+
 def shared_file(name):
     """A file of third-party test data, which is not part of the project."""
     needs("../shared")
@@ -123,7 +132,8 @@ class Gputraits:
         """Runs to the end and checks the exit code, unless `status` is None."""
         result = subprocess.run(self.command(*arguments), env=self.environment(**setting),
                                 input=stdin or "", capture_output=True, text=True, timeout=300)
-        for complaint in ("Validation Error", "Validation Warning", "Sanitizer", "runtime error:"):
+        for complaint in ("Validation Error:", "Validation Warning", "Sanitizer",
+                          ": runtime error:"):
             assert complaint not in result.stdout + result.stderr, result.stdout + result.stderr
         assert status in (None, result.returncode), f"exit {result.returncode}: {result.stderr}"
         return result

@@ -142,8 +142,7 @@ def test_a_second_run_waits_for_the_gpu(gputraits):
 def test_other_users_can_lock_the_gpu_whatever_the_umask(gputraits):
     subprocess.run(gputraits.command("probe", "--only", "loop", "--level", "quick"), umask=0o077,
                    env=gputraits.environment(["lavapipe"], "rename type=discrete"), check=True)
-    (lock,) = gputraits.home.glob("*.lock")
-    assert lock.stat().st_mode & 0o444 == 0o444
+    assert {lock.stat().st_mode & 0o444 for lock in gputraits.home.glob("*.lock")} == {0o444}
 
 
 def test_independent_gpus_are_probed_at_once(gputraits, tmp_path):

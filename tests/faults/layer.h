@@ -19,7 +19,8 @@
     X(GetBufferMemoryRequirements) X(AllocateMemory) X(MapMemory) X(FlushMappedMemoryRanges)       \
     X(InvalidateMappedMemoryRanges) X(CmdCopyBuffer) X(CmdPipelineBarrier)                         \
     X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch)                 \
-    X(CmdDispatchIndirect) X(QueueSubmit) X(WaitForFences) X(GetFenceStatus) X(GetQueryPoolResults)
+    X(CmdDispatchIndirect) X(QueueSubmit) X(WaitForFences) X(GetFenceStatus)                       \
+    X(WaitSemaphores) X(GetQueryPoolResults)
 #define INSTANCE_CALLS(X) ADAPTER_HOOKS(X) X(DestroyInstance) X(GetInstanceProcAddr)
 #define DEVICE_CALLS(X)                                                                            \
     DEVICE_HOOKS(X) X(DestroyDevice) X(GetDeviceProcAddr) X(DestroyShaderModule) X(CmdFillBuffer)

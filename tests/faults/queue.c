@@ -23,7 +23,11 @@ VkResult fault_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *su
     next->slowness = atomic_exchange(&next->recorded_slowness, 0);
     next->submitted_cpu_ns = now_ns(CLOCK_PROCESS_CPUTIME_ID);
     next->submitted_ns = now_ns(CLOCK_MONOTONIC);
-    return next->QueueSubmit(real_queue(queue), next->vanished ? 0 : count, submits, fence);
+    if (!next->vanished || !count)
+        return next->QueueSubmit(real_queue(queue), count, submits, fence);
+    VkSubmitInfo signals_alone = submits[count - 1];
+    signals_alone.commandBufferCount = 0;
+    return next->QueueSubmit(real_queue(queue), 1, &signals_alone, fence);
 }
 
 /* A slow submission is run once and then waited out, since running it again would change its
@@ -47,16 +51,29 @@ static VkResult end_wait(struct device *device, VkResult result)
     return result;
 }
 
+static VkResult begin_wait(struct device *device)
+{
+    if (!device->exhausted)
+        return device->lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+    device->exhausted = false;
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
 VkResult fault_WaitForFences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 all,
                              uint64_t timeout)
 {
     struct device *next = DEVICE_OF(device);
-    if (next->exhausted) {
-        next->exhausted = false;
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
-    return next->lost ? VK_ERROR_DEVICE_LOST
-                      : end_wait(next, next->WaitForFences(device, count, fences, all, timeout));
+    const VkResult result = begin_wait(next);
+    return result ? result
+                  : end_wait(next, next->WaitForFences(device, count, fences, all, timeout));
+}
+
+/* wgpu waits in this way. */
+VkResult fault_WaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout)
+{
+    struct device *next = DEVICE_OF(device);
+    const VkResult result = begin_wait(next);
+    return result ? result : end_wait(next, next->WaitSemaphores(device, info, timeout));
 }
 
 VkResult fault_GetFenceStatus(VkDevice device, VkFence fence)

@@ -125,6 +125,8 @@ bool typed_identity_apply(const struct typed_identity *typed, struct identity *i
         identity->runtime = *typed->runtime ? typed_text(typed->runtime, arena) : NULL;
     if (typed->os_version)
         identity->os_version = typed_text(typed->os_version, arena);
+    if (identity->runtime && (typed->driver_info || typed->os_version))
+        identity_decode_wgpu_driver(identity, arena);
     return parse_id(typed, "vendor", typed->vendor, &identity->vendor_id, error) &&
            parse_id(typed, "device", typed->device, &identity->device_id, error);
 }

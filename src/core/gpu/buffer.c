@@ -38,8 +38,9 @@ void gpu_release_buffers(struct gpu *gpu)
 size_t gpu_affordable_words(const struct gpu *gpu)
 {
     const struct adapter *adapter = gpu->adapter;
-    /* A runtime does not tell the memory. Few GPUs that it accepts have less than this. */
-    const uint64_t assumed_bytes = 2ull << 30;
+    /* A runtime does not tell the memory. An eighth of this is more than the largest caches
+     * hold, and less than any discrete GPU that a runtime accepts has. */
+    const uint64_t assumed_bytes = 5ull << 30;
     const struct local *local = &adapter->local;
     const uint64_t free_bytes = local->memory_budget_bytes ? local->memory_budget_bytes
                                 : local->memory_bytes      ? local->memory_bytes

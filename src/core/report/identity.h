@@ -43,3 +43,7 @@ struct identity {
 /* Sets `driver_version` from the other fields and Vulkan's packed `driverVersion`, if known. */
 void identity_decode_version(struct identity *identity, struct optional_id packed,
                              struct arena *arena);
+
+/* The same for driver fields that are as wgpu gives them, which depends on the API. Metal has no
+ * version of its own, so `os_version` stands for it. */
+void identity_decode_wgpu_driver(struct identity *identity, struct arena *arena);

@@ -21,43 +21,16 @@ static struct optional_id id_of(const struct runtime_facts *facts, uint32_t valu
     return (struct optional_id){value || api_is(facts, "vulkan"), value};
 }
 
-/* GL's version comes first, as in "4.6.0 NVIDIA 580.178.04" or "4.5 (Core Profile) Mesa 22.3.6". */
-static const char *after_gl_version(const char *text)
-{
-    static const char *const makers[] = {"Mesa ", "NVIDIA "};
-    for (size_t i = 0; text && i < ARRAY_LENGTH(makers); i++)
-        if (strstr(text, makers[i]))
-            return strstr(text, makers[i]) + strlen(makers[i]);
-    return NULL;
-}
-
-static const char *version_at(const char *text, struct arena *arena)
-{
-    struct identity scratch = {.driver_info = text};
-    identity_decode_version(&scratch, (struct optional_id){0}, arena);
-    return scratch.driver_version;
-}
-
 static void describe_driver(const struct runtime_facts *facts, struct identity *identity,
                             struct arena *arena)
 {
     identity->driver_name = told(facts->driver, arena);
     identity->driver_info = told(facts->driver_info, arena);
-    /* On Direct3D 12 wgpu gives the version for a name, which would make each a new driver. */
-    if (api_is(facts, "d3d12") && !identity->driver_info) {
-        identity->driver_info = identity->driver_name;
-        identity->driver_name = NULL;
-    }
     /* Metal is part of the system, and drivers that translate to it depend on the system too. */
-    const bool on_metal = api_is(facts, "metal");
-    if (!facts->os &&
-        (on_metal || strcmp(identity->os, "macos") == 0 || driver_is(identity, DRIVER_DOZEN)))
+    if (!facts->os && (api_is(facts, "metal") || strcmp(identity->os, "macos") == 0 ||
+                       driver_is(identity, DRIVER_DOZEN)))
         identity->os_version = host_system_version(arena);
-
-    const char *text = on_metal              ? identity->os_version
-                       : api_is(facts, "gl") ? after_gl_version(identity->driver_info)
-                                             : identity->driver_info;
-    identity->driver_version = version_at(text, arena);
+    identity_decode_wgpu_driver(identity, arena);
 }
 
 static enum tristate unified_memory(enum adapter_type type)

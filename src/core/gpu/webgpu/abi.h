@@ -54,7 +54,7 @@ enum {
     WGPUBufferUsage_QueryResolve = 0x200,
 
     WGPUFeatureName_TimestampQuery = 3,
-    WGPUFeatureName_ShaderF16 = 11,
+    WGPUFeatureName_ShaderF16 = 10,
     WGPUNativeFeature_Subgroup = 0x30021,
 
     WGPUInstanceBackend_Vulkan = 1,

@@ -22,6 +22,8 @@ struct device {
     struct semaphore *compilers;
     struct complaint complaint; /* about the calls of the thread that uses the device */
 
+    atomic_bool lost; /* on any thread. wgpu would panic if it were then given work, or released. */
+
     uint32_t *transfer;
     struct script script;
     WGPUBuffer upload, readback;
@@ -55,7 +57,7 @@ void webgpu_listen(struct complaint *complaint);
 const struct gpu_trouble *webgpu_heard(struct complaint *complaint);
 void webgpu_complain(struct complaint *complaint, enum gpu_trouble_kind kind, const char *what,
                      WGPUStringView message);
-void webgpu_set_callbacks(WGPUDeviceDescriptor *descriptor);
+void webgpu_set_callbacks(WGPUDeviceDescriptor *descriptor, struct device *device);
 
 /* webgpu.c */
 WGPUBuffer webgpu_new_buffer(const struct device *device, WGPUBufferUsage usage, uint64_t bytes);

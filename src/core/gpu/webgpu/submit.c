@@ -129,6 +129,8 @@ const struct gpu_trouble *webgpu_encode(void *handle, const struct gpu_command *
     encode_steps(device, encoder);
     device->encoded = api->CommandEncoderFinish(encoder, NULL);
     api->CommandEncoderRelease(encoder);
+    if (atomic_load(&device->lost))
+        webgpu_complain(&device->complaint, GPU_LOST, "the device was lost", webgpu_text(NULL));
     /* wgpu would panic if it were given invalid commands to submit. */
     if (device->complaint.made)
         api->CommandBufferRelease(device->encoded);

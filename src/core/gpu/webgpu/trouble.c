@@ -22,7 +22,8 @@ const struct gpu_trouble *webgpu_heard(struct complaint *complaint)
 void webgpu_complain(struct complaint *complaint, enum gpu_trouble_kind kind, const char *what,
                      WGPUStringView message)
 {
-    if (!complaint || (complaint->made && kind != GPU_LOST))
+    if (!complaint ||
+        (complaint->made && (kind != GPU_LOST || complaint->trouble.kind == GPU_LOST)))
         return;
     complaint->made = true;
     complaint->trouble.kind = kind;
@@ -50,14 +51,16 @@ static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringVie
 }
 
 static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message,
-                    void *unused, void *also_unused)
+                    void *lost, void *unused)
 {
-    (void)device, (void)reason, (void)unused, (void)also_unused;
+    (void)device, (void)reason, (void)unused;
+    atomic_store((atomic_bool *)lost, true);
     webgpu_complain(listener, GPU_LOST, "the device was lost", message);
 }
 
-void webgpu_set_callbacks(WGPUDeviceDescriptor *descriptor)
+void webgpu_set_callbacks(WGPUDeviceDescriptor *descriptor, struct device *device)
 {
+    descriptor->deviceLostCallbackInfo.userdata1 = &device->lost;
     descriptor->deviceLostCallbackInfo.mode = WGPUCallbackMode_AllowSpontaneous;
     descriptor->deviceLostCallbackInfo.callback = on_lost;
     descriptor->uncapturedErrorCallbackInfo.callback = on_error;

@@ -53,7 +53,7 @@ static void request_device(struct device *device)
         features[descriptor.requiredFeatureCount++] = WEBGPU_SUBGROUPS;
     if (adapter->facts.f16)
         features[descriptor.requiredFeatureCount++] = WGPUFeatureName_ShaderF16;
-    webgpu_set_callbacks(&descriptor);
+    webgpu_set_callbacks(&descriptor, device);
     device->api->AdapterRequestDevice(
         adapter->handle, &descriptor,
         (WGPURequestDeviceCallbackInfo){
@@ -85,7 +85,11 @@ static const struct gpu_trouble *open_device(void *source, struct gpu_device *op
     opened->features = runtime_features(&device->adapter->facts);
 
     webgpu_listen(&device->complaint);
-    request_device(device);
+    const char *obstacle = runtime_obstacle(&device->adapter->facts);
+    if (obstacle)
+        webgpu_complain(&device->complaint, GPU_REFUSED, obstacle, webgpu_text(NULL));
+    else
+        request_device(device);
     if (device->handle) {
         create_objects(device);
         opened->tick_ns = device->api->QueueGetTimestampPeriod(device->queue);
@@ -101,7 +105,7 @@ static void close_device(void *handle)
     destroy_buffer(device, device->resolved);
     if (device->timestamps)
         device->api->QuerySetRelease(device->timestamps);
-    if (device->handle) {
+    if (device->handle && !atomic_load(&device->lost)) {
         device->api->QueueRelease(device->queue);
         device->api->DeviceRelease(device->handle);
     }
@@ -111,7 +115,7 @@ static void close_device(void *handle)
     alloc_free(device);
 }
 
-static const struct gpu_backend backend = {
+const struct gpu_backend webgpu_backend = {
     .open = open_device,
     .close = close_device,
     .create_buffer = create_buffer,
@@ -123,13 +127,3 @@ static const struct gpu_backend backend = {
     .run = webgpu_run,
     .collect = webgpu_collect,
 };
-
-struct gpu *webgpu_open(struct webgpu_adapter *adapter, const struct gpu_params *params,
-                        struct error *error)
-{
-    const char *obstacle = runtime_obstacle(&adapter->facts);
-    if (!obstacle)
-        return gpu_create(&backend, adapter, &adapter->adapter, params, error);
-    error_set(error, ERROR_ADAPTER_FAILED, "cannot open the adapter: %s", obstacle);
-    return NULL;
-}

@@ -20,6 +20,5 @@ struct webgpu_adapter {
 MUST_CHECK bool webgpu_adapter_init(struct webgpu_adapter *adapter, const struct webgpu_api *api,
                                     WGPUAdapter handle, struct arena *arena, struct error *error);
 
-/* gpu_create() on a device of its own. The adapter outlives the result. */
-MUST_CHECK struct gpu *webgpu_open(struct webgpu_adapter *adapter, const struct gpu_params *params,
-                                   struct error *error);
+/* Its source is a struct webgpu_adapter. */
+extern const struct gpu_backend webgpu_backend;
