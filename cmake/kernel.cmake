@@ -19,10 +19,23 @@ function(quote variable text)
   set(${variable} "\"${text}\"" PARENT_SCOPE)
 endfunction()
 
+# Sets the variable to the bytes of this file as a DEFLATE stream, in a C initialiser list.
+function(deflate variable file)
+  file(ARCHIVE_CREATE OUTPUT ${file}.gz PATHS ${file} FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
+  file(READ ${file}.gz bytes HEX)
+  file(REMOVE ${file}.gz)
+  # gzip puts ten bytes before the stream if its flags are zero, and eight after it.
+  if(NOT bytes MATCHES "^1f8b0800............(.*)................$")
+    message(FATAL_ERROR "this CMake writes gzip files in an unknown way")
+  endif()
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${CMAKE_MATCH_1}")
+  set(${variable} ${bytes} PARENT_SCOPE)
+endfunction()
+
 file(REMOVE ${OUTPUT}.d ${OUTPUT}.wgsl)
 compile(${OUTPUT}.spv -g0 -I${ROOT}/include)
-file(READ ${OUTPUT}.spv bytes HEX)
-string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1," words "${bytes}")
+deflate(spirv ${OUTPUT}.spv)
+file(SIZE ${OUTPUT}.spv spirv_bytes)
 
 compile(${OUTPUT}.wgsl.spv -DWGSL --keep-uncalled -I${ROOT}/probes/include/wgsl -I${ROOT}/include)
 execute_process(COMMAND ${SPIRV_DIS} --raw-id ${OUTPUT}.wgsl.spv COMMAND ${TRANSLATOR}
@@ -30,9 +43,12 @@ execute_process(COMMAND ${SPIRV_DIS} --raw-id ${OUTPUT}.wgsl.spv COMMAND ${TRANS
 if(statuses STREQUAL "0;0")
   file(WRITE ${OUTPUT}.wgsl "${translation}")
   string(REGEX MATCH "^// ([^\n]*)\n(.*)" ignored "${translation}")
+  file(WRITE ${OUTPUT}.body "${CMAKE_MATCH_2}")
   set(fields "${CMAKE_MATCH_1}")
-  quote(text "${CMAKE_MATCH_2}")
-  set(wgsl "${fields}, .text = ${text}")
+  deflate(text ${OUTPUT}.body)
+  file(SIZE ${OUTPUT}.body text_bytes)
+  set(text_array "static const unsigned char ${NAME}_wgsl[] = {${text}};")
+  set(wgsl "${fields}, .text = ${NAME}_wgsl, .bytes = ${text_bytes}")
 elseif(statuses STREQUAL "0;3")
   quote(refusal "${translation}")
   set(wgsl ".refusal = ${refusal}")
@@ -43,14 +59,16 @@ endif()
 file(WRITE ${OUTPUT}.h "#include \"gpu/gpu.h\"
 extern const char probes_wgsl_library[];
 #ifndef GPUTRAITS_WGSL_ONLY
-static const uint32_t ${NAME}_words[] = {${words}};
+static const unsigned char ${NAME}_spirv[] = {${spirv}};
 #endif
+${text_array}
 static const struct gpu_code ${NAME}_code = {
     .entry_point = \"${NAME}\",
 #ifndef GPUTRAITS_WGSL_ONLY
-    .words = ${NAME}_words,
-    .bytes = sizeof ${NAME}_words,
+    .spirv = ${NAME}_spirv,
+    .bytes = ${spirv_bytes},
 #endif
     .wgsl = {${wgsl}},
+    .deflated = true,
 };
 ")

@@ -1,5 +1,6 @@
 #include "probes/common/experiment.h"
 
+#include "base/alloc.h"
 #include "common.h"
 
 /* A fault that shows in one run of ten escapes this many once in 25,000 times. */
@@ -10,9 +11,10 @@ enum { GROWING_REPEATS = 8 };
 
 uint32_t code_fingerprint(const struct gpu_code *code)
 {
-    uint32_t hash = 0;
-    for (size_t i = 0; i < code->bytes / sizeof *code->words; i++)
-        hash = scramble(advance(hash) ^ code->words[i]);
+    uint32_t hash = 0, *words = gpu_code_words(code);
+    for (size_t i = 0; i < code->bytes / sizeof *words; i++)
+        hash = scramble(advance(hash) ^ words[i]);
+    alloc_free(words);
     return hash;
 }
 

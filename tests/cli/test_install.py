@@ -63,6 +63,10 @@ def test_pkg_config_gives_a_program_that_runs(gputraits, prefix, tmp_path, linki
     assert_it_measures(gputraits, tmp_path / "a.out")
 
 
+def test_the_library_is_under_a_megabyte(prefix):
+    assert (prefix / "lib/libgputraits.so").stat().st_size < 1_000_000
+
+
 def test_find_package_gives_each_form(gputraits, prefix, tmp_path):
     version = re.search(r"\d+\.\d+", output(BUILD / "gputraits", "--version"))[0]
     build = build_application(tmp_path, "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}",

@@ -73,7 +73,8 @@ def test_fetch_content_from_git_builds_the_library_alone(gputraits, unpacked, tm
 def test_the_archive_needs_only_a_c_compiler(gputraits, unpacked, bare, tmp_path):
     library, prefix = tmp_path / "library", tmp_path / "prefix"
     configured = configure_bare(unpacked, library, bare)
-    assert configured.returncode == 0 and "the library alone" in configured.stderr, configured.stderr
+    assert configured.returncode == 0, configured.stderr
+    assert "the library alone" in configured.stderr
     output("cmake", "--build", library, "--parallel", "2", env=bare)
     output("cmake", "--install", library, "--prefix", prefix, env=bare)
     assert needed(prefix / "lib/libgputraits.so") <= {"c", "m"}

@@ -50,7 +50,7 @@ int main(int argc, char **argv)
     if (!file)
         return EXIT_FAILURE;
     const struct gpu_code code = {.entry_point = "main",
-                                  .words = code_words,
+                                  .spirv = code_words,
                                   .bytes = fread(code_words, 1, sizeof code_words, file)};
     fclose(file);
 

@@ -80,7 +80,8 @@ size_t gpu_affordable_words(const struct gpu *gpu);
 
 /* A kernel's WGSL form, or why it has none. wgsl.h says how a back end uses it. */
 struct gpu_wgsl {
-    const char *text;                      /* null if there is none */
+    const void *text;                      /* null if there is none */
+    size_t bytes;                          /* of a deflated text, once it is inflated */
     const char *refusal;                   /* the reason, in that case */
     const char *library;                   /* the WGSL of include/gputraits, if the text calls it */
     uint32_t bindings, read_only_bindings; /* a bit for each */
@@ -91,10 +92,14 @@ struct gpu_wgsl {
  * The build makes one, FAMILY_NAME_code in "FAMILY/NAME.comp.h", from each kernel. */
 struct gpu_code {
     const char *entry_point;
-    const uint32_t *words;
-    size_t bytes;
+    const void *spirv;
+    size_t bytes; /* of the SPIR-V, once it is inflated */
     struct gpu_wgsl wgsl;
+    bool deflated; /* whether `spirv` and `wgsl.text` are compressed, as the build's are */
 };
+
+/* The SPIR-V, which the caller frees with alloc_free(). */
+uint32_t *gpu_code_words(const struct gpu_code *code);
 
 struct gpu_kernel_params {
     const struct gpu_code *code;

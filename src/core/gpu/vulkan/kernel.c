@@ -13,7 +13,7 @@ enum { CONSTANT_COUNT = 3 + GPU_MAX_CONSTANTS };
 struct kernel {
     const struct device *device;
     const struct gpu_kernel_params *params;
-    uint32_t *retyped; /* the code of a kernel with matrices */
+    uint32_t *words;
     size_t bytes;
     struct thread *thread;
     /* The thread's, until it is joined. */
@@ -103,8 +103,7 @@ static void compile(void *argument)
     const struct device *device = kernel->device;
     const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                            .codeSize = kernel->bytes,
-                                           .pCode = kernel->retyped ? kernel->retyped
-                                                                    : kernel->params->code->words};
+                                           .pCode = kernel->words};
     VkShaderModule module;
     semaphore_acquire(device->compilers);
     kernel->result = device->vk.vkCreateShaderModule(device->handle, &info, NULL, &module);
@@ -120,8 +119,8 @@ void *vulkan_start_kernel(void *handle, const struct gpu_kernel_params *params)
     struct kernel *kernel = alloc_zeroed(1, sizeof *kernel);
     kernel->device = handle;
     kernel->bytes = params->code->bytes;
-    if (params->matrix)
-        kernel->retyped = vulkan_retype(params->code, params->matrix, &kernel->bytes);
+    kernel->words = params->matrix ? vulkan_retype(params->code, params->matrix, &kernel->bytes)
+                                   : gpu_code_words(params->code);
     kernel->params = params;
     kernel->thread = thread_start(compile, kernel);
     return kernel;
@@ -152,6 +151,6 @@ void vulkan_destroy_kernel(void *handle, void *kernel)
 {
     const struct device *device = handle;
     device->vk.vkDestroyPipeline(device->handle, vulkan_pipeline(kernel), NULL);
-    alloc_free(((struct kernel *)kernel)->retyped);
+    alloc_free(((struct kernel *)kernel)->words);
     alloc_free(kernel);
 }

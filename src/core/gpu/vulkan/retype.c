@@ -101,23 +101,23 @@ static uint32_t *add(struct rewrite *rewrite, uint32_t opcode, size_t operands)
 }
 
 /* A type may be declared only once, so one that the kernel already has keeps its ID. */
-static uint32_t declared_id(const struct gpu_code *code, const struct spelling *spelling)
+static uint32_t declared_id(const uint32_t *first, const uint32_t *end,
+                            const struct spelling *spelling)
 {
-    const uint32_t *end = code->words + code->bytes / sizeof *end;
-    for (const uint32_t *at = code->words + HEADER_WORDS; at < end; at += length_of(at))
+    for (const uint32_t *at = first; at < end; at += length_of(at))
         if (opcode_of(at) == OP_TYPE_INT && spelling->opcode == OP_TYPE_INT &&
             memcmp(at + 2, spelling->operands, sizeof spelling->operands) == 0)
             return at[1];
     return 0;
 }
 
-static void choose_ids(struct rewrite *rewrite, const struct gpu_code *code)
+static void choose_ids(struct rewrite *rewrite, const uint32_t *first, const uint32_t *end)
 {
     for (size_t i = 0; i < GPU_OPERANDS; i++) {
         const enum gpu_number type = rewrite->shape->types[i];
         uint32_t *id = &rewrite->type_ids[type];
         if (!*id)
-            *id = declared_id(code, &spellings[type]);
+            *id = declared_id(first, end, &spellings[type]);
         if (!*id)
             *id = rewrite->words[BOUND_WORD]++;
     }
@@ -228,8 +228,9 @@ static void copy(struct rewrite *rewrite, const uint32_t *at)
 uint32_t *vulkan_retype(const struct gpu_code *code, const struct gpu_matrix_shape *shape,
                         size_t *bytes)
 {
-    const size_t count = code->bytes / sizeof *code->words, ids = code->words[BOUND_WORD];
-    const uint32_t *first = code->words + HEADER_WORDS, *end = code->words + count;
+    uint32_t *words = gpu_code_words(code);
+    const size_t count = code->bytes / sizeof *words, ids = words[BOUND_WORD];
+    const uint32_t *first = words + HEADER_WORDS, *end = words + count;
     struct rewrite rewrite = {
         .shape = shape,
         .words = alloc_zeroed(2 * count + ADDED_WORDS, sizeof *rewrite.words),
@@ -237,8 +238,8 @@ uint32_t *vulkan_retype(const struct gpu_code *code, const struct gpu_matrix_sha
         .replacements = alloc_zeroed(ids, sizeof *rewrite.replacements),
         .element_bytes = alloc_zeroed(ids, sizeof *rewrite.element_bytes),
     };
-    memcpy(rewrite.words, code->words, HEADER_WORDS * sizeof *rewrite.words);
-    choose_ids(&rewrite, code);
+    memcpy(rewrite.words, words, HEADER_WORDS * sizeof *rewrite.words);
+    choose_ids(&rewrite, first, end);
     for (const uint32_t *at = first; at < end; at += length_of(at))
         note_stand_in(&rewrite, at);
 
@@ -253,6 +254,7 @@ uint32_t *vulkan_retype(const struct gpu_code *code, const struct gpu_matrix_sha
         if (!is_replaced(&rewrite, at))
             copy(&rewrite, at);
     }
+    alloc_free(words);
     alloc_free(rewrite.replacements);
     alloc_free(rewrite.element_bytes);
     *bytes = rewrite.count * sizeof *rewrite.words;
