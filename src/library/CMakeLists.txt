@@ -4,8 +4,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 if(TARGET gputraits_core)
   set(core_modules gputraits_core)
 else()
-  set(core_modules ask survey schedule probes litmus advice gpu_vulkan gpu report catalogue text
-                   host_threads host base)
+  set(core_modules ask survey schedule probes litmus advice gpu_vulkan gpu_webgpu gpu_runtime gpu
+                   report catalogue text host_threads host base)
 endif()
 set(needed ${system_libraries})
 if(cjson_source)

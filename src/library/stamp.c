@@ -1,6 +1,8 @@
 #define _GNU_SOURCE /* NOLINT: for dl_iterate_phdr() */
 #include "library/stamp.h"
 
+#include "text/text.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,7 +13,7 @@ enum { PATH_BYTES = 4096 };
 
 #include <windows.h>
 
-const char *stamp_of_module(const char *name, struct arena *arena)
+static const char *stamp_of_module(const char *name, struct arena *arena)
 {
     wchar_t path[PATH_BYTES];
     struct _stat64 status;
@@ -61,7 +63,7 @@ static void find_module(struct search *search)
 
 #endif
 
-const char *stamp_of_module(const char *name, struct arena *arena)
+static const char *stamp_of_module(const char *name, struct arena *arena)
 {
     struct search search = {.name = name};
     find_module(&search);
@@ -72,3 +74,9 @@ const char *stamp_of_module(const char *name, struct arena *arena)
 }
 
 #endif
+
+const char *stamp_of_driver(const struct identity *identity, struct arena *arena)
+{
+    const bool unchanging = text_after_any_case(identity->name, "SwiftShader");
+    return unchanging ? stamp_of_module("vk_swiftshader", arena) : "";
+}

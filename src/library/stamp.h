@@ -1,8 +1,8 @@
-/* Tells one build of a loaded library from another. */
+/* Tells one build of a driver from another, where nothing that it says of itself does. */
 #pragma once
 
-#include "base/arena.h"
+#include "report/identity.h"
 
-/* The size and time of the file of a loaded library, named without "lib" and its ending. Where none
- * of that name is loaded, it may be linked into the program, whose file is then taken. */
-const char *stamp_of_module(const char *name, struct arena *arena);
+/* The size and time of the file of such a driver, or of the program if the driver is linked into
+ * it. Empty for any other driver. */
+const char *stamp_of_driver(const struct identity *identity, struct arena *arena);

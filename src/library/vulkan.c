@@ -5,7 +5,6 @@
 #include "gputraits/vulkan.h"
 #include "library/front.h"
 #include "library/stamp.h"
-#include "text/text.h"
 
 struct given {
     struct vulkan_instance instance;
@@ -25,10 +24,7 @@ static bool describe(void *context, struct asker *asker, struct arena *arena, st
     asker->source = physical;
     asker->adapter = &physical->adapter;
     asker->altered_by = altering_names(identity->driver_id, physical->layers, arena);
-    /* Nothing that SwiftShader says of itself changes from one build to the next. */
-    const bool unchanging = text_after_any_case(identity->name, "SwiftShader");
-    asker->build = arena_format(arena, "%s %s", physical->build,
-                                unchanging ? stamp_of_module("vk_swiftshader", arena) : "");
+    asker->build = arena_format(arena, "%s %s", physical->build, stamp_of_driver(identity, arena));
     return true;
 }
 
