@@ -43,7 +43,8 @@ enum failure probe_run(const struct family *family, const struct probe_params *p
 
     const enum failure failure = gpu_failure(probe.gpu);
     for (size_t i = 0; i < family->trait_count; i++) {
-        if (probe.emitted[i])
+        /* A failure is told even where the family is a mere prerequisite. */
+        if (probe.emitted[i] || !(probe_wants(&probe, family->traits[i].name) || (failure && !i)))
             continue;
         assert(missing || failure);
         probe_emit(

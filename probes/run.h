@@ -3,8 +3,7 @@
 
 #include "gpu/gpu.h"
 #include "probes/catalogue.h"
-#include "report/level.h"
-#include "report/trait.h"
+#include "report/report.h"
 
 /* A probe's reason says why it held back, in words that suit any caller. These follow it, and tell
  * the caller's own user how to have it run. Each may be null. */
@@ -22,6 +21,9 @@ struct probe_params {
     /* The kind of process that this is, since a driver's compiler may fail in one and not in
      * another. May be null. */
     const char *process;
+    /* The traits that the caller has a use for. A probe may then leave out others, where they cost
+     * time and no verdict rests on them. Empty means all. */
+    struct name_list wanted;
     /* The results so far on this adapter, among them those of the family's prerequisites. */
     const struct trait *earlier;
     size_t earlier_count;
@@ -30,7 +32,7 @@ struct probe_params {
     void *context;
 };
 
-/* Emits every trait that the family declares, once each, with its unit and version. They are
+/* Emits every wanted trait that the family declares, once each, with its unit and version. They are
  * `skipped` if the first trait of a prerequisite is `error`, `skipped` or a figure that was not
  * measured; once the adapter fails, those that are left are `error`. Returns that failure. Once the
  * caller cancels they are `skipped`, which is no failure. Unless gpu_broken() or gpu_cancelled(),

@@ -148,15 +148,18 @@ void barrier_probe(struct probe *probe)
     size_t campaign_count = add_plans(probe, first, campaigns, 0);
     if (last != first)
         campaign_count = add_plans(probe, last, campaigns, campaign_count);
+    const bool publishes = probe_wants(probe, "barrier.storage_barrier");
     const size_t publishing_count =
-        wgsl ? add_plans(probe, IDIOM_STORAGE_BARRIER, publishing, 0) : 0;
+        wgsl && publishes ? add_plans(probe, IDIOM_STORAGE_BARRIER, publishing, 0) : 0;
     struct gpu_kernel *timed[] = {
         barrier_kernel(probe, last, local_size, CARRY_LEADERS),
         barrier_kernel(probe, last, local_size, quick ? CARRY_LEADERS : CARRY_NOTHING),
     };
     struct gpu_kernel *step =
-        gpu_kernel(probe->gpu, &(struct gpu_kernel_params){.code = &barrier_step_code,
-                                                           .local_size = {local_size}});
+        !probe_wants(probe, "barrier.dispatch_latency_ns")
+            ? NULL
+            : gpu_kernel(probe->gpu, &(struct gpu_kernel_params){.code = &barrier_step_code,
+                                                                 .local_size = {local_size}});
 
     struct trait verdict = campaigns_run(probe, campaigns, campaign_count);
 
@@ -175,7 +178,11 @@ void barrier_probe(struct probe *probe)
     probe_emit(probe, "barrier.latency_ns", latency);
     const struct workload dispatches = {
         .run = run_dispatches, .first_work = 4, .most_work = 1024, .brief = true};
-    probe_emit(probe, "barrier.dispatch_latency_ns", time_rounds(&rig, dispatches, &step, 1, NULL));
-    probe_emit(probe, "barrier.storage_barrier",
-               wgsl ? campaigns_run(probe, publishing, publishing_count) : trait_only_for_wgsl());
+    if (step)
+        probe_emit(probe, "barrier.dispatch_latency_ns",
+                   time_rounds(&rig, dispatches, &step, 1, NULL));
+    if (publishes)
+        probe_emit(probe, "barrier.storage_barrier",
+                   wgsl ? campaigns_run(probe, publishing, publishing_count)
+                        : trait_only_for_wgsl());
 }

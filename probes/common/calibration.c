@@ -14,6 +14,9 @@ static bool time_spins(struct rig *rig, struct launch launch)
         rig->calibrated_kernel == launch.kernel
             ? rig_spins(1.25 * long_enough_ns / rig->spin_ns / MAXIMUM(more_waiters, 1), most)
             : RIG_FEWEST_SPINS;
+    /* On a GPU, a spin that is no slower than on the grid before was not held up by other work. */
+    const double undisturbed_ns =
+        !on_cpu && rig->calibrated_kernel == launch.kernel ? 1.25 * rig->spin_ns : 0;
     launch.mode = MODE_BLOCKED;
     /* Other work can only make a spin look slower than it is, so the best of several counts. */
     for (int repeats = on_cpu ? 3 : 2, done = 0; done < repeats;) {
@@ -30,13 +33,16 @@ static bool time_spins(struct rig *rig, struct launch launch)
         if (on_cpu)
             long_enough_ns = 3 * MAXIMUM(shortest_ns, MILLISECOND);
         if (observation.ns < long_enough_ns && spins < most) {
-            spins = rig_spins(spins * MINIMUM(SPIN_GROWTH, 1.5 * long_enough_ns / observation.ns),
+            spins = rig_spins(spins * MINIMUM(SPIN_GROWTH, (on_cpu ? 1.5 : 1.35) * long_enough_ns /
+                                                               observation.ns),
                               most);
             done = 0;
         } else if (done++ == 0 || observation.ns / spins < rig->spin_ns) {
             rig->calibration_ns = observation.ns;
             rig->spin_ns = observation.ns / spins;
             rig->checkpoint_ns = observation.ns / MAXIMUM(observation.checkpoints, 1);
+            if (rig->spin_ns <= undisturbed_ns)
+                break;
         }
     }
     rig->calibrated_kernel = launch.kernel;

@@ -56,7 +56,8 @@ void competitor_join(struct competitor *competitor)
                                           .context = competitor,
                                           .first_work = 16,
                                           .most_work = MINIMUM(1u << 20, probe->loop_limit / 2),
-                                          .brief = true});
+                                          .brief = true,
+                                          .rough = !probe->on_cpu});
     competitor->expected_sum += competitor->dispatch.workgroups[0];
     gpu_compete(probe->gpu, &competitor->dispatch);
 }

@@ -56,7 +56,8 @@ struct measurement measure(struct probe *probe, const struct workload *workload)
     uint32_t work = CLAMP(workload->first_work, 1, workload->most_work), count = 0;
     double samples_ns[MOST_SAMPLES], spent_ns = 0;
 
-    gpu_finish_compiling(probe->gpu);
+    if (!workload->rough)
+        gpu_finish_compiling(probe->gpu);
     for (;;) {
         struct gpu_time time;
         if (!workload->run(workload->context, work, &time))

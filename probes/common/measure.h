@@ -14,6 +14,7 @@ struct workload {
     uint32_t first_work; /* small enough for the slowest adapter; zero is 1 */
     uint32_t most_work;  /* as the kernel's buffers and the loop limit allow */
     bool brief;          /* one point of a sweep: shorter samples, and fewer */
+    bool rough;          /* no one reads the figure, so the compiler may go on working meanwhile */
 };
 
 struct measurement {

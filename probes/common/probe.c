@@ -1,5 +1,7 @@
 #include "probes/common/probe.h"
 
+#include "text/text.h"
+
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -41,6 +43,12 @@ void probe_finish(struct probe *probe)
 {
     gpu_release(probe->gpu);
     arena_finish(&probe->arena);
+}
+
+bool probe_wants(const struct probe *probe, const char *name)
+{
+    const struct name_list *wanted = &probe->params->wanted;
+    return !wanted->count || name_index(wanted->names, wanted->count, name) >= 0;
 }
 
 void probe_emit(struct probe *probe, const char *name, struct trait trait)

@@ -42,6 +42,9 @@ void probe_init(struct probe *probe, const struct family *family,
                 const struct probe_params *params);
 void probe_finish(struct probe *probe);
 
+/* Whether the caller wants this trait. One that it does not want need not be emitted. */
+bool probe_wants(const struct probe *probe, const char *name);
+
 /* Gives one result. Once the adapter has failed, the trait becomes `error` whatever it says, so a
  * probe need not check before it emits, and may return early after a failure. */
 void probe_emit(struct probe *probe, const char *name, struct trait trait);

@@ -10,6 +10,7 @@
 
 enum {
     MOST_INSTANCES = 1 << 21,
+    MOST_INSTANCES_ON_CPU = 1 << 19,
     MOST_LOOKS = 16,
     FEWEST_RACES = 3,
     FEWEST_INSTANCES = 50000,
@@ -40,7 +41,8 @@ static uint32_t most_instances(const struct probe *probe)
 {
     const size_t affordable =
         gpu_affordable_words(probe->gpu) / (INSTANCE_WORDS + probe->features->wgsl);
-    return power_of_two_within((uint32_t)MINIMUM(affordable, MOST_INSTANCES));
+    const size_t most = probe->on_cpu ? MOST_INSTANCES_ON_CPU : MOST_INSTANCES;
+    return power_of_two_within((uint32_t)MINIMUM(affordable, most));
 }
 
 static const char *describe(uint32_t kind, bool memory_model, bool wgsl)
@@ -193,8 +195,11 @@ static struct trait instance_rate(struct test *test)
     if (test->verdict.status != TRAIT_HOLDS)
         return trait_skipped("message passing was not seen to hold");
     const struct measurement measured = measure(
-        probe,
-        &(struct workload){.run = repeat_test, .context = test, .most_work = 1, .brief = true});
+        probe, &(struct workload){.run = repeat_test,
+                                  .context = test,
+                                  .most_work = 1,
+                                  .brief = true,
+                                  .rough = !probe_wants(probe, "memory.instances_per_second")});
     return measured.samples ? trait_timed(probe, 1e9 * instances_of(test) / measured.ns, measured)
                             : trait_inconclusive("a timed run did not end well");
 }
@@ -253,13 +258,15 @@ void memory_probe(struct probe *probe)
     }
     probe_emit(probe, "memory.message_passing",
                probe->features->wgsl ? passing[0][0].verdict : passes);
-    probe_emit(probe, "memory.instances_per_second", rate);
+    if (probe_wants(probe, "memory.instances_per_second"))
+        probe_emit(probe, "memory.instances_per_second", rate);
     for (int i = 0; i < 4; i++) {
         struct test *test = &coherence[i / 2][i % 2];
         coherent = and_if_supported(coherent, earned(test, run_test(test)));
     }
     probe_emit(probe, "memory.coherence", coherent);
-    probe_emit(probe, "memory.unfenced_reorderings", reordering_rate(&unfenced));
+    if (probe_wants(probe, "memory.unfenced_reorderings"))
+        probe_emit(probe, "memory.unfenced_reorderings", reordering_rate(&unfenced));
     probe_emit(probe, "memory.one_word", run_test(&one_word));
     probe_emit(probe, "memory.storage_barrier_atomic", run_test(&barrier_atomic));
     probe_emit(probe, "memory.storage_barrier_plain", run_test(&barrier_plain));

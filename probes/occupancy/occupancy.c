@@ -161,7 +161,8 @@ void occupancy_probe(struct probe *probe)
     if (!usual)
         trait.reason = rig.doubt ? rig.doubt : "discovery did not finish at the usual local size";
     probe_emit(probe, "occupancy.workgroups", trait);
-    probe_emit(probe, "occupancy.discovery_ns",
-               usual ? time_discovery(&rig, usual, (uint32_t)trait.value)
-                     : trait_inconclusive(trait.reason));
+    if (probe_wants(probe, "occupancy.discovery_ns"))
+        probe_emit(probe, "occupancy.discovery_ns",
+                   usual ? time_discovery(&rig, usual, (uint32_t)trait.value)
+                         : trait_inconclusive(trait.reason));
 }

@@ -13,6 +13,7 @@ enum { MOST_DOUBTS = 3 };
 struct search {
     struct probe *probe;
     struct litmus_suite suite;
+    unsigned wanted; /* a set of models */
     struct trait *verdicts;
     uint64_t trials[LITMUS_MODEL_COUNT];
     unsigned doubts[LITMUS_MODEL_COUNT];
@@ -37,6 +38,9 @@ static unsigned worth_testing(const struct search *search, struct choice choice)
 {
     unsigned models =
         litmus_models_at_stake(search->suite.tests[choice.test].verdicts, choice.mapping);
+    /* Until then the others are tested too, since a stall in one of them is the control. */
+    if (search->control_fired)
+        models &= search->wanted;
     FOR_EACH_WEAK_MODEL (model) {
         const bool violated = search->verdicts[model].status == TRAIT_VIOLATED;
         if (violated ? search->witnesses[model] <= choice.test
@@ -50,7 +54,11 @@ static void look_into(struct search *search, struct engine *engine, struct choic
                       const struct launch *launch, struct observation observation)
 {
     const unsigned models = worth_testing(search, choice);
-    const enum retrial retrial = rig_confirm(&engine->rig, launch, true, &observation);
+    /* A stall that serves only as the control gives no verdict, so one long repeat is enough. */
+    struct rig rig = engine->rig;
+    if (!(models & search->wanted))
+        rig.stalls_needed = 1;
+    const enum retrial retrial = rig_confirm(&rig, launch, true, &observation);
     /* Under a loop cap, no stall can be confirmed and none leads to a yes. */
     search->control_fired |=
         retrial == RETRIAL_CONFIRMED ||
@@ -125,7 +133,8 @@ static const char *run_passes(struct search *search, struct engine *engines)
                  "that waits for a workgroup that has no room to start";
 }
 
-void models_test(struct engine engines[MODEL_ENGINES], struct trait verdicts[LITMUS_MODEL_COUNT])
+void models_test(struct engine engines[MODEL_ENGINES], unsigned wanted,
+                 struct trait verdicts[LITMUS_MODEL_COUNT])
 {
     struct probe *probe = engines->rig.probe;
     if (gpu_failure(probe->gpu))
@@ -136,6 +145,7 @@ void models_test(struct engine engines[MODEL_ENGINES], struct trait verdicts[LIT
             probe->level == LEVEL_THOROUGH
                 ? litmus_generate(LITMUS_SUITE_THREADS, LITMUS_SUITE_INSTRUCTIONS)
                 : litmus_sample(probe->level == LEVEL_QUICK ? 4 : 48, random_next(&probe->random)),
+        .wanted = wanted,
         .verdicts = verdicts,
     };
     FOR_EACH_WEAK_MODEL (model)

@@ -97,13 +97,6 @@ static struct campaign plan_lock(struct probe *probe, uint32_t variant,
     };
 }
 
-static struct trait run_lock(struct probe *probe, struct campaign *campaign)
-{
-    return campaign->launch.kernel
-               ? campaigns_run(probe, campaign, 1)
-               : trait_unsupported("a workgroup here cannot hold two such contenders");
-}
-
 /* A violation needs no second opinion. */
 static struct trait cross_check(struct probe *probe, struct trait verdict,
                                 struct campaign *directed)
@@ -120,14 +113,39 @@ static struct trait at_best(struct trait own, struct trait weaker)
     return trait_combined(own, weaker);
 }
 
-static void test_models(struct probe *probe, struct engine *engines, struct campaign *chains)
+static const char *const model_traits[LITMUS_MODEL_COUNT] = {
+    [LITMUS_WEAK_OBE] = "progress.obe",         [LITMUS_WEAK_HSA] = "progress.hsa",
+    [LITMUS_WEAK_HSA_OBE] = "progress.hsa_obe", [LITMUS_WEAK_LOBE] = "progress.lobe",
+    [LITMUS_WEAK_FAIR] = "progress.fair",
+};
+
+/* The verdict on a model that is stronger than these two rests on those of all weaker ones. */
+static unsigned wanted_models(const struct probe *probe)
+{
+    unsigned wanted = 0, all = 0;
+    FOR_EACH_WEAK_MODEL (model) {
+        all |= LITMUS_BIT(model);
+        wanted |= probe_wants(probe, model_traits[model]) ? LITMUS_BIT(model) : 0;
+    }
+    return wanted & ~(LITMUS_BIT(LITMUS_WEAK_OBE) | LITMUS_BIT(LITMUS_WEAK_HSA)) ? all : wanted;
+}
+
+static void test_models(struct probe *probe, unsigned models, struct engine *engines,
+                        struct campaign *chains)
 {
     struct trait verdicts[LITMUS_MODEL_COUNT] = {0};
-    models_test(engines, verdicts);
-    const struct trait obe = cross_check(probe, verdicts[LITMUS_WEAK_OBE], &chains[CHAIN_STARTED]);
-    probe_emit(probe, "progress.obe", obe);
-    const struct trait hsa = cross_check(probe, verdicts[LITMUS_WEAK_HSA], &chains[CHAIN_LOWER_ID]);
-    probe_emit(probe, "progress.hsa", hsa);
+    models_test(engines, models, verdicts);
+    struct trait obe = {0}, hsa = {0};
+    if (models & LITMUS_BIT(LITMUS_WEAK_OBE)) {
+        obe = cross_check(probe, verdicts[LITMUS_WEAK_OBE], &chains[CHAIN_STARTED]);
+        probe_emit(probe, "progress.obe", obe);
+    }
+    if (models & LITMUS_BIT(LITMUS_WEAK_HSA)) {
+        hsa = cross_check(probe, verdicts[LITMUS_WEAK_HSA], &chains[CHAIN_LOWER_ID]);
+        probe_emit(probe, "progress.hsa", hsa);
+    }
+    if (!(models & LITMUS_BIT(LITMUS_WEAK_FAIR)))
+        return;
     const struct trait both = at_best(at_best(verdicts[LITMUS_WEAK_HSA_OBE], hsa), obe);
     probe_emit(probe, "progress.hsa_obe", both);
     const struct trait lobe = at_best(verdicts[LITMUS_WEAK_LOBE], both);
@@ -137,60 +155,115 @@ static void test_models(struct probe *probe, struct engine *engines, struct camp
         cross_check(probe, at_best(verdicts[LITMUS_WEAK_FAIR], lobe), &chains[CHAIN_HIGHER_ID]));
 }
 
+static void run_planned(struct probe *probe, const char *name, struct campaign *campaigns,
+                        size_t count)
+{
+    if (probe_wants(probe, name))
+        probe_emit(probe, name, campaigns_run(probe, campaigns, count));
+}
+
+static void run_lock(struct probe *probe, const char *name, struct campaign *campaign)
+{
+    if (campaign->launch.kernel)
+        run_planned(probe, name, campaign, 1);
+    else if (probe_wants(probe, name))
+        probe_emit(probe, name,
+                   trait_unsupported("a workgroup here cannot hold two such contenders"));
+}
+
+/* Those that are not wanted stay zeroed. */
+struct plans {
+    struct campaign mutexes[2], queue, leader, batches, by_ticket, packed, by_id[3], handover,
+        subgroups, lanes;
+};
+
+/* Planning starts a kernel compiling, so only what is wanted is planned. */
+static void plan_algorithms(struct probe *probe, struct plans *plans)
+{
+    struct competitor *competitor = competitor_create(probe, rig_resident_workgroups(probe, 256));
+    if (probe_wants(probe, "progress.mutex")) {
+        plans->mutexes[0] = plan_mutex(probe, rig_narrow_local_size(probe), competitor);
+        plans->mutexes[1] = plan_mutex(probe, LOCAL_SIZE, competitor);
+    }
+    if (probe_wants(probe, "progress.work_queue"))
+        plans->queue = plan_queue(probe, competitor);
+    if (probe_wants(probe, "progress.queue_leader"))
+        plans->leader =
+            plan_tree(probe, &progress_leader_code, "one invocation spins on a slot", competitor);
+    if (probe_wants(probe, "progress.queue_batched"))
+        plans->batches = plan_tree(probe, &progress_batches_code,
+                                   "a workgroup polls its slots between barriers", competitor);
+    /* In WGSL the packed form takes the fenced one's place, and need not run twice. */
+    const bool packed = probe_wants(probe, "progress.lookback_packed");
+    if (probe_wants(probe, "progress.lookback_by_ticket") ||
+        probe_wants(probe, "progress.lookback_by_ticket_ns") || (packed && probe->features->wgsl))
+        plans->by_ticket = lookback_plan(probe, LOOKBACK_BY_TICKET, LOOKBACK_FENCED, competitor);
+    if (packed && !probe->features->wgsl)
+        plans->packed = lookback_plan(probe, LOOKBACK_BY_TICKET, LOOKBACK_PACKED, competitor);
+    if (probe_wants(probe, "progress.lookback_by_id") ||
+        probe_wants(probe, "progress.lookback_by_id_ns")) {
+        /* The form that stalls most surely is first, and the one that is timed second. */
+        plans->by_id[0] = lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_ALONE, competitor);
+        plans->by_id[1] = lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_FENCED, competitor);
+        plans->by_id[2] = lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_PACKED, competitor);
+    }
+    if (probe_wants(probe, "progress.obe_across_barrier"))
+        plans->handover = (struct campaign){
+            .what = "each workgroup waits for the one that started before, then passes a barrier()",
+            .launch = oversubscribed(probe, &progress_handover_code, LOCAL_SIZE, 0),
+            .words_per_workgroup = 1,
+            .stalls_by_chance = true,
+        };
+    if (probe_wants(probe, "progress.subgroups_independent"))
+        plans->subgroups = plan_lock(probe, LOCK_SUBGROUPS, competitor);
+    if (probe_wants(probe, "progress.lanes_independent"))
+        plans->lanes = plan_lock(probe, LOCK_LANES, competitor);
+}
+
+static void test_scans(struct probe *probe, struct plans *plans)
+{
+    const bool wgsl = probe->features->wgsl;
+    if (plans->by_ticket.launch.kernel) {
+        struct trait scan = campaigns_run(probe, &plans->by_ticket, 1);
+        const struct trait time = lookback_time(&plans->by_ticket, &scan);
+        probe_emit(probe, "progress.lookback_by_ticket", scan);
+        probe_emit(probe, "progress.lookback_by_ticket_ns", time);
+        if (wgsl)
+            probe_emit(probe, "progress.lookback_packed", scan);
+    }
+    if (!wgsl)
+        run_planned(probe, "progress.lookback_packed", &plans->packed, 1);
+    if (plans->by_id->launch.kernel) {
+        struct trait scan = campaigns_run(probe, plans->by_id, ARRAY_LENGTH(plans->by_id) - wgsl);
+        const struct trait time = lookback_time(&plans->by_id[1], &scan);
+        probe_emit(probe, "progress.lookback_by_id", scan);
+        probe_emit(probe, "progress.lookback_by_id_ns", time);
+    }
+}
+
 void progress_probe(struct probe *probe)
 {
-    /* Planning starts every kernel compiling. */
+    const unsigned models = wanted_models(probe);
     struct engine engines[MODEL_ENGINES];
-    models_init(engines, probe);
-    struct campaign chains[] = {
-        [CHAIN_LOWER_ID] = plan_chain(probe, CHAIN_LOWER_ID, "the next lower ID"),
-        [CHAIN_HIGHER_ID] = plan_chain(probe, CHAIN_HIGHER_ID, "the next higher ID"),
-        [CHAIN_STARTED] =
-            plan_chain(probe, CHAIN_STARTED, "those that started just before and after"),
-    };
-    struct competitor *competitor = competitor_create(probe, rig_resident_workgroups(probe, 256));
-    struct campaign mutexes[] = {plan_mutex(probe, rig_narrow_local_size(probe), competitor),
-                                 plan_mutex(probe, LOCAL_SIZE, competitor)};
-    struct campaign queue = plan_queue(probe, competitor);
-    struct campaign leader =
-        plan_tree(probe, &progress_leader_code, "one invocation spins on a slot", competitor);
-    struct campaign batches = plan_tree(probe, &progress_batches_code,
-                                        "a workgroup polls its slots between barriers", competitor);
-    struct campaign by_ticket =
-        lookback_plan(probe, LOOKBACK_BY_TICKET, LOOKBACK_FENCED, competitor);
-    struct campaign packed = lookback_plan(probe, LOOKBACK_BY_TICKET, LOOKBACK_PACKED, competitor);
-    /* The form that stalls most surely is first, and the one that is timed second. */
-    struct campaign by_id[] = {lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_ALONE, competitor),
-                               lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_FENCED, competitor),
-                               lookback_plan(probe, LOOKBACK_BY_ID, LOOKBACK_PACKED, competitor)};
-    struct campaign handover = {
-        .what = "each workgroup waits for the one that started before, then passes a barrier()",
-        .launch = oversubscribed(probe, &progress_handover_code, LOCAL_SIZE, 0),
-        .words_per_workgroup = 1,
-        .stalls_by_chance = true,
-    };
-    struct campaign subgroups = plan_lock(probe, LOCK_SUBGROUPS, competitor);
-    struct campaign lanes = plan_lock(probe, LOCK_LANES, competitor);
+    struct campaign chains[3];
+    if (models) {
+        models_init(engines, probe);
+        chains[CHAIN_LOWER_ID] = plan_chain(probe, CHAIN_LOWER_ID, "the next lower ID");
+        chains[CHAIN_HIGHER_ID] = plan_chain(probe, CHAIN_HIGHER_ID, "the next higher ID");
+        chains[CHAIN_STARTED] =
+            plan_chain(probe, CHAIN_STARTED, "those that started just before and after");
+    }
+    struct plans plans = {0};
+    plan_algorithms(probe, &plans);
 
-    test_models(probe, engines, chains);
-    probe_emit(probe, "progress.mutex", campaigns_run(probe, mutexes, ARRAY_LENGTH(mutexes)));
-    probe_emit(probe, "progress.work_queue", campaigns_run(probe, &queue, 1));
-    probe_emit(probe, "progress.queue_leader", campaigns_run(probe, &leader, 1));
-    probe_emit(probe, "progress.queue_batched", campaigns_run(probe, &batches, 1));
-
-    struct trait scan = campaigns_run(probe, &by_ticket, 1),
-                 time = lookback_time(&by_ticket, &scan);
-    probe_emit(probe, "progress.lookback_by_ticket", scan);
-    probe_emit(probe, "progress.lookback_by_ticket_ns", time);
-    /* In WGSL the packed form has taken the fenced one's place, and need not run twice. */
-    const bool wgsl = probe->features->wgsl;
-    probe_emit(probe, "progress.lookback_packed", wgsl ? scan : campaigns_run(probe, &packed, 1));
-    scan = campaigns_run(probe, by_id, ARRAY_LENGTH(by_id) - wgsl);
-    time = lookback_time(&by_id[1], &scan);
-    probe_emit(probe, "progress.lookback_by_id", scan);
-    probe_emit(probe, "progress.lookback_by_id_ns", time);
-
-    probe_emit(probe, "progress.obe_across_barrier", campaigns_run(probe, &handover, 1));
-    probe_emit(probe, "progress.subgroups_independent", run_lock(probe, &subgroups));
-    probe_emit(probe, "progress.lanes_independent", run_lock(probe, &lanes));
+    if (models)
+        test_models(probe, models, engines, chains);
+    run_planned(probe, "progress.mutex", plans.mutexes, ARRAY_LENGTH(plans.mutexes));
+    run_planned(probe, "progress.work_queue", &plans.queue, 1);
+    run_planned(probe, "progress.queue_leader", &plans.leader, 1);
+    run_planned(probe, "progress.queue_batched", &plans.batches, 1);
+    test_scans(probe, &plans);
+    run_planned(probe, "progress.obe_across_barrier", &plans.handover, 1);
+    run_lock(probe, "progress.subgroups_independent", &plans.subgroups);
+    run_lock(probe, "progress.lanes_independent", &plans.lanes);
 }
