@@ -153,7 +153,7 @@ static bool join(const struct folder *folder, const char *name, char path[PATH_B
     return *folder->path && snprintf(path, PATH_BYTES, "%s/%s", folder->path, name) < PATH_BYTES;
 }
 
-static char *read_text(void *context, const char *name, size_t *length, struct arena *arena)
+static char *read_text(void *context, const char *name, struct arena *arena)
 {
     char path[PATH_BYTES];
     const int64_t size = join(context, name, path) ? file_size(path) : -1;
@@ -162,10 +162,11 @@ static char *read_text(void *context, const char *name, size_t *length, struct a
     const unsigned room = size <= MOST_FILE_BYTES ? (unsigned)size : 0;
     char *text = arena_alloc(arena, room + 1, 1);
     const int file = open_file(path, O_RDONLY);
-    const int64_t count = file < 0 ? 0 : read(file, text, room);
-    *length = (size_t)MAXIMUM(count, 0);
-    if (file >= 0)
-        close(file);
+    if (file < 0)
+        return text;
+    if (read(file, text, room) < 0)
+        *text = '\0';
+    close(file);
     return text;
 }
 

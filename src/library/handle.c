@@ -1,11 +1,10 @@
 /* The functions of gputraits.h. */
 #include "ask/result.h"
 #include "base/alloc.h"
+#include "base/libc.h"
 #include "library/folder.h"
 #include "library/front.h"
 #include "library/job.h"
-
-#include <string.h>
 
 enum { POLL_MS = 1 };
 
@@ -20,7 +19,6 @@ struct gputraits {
     /* One caller at a time has the turn, and with it the latest job. */
     struct atomic_number turn;
     struct job *job;
-    family_set tried[LEVEL_COUNT];
 };
 
 struct opening {
@@ -38,6 +36,7 @@ static void open_handle(void *context)
     asker->options = opening->options;
     asker->options.cache_folder = NULL;
     asker->options.overrides = arena_string(&traits->arena, opening->options.overrides);
+    asker->seed = libc_entropy();
     asker->storage = folder_storage(opening->options.cache_folder, &traits->arena);
     if (!opening->describe(opening->context, asker, &traits->arena, &traits->error))
         error_prefix(&traits->error, "The adapter cannot be asked about");
@@ -75,7 +74,6 @@ static bool try_for_turn(struct gputraits *traits)
 static bool retire_job(struct gputraits *traits)
 {
     if (traits->job && job_ended(traits->job)) {
-        memcpy(traits->tried, job_answered(traits->job)->tried, sizeof traits->tried);
         job_destroy(traits->job);
         traits->job = NULL;
     }
@@ -120,7 +118,6 @@ static const char *measure_in_turn(struct gputraits *traits, struct ask *ask)
         obstacle = wait_a_moment(traits, ask->deadline_ns);
     if (obstacle || atomic_number_read(&traits->cancelled))
         return obstacle ? obstacle : ASK_CANCELLED;
-    memcpy(ask->tried, traits->tried, sizeof ask->tried);
     traits->job = job_start(ask, &traits->cancelled);
     return traits->job ? follow_job(traits, ask) : "No thread could be started for the probes";
 }
@@ -167,10 +164,7 @@ void gputraits_cancel(struct gputraits *traits)
 
 bool gputraits_reset(struct gputraits *traits)
 {
-    if (!traits || traits->error.code || !await_job(traits))
-        return false;
-    memset(traits->tried, 0, sizeof traits->tried);
-    return ask_reset(&traits->asker);
+    return traits && !traits->error.code && await_job(traits) && ask_reset(&traits->asker);
 }
 
 bool gputraits_close(struct gputraits *traits)

@@ -6,6 +6,8 @@
 #include "base/alloc.h"
 #include "gpu/open.h"
 
+/* One at each level, and one more where a quick run shows that it needs the standard level. */
+enum { MOST_VISITS = 3 };
 enum { DEFAULT_BUDGET_MS = 30000, LOCK_POLL_MS = 5 };
 
 #define NO_MEMORY "Memory ran out"
@@ -57,7 +59,7 @@ static void find_all(struct work *work)
             const bool open = finding->need.count || (finding->marked && !work->locked);
             if (open && !never_probe)
                 work->settled = false;
-            else if (!finding->result.invalid)
+            else if (!finding->result.invalid && !finding->postponed)
                 memo_add(cache, name, &finding->result);
         }
         ask->results[i] = finding->result;
@@ -117,16 +119,12 @@ static void release_lock(struct work *work)
     work->locked = false;
 }
 
-/* Drops the needs that this launch has tried, and finds the highest level among the rest, since a
- * run at that level may meet the others too. */
-static bool choose_level(struct work *work, enum level *level)
+/* The highest that is needed, since a run at that level may meet the other needs too. */
+static bool choose_level(const struct work *work, enum level *level)
 {
     bool found = false;
     for (size_t q = 0; q < work->ask->count; q++) {
-        struct need *need = &work->findings[q].need;
-        for (size_t i = 0; i < need->count; i++)
-            if (family_alone(catalogue_family_of(need->traits[i])) & work->ask->tried[need->level])
-                need->count = 0;
+        const struct need *need = &work->findings[q].need;
         if (need->count && (!found || need->level > *level))
             *level = need->level;
         found |= need->count > 0;
@@ -141,14 +139,15 @@ static void measure(void *context)
     const char *obstacle = take_lock(work);
     find_all(work);
     struct visit visit = {.ask = ask, .findings = work->findings, .place = work->marker};
-    while (!obstacle && choose_level(work, &visit.level) && !(obstacle = ask_interruption(ask))) {
+    for (int visits = 0; visits < MOST_VISITS && !obstacle && choose_level(work, &visit.level);
+         visits++) {
         visit.cache = work->cache;
         obstacle = visit_make(&visit);
         find_all(work);
     }
     release_lock(work);
     for (size_t i = 0; i < ask->count; i++) {
-        if (obstacle && (work->findings[i].need.count || work->findings[i].marked))
+        if (obstacle && (work->findings[i].need.count || work->findings[i].postponed))
             result_explain(&ask->results[i], obstacle);
         ask->results[i].probed = ask->gpu != NULL;
     }

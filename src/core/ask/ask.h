@@ -10,7 +10,6 @@
 #pragma once
 
 #include "ask/asker.h"
-#include "survey/schedule.h"
 
 #define ASK_CANCELLED "Probing was cancelled"
 #define ASK_OUT_OF_TIME "The time budget ran out"
@@ -21,10 +20,7 @@ struct ask {
     const char *const *names;
     size_t count;
     struct gputraits_result *results;
-    /* The families that this launch has run, by level, which ask_measure() adds to. What one left
-     * open waits for a later launch, so carry these from one ask to the next. */
-    family_set tried[LEVEL_COUNT];
-    /* These are optional. */
+    /* These are optional. `should_cancel` is called as that of struct gpu_params is. */
     bool (*should_cancel)(void *context);
     void (*on_progress)(void *context, double fraction, const char *family);
     void *context;

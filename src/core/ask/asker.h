@@ -11,7 +11,7 @@ enum lock_outcome { LOCK_TAKEN, LOCK_BUSY, LOCK_FAILED };
  * writes has a checksum. */
 struct storage {
     /* A terminated text in `arena`. Null if there is none, and empty if it cannot be read. */
-    char *(*read)(void *context, const char *name, size_t *length, struct arena *arena);
+    char *(*read)(void *context, const char *name, struct arena *arena);
     /* With `durably`, it returns once the text would survive a power cut. */
     bool (*write)(void *context, const char *name, const char *text, bool durably);
     /* Whether the text is gone. It must not allocate. */
@@ -31,6 +31,9 @@ struct asker {
     struct name_list altered_by;
     /* Whatever tells apart two builds of a driver that have the same identity; or null. */
     const char *build;
+    /* Random, and new at each launch. A run that has it is of this launch, and what that left open
+     * waits for the next. */
+    uint32_t seed;
     struct storage storage;
     struct gputraits_options options; /* the core reads neither the folder nor the callback */
 };

@@ -21,8 +21,9 @@ enum { RUNS_KEPT = 8, HASH_DIGITS = 16 };
 static uint64_t hash_device(const struct identity *identity, struct arena *arena)
 {
     const struct key key = key_of(identity, arena);
-    return hash_text(arena_format(arena, "%s\n%s\n%s\n%" PRIx32 "\n%" PRIx32, key.api, key.name,
-                                  key.driver, key.vendor, key.device));
+    return hash_text(arena_format(arena, "%s\n%.*s\n%s\n%s\n%" PRIx32 "\n%" PRIx32, key.api,
+                                  (int)strcspn(key.runtime, " "), key.runtime, key.name, key.driver,
+                                  key.vendor, key.device));
 }
 
 static uint64_t hash_setting(const struct asker *asker)
@@ -63,13 +64,12 @@ struct cache *cache_read(const struct asker *asker)
         struct cached_run *run = &cache->runs[cache->count];
         char name[CACHE_NAME_BYTES];
         name_place(cache, cache->count, name);
-        run->text = storage->read(storage->context, name, &run->length, &cache->arena);
+        run->text = storage->read(storage->context, name, &cache->arena);
         if (!run->text)
             break;
         cache->contents = hash_more(cache->contents, run->text);
     }
-    cache->overrides =
-        storage->read(storage->context, "overrides.json", &cache->overrides_length, &cache->arena);
+    cache->overrides = storage->read(storage->context, "overrides.json", &cache->arena);
     if (cache->overrides)
         cache->contents = hash_more(hash_more(cache->contents, "overrides"), cache->overrides);
     return cache;

@@ -11,7 +11,6 @@ enum { CACHE_MAX_RUNS = 64, CACHE_NAME_BYTES = 64 };
 
 struct cached_run {
     const char *text;
-    size_t length;
     struct report report; /* has one adapter, or none if it is damaged or not yet parsed */
     bool current;         /* it is of the present setting */
 };
@@ -23,9 +22,8 @@ struct cache {
     struct cached_run runs[CACHE_MAX_RUNS];
     size_t count;
     const char *overrides; /* the text of the file, or null */
-    size_t overrides_length;
-    uint64_t contents; /* a hash of all the above */
-    uint64_t built_in; /* builtin_hash(), once a memo has needed it */
+    uint64_t contents;     /* a hash of all the above */
+    uint64_t built_in;     /* builtin_hash(), once a memo has needed it */
 };
 
 /* Reads the texts, and parses none. */

@@ -17,36 +17,43 @@ static struct version pinned(struct version version)
     return version;
 }
 
-/* The current runs count although they may be altered, since the program itself is altered in the
- * same way. Of other settings, only those count that the policy knows for another version. */
-static void add_runs(struct knowledge *knowledge, const struct cache *cache,
-                     const struct inquiry *inquiry)
+static bool same_names(const struct name_list *one, const struct name_list *other)
 {
-    for (size_t i = 0; i < cache->count; i++) {
-        const struct cached_run *run = &cache->runs[i];
-        if (!run->report.adapter_count)
-            continue;
-        struct report_adapter adapter = run->report.adapters[0];
-        struct report report = run->report;
-        report.adapters = &adapter;
-        report.adapter_count = 1;
-        if (run->current) {
-            adapter.adapter.identity = *inquiry->identity;
-            adapter.altered_by.count = 0;
-            knowledge_add_report(knowledge, &report, SOURCE_LOCAL);
-            knowledge->records[knowledge->record_count - 1].version = inquiry->version;
-            continue;
-        }
-        const uint64_t order = version_of(&adapter.adapter.identity, &knowledge->arena).order;
-        if (order && inquiry->version.order && order != inquiry->version.order)
-            knowledge_add_report(knowledge, &report, SOURCE_LOCAL);
-    }
+    bool same = one->count == other->count;
+    for (size_t i = 0; same && i < one->count; i++)
+        same = name_index(other->names, other->count, one->names[i]) >= 0;
+    return same;
+}
+
+/* Of other settings, only those count that the policy knows for another version. A run that was
+ * altered counts where the program is altered in the same way. */
+static void add_run(struct knowledge *knowledge, const struct cached_run *run,
+                    const struct asker *asker, const struct version *version)
+{
+    struct report_adapter adapter = run->report.adapters[0];
+    const uint64_t order = version_of(&adapter.adapter.identity, &knowledge->arena).order;
+    if (!run->current && !(order && version->order && order != version->order))
+        return;
+    if (run->current) /* A report's text may have been redacted. */
+        adapter.adapter.identity = asker->adapter->identity;
+    if (run->current || same_names(&adapter.altered_by, &asker->altered_by))
+        adapter.altered_by.count = 0;
+    struct report report = run->report;
+    report.adapters = &adapter;
+    report.adapter_count = 1;
+    knowledge_add_report(knowledge, &report, SOURCE_LOCAL);
+    if (run->current)
+        knowledge->records[knowledge->record_count - 1].version = *version;
 }
 
 static bool add_overrides(struct knowledge *knowledge, const char *origin, const char *text,
-                          size_t length, struct error *error)
+                          struct error *error)
 {
-    if (!text || knowledge_add_overrides(knowledge, text, length, error))
+    if (!text)
+        return true;
+    char *without_comments = arena_string(&knowledge->arena, text);
+    cJSON_Minify(without_comments);
+    if (knowledge_add_overrides(knowledge, without_comments, strlen(without_comments), error))
         return true;
     error_prefix(error, "The overrides in %s are faulty", origin);
     return false;
@@ -64,17 +71,17 @@ static bool gather(struct knowledge *knowledge, const struct cache *cache,
         knowledge->record_count = 0;
         knowledge->families = (struct family_list){0};
     }
-    add_runs(knowledge, cache, inquiry);
+    for (size_t i = 0; i < cache->count; i++)
+        if (cache->runs[i].report.adapter_count)
+            add_run(knowledge, &cache->runs[i], cache->asker, &inquiry->version);
     knowledge_arrange(knowledge);
-    return add_overrides(knowledge, "the options", options->overrides,
-                         options->overrides ? strlen(options->overrides) : 0, error) &&
-           add_overrides(knowledge, "the cache folder's overrides.json", cache->overrides,
-                         cache->overrides_length, error);
+    return add_overrides(knowledge, "the options", options->overrides, error) &&
+           add_overrides(knowledge, "the cache folder's overrides.json", cache->overrides, error);
 }
 
 /* What the current runs made of one trait. */
 struct attempts {
-    bool concluded, needs_standard;
+    bool concluded, needs_standard, failed_now;
     unsigned failed;
     const struct trait *latest; /* of those that failed */
 };
@@ -102,6 +109,7 @@ static struct attempts attempts_at(const struct cache *cache, const char *name, 
             continue;
         } else {
             attempts.failed++;
+            attempts.failed_now |= run->report.seed == cache->asker->seed;
         }
         if (!concludes(trait) || trait->status == TRAIT_UNSUPPORTED)
             attempts.latest = trait;
@@ -129,6 +137,8 @@ static void explain_attempts(struct finding *finding, const struct attempts *att
     const struct trait *trait = attempts->latest;
     if (attempts->failed >= MOST_TRIES)
         result_explain(&finding->result, "It is not tried again until the driver changes");
+    else if (!attempts->concluded)
+        result_explain(&finding->result, "A later launch may try again");
     result_explain(&finding->result,
                    arena_format(arena, "%s was not settled: %s", trait->name,
                                 trait->reason ? trait->reason : trait_status_names[trait->status]));
@@ -158,10 +168,11 @@ static void narrow_need(struct finding *finding, const struct cache *cache, stru
         const struct attempts attempts = attempts_at(cache, need->traits[i], need->level);
         if (!attempts.concluded)
             need->traits[kept++] = need->traits[i];
+        finding->postponed |= attempts.failed_now && !attempts.concluded;
         if (attempts.latest && (!worst.latest || attempts.failed > worst.failed))
             worst = attempts;
     }
-    need->count = worst.failed >= MOST_TRIES ? 0 : kept;
+    need->count = worst.failed >= MOST_TRIES || finding->postponed ? 0 : kept;
     if (worst.latest)
         explain_attempts(finding, &worst, arena);
 }

@@ -13,6 +13,7 @@ struct finding {
     /* A probe is off for a run that did not come back. Unless the reader holds the lock, that run
      * may still be going on. */
     bool marked;
+    bool postponed; /* this launch has had its try, and the next may have another */
 };
 
 /* Applies the policy to a parsed cache. `name` is an advice or a trait. */

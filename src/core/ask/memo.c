@@ -33,7 +33,7 @@ static char *read_lines(struct cache *cache, char name[CACHE_NAME_BYTES])
 {
     const struct storage *storage = &cache->asker->storage;
     cache_name(cache, ".answers", name);
-    return storage->read(storage->context, name, &(size_t){0}, &cache->arena);
+    return storage->read(storage->context, name, &cache->arena);
 }
 
 static bool parse_result(const char *json, struct gputraits_result *result, struct arena *arena)

@@ -1,11 +1,11 @@
 #include "ask/visit.h"
 
-#include "base/libc.h"
 #include "gpu/open.h"
 #include "survey/survey.h"
+#include "text/text.h"
 
 /* On a GPU, which the program may be drawing with. */
-#define SUBMISSION_CAP_NS 20e6
+#define SUBMISSION_CAP_NS 25e6
 
 struct run {
     const struct visit *visit;
@@ -13,7 +13,8 @@ struct run {
     struct report report;
     struct survey survey;
     family_set families, finished;
-    family_set wanted; /* those that are not mere prerequisites */
+    struct name_list wanted; /* traits */
+    family_set useful;       /* the families of those, without their prerequisites */
 };
 
 static bool is_cancelled(const struct ask *ask)
@@ -55,7 +56,8 @@ static bool all_have_failed(const struct run *run)
     return true;
 }
 
-/* Writes the finished families' results, and `stand_in` for each trait of `others`. */
+/* Writes the finished families' results, and `stand_in` for each wanted trait of `others`, or
+ * for the first of a family that is a mere prerequisite. */
 static bool save(struct run *run, family_set others, struct trait stand_in)
 {
     struct arena arena = {0};
@@ -71,7 +73,10 @@ static bool save(struct run *run, family_set others, struct trait stand_in)
         for (size_t i = 0; family_alone(family) & others && i < family->trait_count; i++) {
             stand_in.name = family->traits[i].name;
             stand_in.probe_version = family->version;
-            *report_new_trait(&adapter, &arena) = stand_in;
+            if (family_alone(family) & run->useful
+                    ? name_index(run->wanted.names, run->wanted.count, stand_in.name) >= 0
+                    : i == 0)
+                *report_new_trait(&adapter, &arena) = stand_in;
         }
     }
     report.families = families_names(run->finished | others, &arena);
@@ -107,10 +112,13 @@ static const char *take_steps(struct run *run, struct error *error)
 {
     struct ask *ask = run->ask;
     struct schedule schedule = schedule_for(run->families, ask->asker->adapter);
+    schedule.overlaps = true;
     for (struct step step; !all_have_failed(run) && schedule_next(&schedule, &step);) {
         if (should_stop(ask))
             return ask_interruption(ask);
-        if (!mark(run, family_alone(step.family) | step.rehearsed))
+        /* The kernels of a later family can end the program too. */
+        const bool compiling = step.rehearsed || (ask->gpu && gpu_may_be_compiling(ask->gpu));
+        if (!mark(run, family_alone(step.family) | (compiling ? schedule.left : 0)))
             return ASK_UNWRITABLE;
         if (step.family && ask->on_progress)
             ask->on_progress(ask->context, (double)(schedule.begun - 1) / (double)schedule.count,
@@ -131,46 +139,52 @@ static const char *take_steps(struct run *run, struct error *error)
 }
 
 /* Replaces the marker. What was not reached counts as a try, unless the caller cancelled. */
-static void conclude(struct run *run, const char *obstacle, const struct error *error)
+static bool conclude(struct run *run, const char *obstacle, const struct error *error)
 {
     const bool counts = obstacle && !is_cancelled(run->ask);
-    const family_set unreached = counts ? run->families & ~run->finished : 0;
-    run->ask->tried[run->visit->level] |= (run->finished | unreached) & run->wanted;
+    const family_set unreached = counts ? run->useful & ~run->finished : 0;
     run->report.complete = !obstacle;
     const struct trait stand_in = {.status = error->code ? TRAIT_SKIPPED : TRAIT_INCONCLUSIVE,
                                    .reason = error->code ? error->message
                                                          : "the run ended before this probe did"};
     const struct storage *storage = &run->ask->asker->storage;
-    if (unreached || run->finished & run->wanted)
-        save(run, unreached, stand_in);
-    else
-        storage->remove(storage->context, run->visit->place);
+    if (unreached || run->finished & run->useful)
+        return save(run, unreached, stand_in);
+    storage->remove(storage->context, run->visit->place);
+    return true;
 }
 
 const char *visit_make(const struct visit *visit)
 {
-    struct run run = {.visit = visit, .ask = visit->ask};
-    for (size_t q = 0; q < run.ask->count; q++) {
-        const struct need *need = need_at(&run, q);
-        for (size_t i = 0; need && i < need->count; i++) {
-            run.families |= families_for(need->traits[i]);
-            run.wanted |= family_alone(catalogue_family_of(need->traits[i]));
-        }
-    }
+    if (should_stop(visit->ask))
+        return ask_interruption(visit->ask);
     if (!cache_choose_place(visit->cache, visit->place)) {
         *visit->place = '\0';
         return "Nothing was probed, since the cache is full";
     }
+    struct run run = {.visit = visit, .ask = visit->ask};
     report_init(&run.report);
+    for (size_t q = 0; q < run.ask->count; q++) {
+        const struct need *need = need_at(&run, q);
+        for (size_t i = 0; need && i < need->count; i++) {
+            run.families |= families_for(need->traits[i]);
+            name_list_add(&run.wanted, need->traits[i], &run.report.arena);
+            run.useful |= family_alone(catalogue_family_of(need->traits[i]));
+        }
+    }
     run.report.level = visit->level;
-    run.report.seed = libc_entropy();
+    run.report.seed = run.ask->asker->seed;
     run.survey.params = (struct probe_params){.level = visit->level,
                                               .seed = run.report.seed,
+                                              .wanted = run.wanted,
                                               .hints = {.level = FINDING_LEVEL_HINT},
                                               .process = "an application's process"};
     struct error error = {0};
     const char *obstacle = take_steps(&run, &error);
-    conclude(&run, obstacle, &error);
+    if (run.ask->gpu) /* Under the marker, in case the compiler never returns. */
+        gpu_finish_compiling(run.ask->gpu);
+    if (!conclude(&run, obstacle, &error))
+        obstacle = ASK_UNWRITABLE;
     *visit->place = '\0';
     survey_finish(&run.survey);
     report_finish(&run.report);

@@ -30,6 +30,11 @@ struct gpu_trouble {
 
 /* What opening a device gives. */
 struct gpu_device {
+    /* These two are given to open(). Unless the function is null, a back end may call it on any
+     * thread, and once it gives true, refuse the kernels that it has not begun to compile. */
+    bool (*should_cancel)(void *context);
+    void *context;
+
     void *handle;
     struct gpu_features features;
     double tick_ns; /* the length of one step of its timestamps */

@@ -13,6 +13,8 @@ struct gpu *gpu_create(const struct gpu_backend *backend, void *source,
     gpu->backend = backend;
     gpu->adapter = adapter;
     gpu->params = *params;
+    gpu->device.should_cancel = params->should_cancel;
+    gpu->device.context = params->context;
     if (gpu_check(gpu, backend->open(source, &gpu->device))) {
         gpu_learn_subgroup_size(gpu);
         gpu_release(gpu);

@@ -129,6 +129,9 @@ void gpu_rehearse(struct gpu *gpu);
 /* Waits for every kernel, so that compiling does not compete with a measurement. */
 void gpu_finish_compiling(struct gpu *gpu);
 
+/* Whether any kernel has not yet been waited for. */
+bool gpu_may_be_compiling(const struct gpu *gpu);
+
 /* Commands run in the order recorded, and each sees all that the earlier ones wrote. */
 
 void gpu_fill(struct gpu *gpu, struct gpu_buffer *buffer, size_t first, size_t words,

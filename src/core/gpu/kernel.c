@@ -99,6 +99,8 @@ bool gpu_kernel_accepted(struct gpu *gpu, struct gpu_kernel *kernel)
     if (gpu->rehearsing)
         return true;
     await(gpu, kernel);
+    if (!kernel->accepted) /* That may be the caller's doing. */
+        gpu_poll_cancel(gpu);
     if (kernel->invalid)
         gpu_fail(gpu, FAILURE_DRIVER, "the runtime rejected the kernel %s with %s",
                  kernel->params.code->entry_point, kernel->refusal);
@@ -118,6 +120,14 @@ static void finish_from(struct gpu *gpu, struct gpu_kernel *kernel)
 void gpu_finish_compiling(struct gpu *gpu)
 {
     finish_from(gpu, gpu->kernels);
+}
+
+bool gpu_may_be_compiling(const struct gpu *gpu)
+{
+    const struct gpu_kernel *kernel = gpu->kernels;
+    while (kernel && !kernel->compiling)
+        kernel = kernel->next;
+    return kernel != NULL;
 }
 
 void *gpu_kernel_handle(struct gpu *gpu, struct gpu_kernel *kernel)

@@ -11,8 +11,9 @@ struct gpu_params {
     void (*on_progress)(void *context);
     /* Called before a wait for the driver's compiler, which `on_progress` ends. */
     void (*on_compiling)(void *context);
-    /* Asked before each submission and rehearsal, and every few milliseconds of a sleep. See
-     * gpu_cancelled() for what follows once it gives true. */
+    /* Asked before each submission and rehearsal, and every few milliseconds of a sleep. It is
+     * also asked before each kernel is compiled, on the compiler's thread. Once it has given true
+     * it must go on doing so, and gpu_cancelled() says what follows. */
     bool (*should_cancel)(void *context);
     void *context;
     /* Probes aim to keep each submission under this, where it is less than their own limit. */

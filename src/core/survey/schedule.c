@@ -69,10 +69,11 @@ struct schedule schedule_for(family_set families, const struct adapter *adapter)
 
 bool schedule_next(struct schedule *schedule, struct step *step)
 {
-    /* Kernels depend on the result of `loop`, which comes first, and on no other. */
-    if (schedule->may_rehearse && schedule->begun == 1) {
+    /* Kernels depend on the result of `loop`, which comes first, and on no other. Without it
+     * they are compiled for a driver that has no loop cap, as GPUs have none. */
+    if (schedule->may_rehearse && schedule->begun == (schedule->overlaps ? 0 : 1)) {
         schedule->may_rehearse = false;
-        *step = (struct step){.rehearsed = schedule->left};
+        *step = (struct step){.rehearsed = schedule->left, .overlaps = schedule->overlaps};
         return true;
     }
     for (size_t i = 0; i < FAMILY_COUNT; i++) {

@@ -24,12 +24,16 @@ struct name_list families_names(family_set families, struct arena *arena);
 struct step {
     const struct family *family; /* null for a rehearsal */
     family_set rehearsed;
+    bool overlaps; /* the rehearsal does not wait for the compiler */
 };
 
 struct schedule {
     family_set left;
     size_t count, begun; /* of families */
     bool may_rehearse;
+    /* A caller may set this so that the rehearsal is the first step, and compiles while the first
+     * families run. A compiler's crash can then be put down to the wrong family. */
+    bool overlaps;
 };
 
 struct schedule schedule_for(family_set families, const struct adapter *adapter);

@@ -22,7 +22,8 @@ enum failure survey_take(struct survey *survey, const struct step *step)
         if (step->rehearsed >> i & 1)
             probe_rehearse(catalogue_at(i), &params);
     /* Waited for here, so that a compiler's crash is never put down to another family. */
-    gpu_finish_compiling(params.gpu);
+    if (!step->overlaps)
+        gpu_finish_compiling(params.gpu);
     return FAILURE_NONE;
 }
 

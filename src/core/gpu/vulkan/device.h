@@ -40,6 +40,8 @@ struct device {
     VkPipelineLayout pipeline_layout;
     VkDescriptorPool descriptors;
     struct semaphore *compilers; /* counts the cores that are not compiling */
+    bool (*should_cancel)(void *context);
+    void *cancel_context;
 
     /* Host-visible memory that holds the transfer words, and how many this submission uses. */
     struct buffer staging;

@@ -106,7 +106,10 @@ static void compile(void *argument)
                                            .pCode = kernel->words};
     VkShaderModule module;
     semaphore_acquire(device->compilers);
-    kernel->result = device->vk.vkCreateShaderModule(device->handle, &info, NULL, &module);
+    if (device->should_cancel && device->should_cancel(device->cancel_context))
+        kernel->result = VK_ERROR_UNKNOWN;
+    else
+        kernel->result = device->vk.vkCreateShaderModule(device->handle, &info, NULL, &module);
     if (kernel->result == VK_SUCCESS) {
         kernel->result = create_pipeline(kernel, module);
         device->vk.vkDestroyShaderModule(device->handle, module, NULL);

@@ -7,6 +7,8 @@
 /* Ubuntu 22.04's headers are older than this. */
 #define DRIVER_ID_DOZEN 23
 
+enum { MOST_EXTENSIONS = 2048 };
+
 /* A driver's string, which a broken driver may leave without its terminator. */
 #define TEXT(arena, array) arena_prefix(arena, array, sizeof(array))
 
@@ -30,8 +32,8 @@ bool vulkan_physical_has(const struct vulkan_physical *physical, const char *ext
 static void query_lists(struct vulkan_physical *physical, struct arena *arena)
 {
     VkPhysicalDevice handle = physical->handle;
-    uint32_t count = 0;
-    physical->vk.vkEnumerateDeviceExtensionProperties(handle, NULL, &count, NULL);
+    /* Asking how many there are would take as long as listing them. */
+    uint32_t count = MOST_EXTENSIONS;
     physical->extensions = arena_alloc(arena, count, sizeof *physical->extensions);
     if (physical->vk.vkEnumerateDeviceExtensionProperties(handle, NULL, &count,
                                                           physical->extensions) >= 0)

@@ -12,6 +12,8 @@ static const struct gpu_trouble *open_device(void *source, struct gpu_device *op
     struct device *device = alloc_zeroed(1, sizeof *device);
     device->physical = source;
     device->compilers = semaphore_create(host_cores());
+    device->should_cancel = opened->should_cancel;
+    device->cancel_context = opened->context;
     opened->handle = device;
     if (!vulkan_create_device(device) || !vulkan_queues_init(device) ||
         !vulkan_layout_init(device) || !vulkan_staging_init(device, &opened->transfer))
