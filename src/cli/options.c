@@ -85,6 +85,8 @@ const struct option_spec option_table[] = {
     [OPTION_OVERRIDES] = {"overrides", .value = "FILE",
                           .help = "Your own rules, in place of $GPUTRAITS_OVERRIDES or "
                                   "overrides.json in your data folder."},
+    [OPTION_PROBE] = {"probe", .help = "First measure what the answer still needs on this "
+                                       "machine's adapter, and save the results."},
     [OPTION_REPORT] = {"report", .value = "FILE", .help = "Judge this report in place of probing."},
     [OPTION_RETRACT] = {"retract", .help = "Withdraw the named reports, or the last one sent."},
     [OPTION_RETRY_CRASHED] =

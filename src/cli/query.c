@@ -1,6 +1,7 @@
 #include "cli/gather_options.h"
 #include "cli/names.h"
 #include "cli/query_identity.h"
+#include "cli/query_probe.h"
 #include "output/query_output.h"
 #include "output/words.h"
 #include "store/lookup.h"
@@ -83,6 +84,8 @@ static int run(const struct arguments *arguments, struct error *error)
     struct arena arena = {0};
     struct adapter adapter;
     int status = query_identity(arguments, &adapter, &arena, error);
+    if (status == 0 && arguments->options[OPTION_PROBE].given)
+        status = query_probe(arguments, &adapter, error);
     if (status == 0)
         status = answer(arguments, &adapter, &arena, error);
     arena_finish(&arena);
@@ -93,19 +96,21 @@ const struct command query_command = {
     .name = "query",
     .operands = "[ADVICE | TRAIT]",
     .max_operands = 1,
-    .summary = "Look up advice for any adapter, without probing",
+    .summary = "Look up advice for any adapter",
     .description =
         "Answers from saved runs, synced snapshots, built-in knowledge and your overrides, for the "
         "adapter of this machine, one given by identity options, or one in pasted text. A yes "
-        "needs "
-        "a run of that device at that driver version. An unknown may come with an outlook, likely "
-        "or unlikely. Asked about one advice or trait, exits with 0 for yes, 1 for no and 3 for "
-        "unknown.",
-    .options = {OPTION_ADAPTER, OPTION_DESCRIBE, OPTION_API, OPTION_VENDOR, OPTION_DEVICE,
-                OPTION_NAME, OPTION_TYPE, OPTION_DRIVER, OPTION_DRIVER_INFO, OPTION_OS,
-                OPTION_OS_VERSION, OPTION_RUNTIME, OPTION_ACCEPT, OPTION_OVERRIDES, OPTION_JSON,
-                OPTION_DEADLINE},
+        "needs a run of that device at that driver version, and it probes only with --probe. An "
+        "unknown may come with an outlook, likely or unlikely. Asked about one advice or trait, "
+        "exits with 0 for yes, 1 for no and 3 for unknown.",
+    .options =
+        {OPTION_ADAPTER,     OPTION_DESCRIBE,  OPTION_API,           OPTION_VENDOR,
+         OPTION_DEVICE,      OPTION_NAME,      OPTION_TYPE,          OPTION_DRIVER,
+         OPTION_DRIVER_INFO, OPTION_OS,        OPTION_OS_VERSION,    OPTION_RUNTIME,
+         OPTION_ACCEPT,      OPTION_OVERRIDES, OPTION_JSON,          OPTION_PROBE,
+         OPTION_TIMEOUT,     OPTION_DEADLINE,  OPTION_RETRY_CRASHED, OPTION_ALLOW_NO_JOURNAL},
     .examples = {{"query persistent_threads --adapter 0", "One decision, for a script."},
+                 {"query grid_barrier --probe", "Measure it first, unless it is known."},
                  {"query --describe bug-report.txt", "All advice for the adapter in a log."},
                  {"query lookback_by_ticket --api metal --name 'Apple M1 Max'",
                   "An adapter that you do not have."}},

@@ -120,6 +120,13 @@ int query_identity(const struct arguments *arguments, struct adapter *adapter, s
                       !options[OPTION_ADAPTER].given;
     for (size_t i = 0; i < ARRAY_LENGTH(identity_options); i++)
         by_options |= options[identity_options[i]].given;
+    if (options[OPTION_PROBE].given && (by_options || options[OPTION_DESCRIBE].given)) {
+        error_set(
+            error, ERROR_INPUT,
+            "--probe measures an adapter of this machine; choose it with --adapter, and leave "
+            "out --describe and the identity options");
+        return ERROR_INPUT;
+    }
     if (options[OPTION_DESCRIBE].given) {
         if (!from_description(arguments, adapter, arena, error))
             return (int)error->code;
