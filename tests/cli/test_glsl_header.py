@@ -1,5 +1,6 @@
 """The GLSL header as a user gets it: installed, included in the example, and run."""
 
+import re
 import subprocess
 
 import pytest
@@ -22,11 +23,14 @@ def diffuse(gputraits, include, driver, spin_cap, *defines, **setting):
     spirv = gputraits.home / "diffuse.spv"
     subprocess.run(["glslangValidator", "--target-env", "vulkan1.1", f"-I{include}", *defines,
                     "-o", spirv, ROOT / "examples/grid/diffuse.comp"], check=True)
-    result = subprocess.run([BUILD / "tests/example/run_diffuse", spirv, str(spin_cap)], text=True,
+    result = subprocess.run([BUILD / "tests/example/diffuse", spirv, str(spin_cap)], text=True,
                             env=gputraits.environment([driver], **setting), timeout=120,
-                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True)
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert "Validation" not in result.stdout
-    return tuple(map(int, result.stdout.splitlines()[-1].split()))
+    numbers = tuple(map(int, re.findall(r"\d+", result.stdout.splitlines()[-1])))
+    status, participants, wrong = (*numbers, 0, 0) if "void" in result.stdout else (0, *numbers)
+    assert result.returncode == bool(status or wrong)
+    return status, participants, wrong
 
 
 @pytest.mark.parametrize("driver", ["swiftshader", "mesa26"])
