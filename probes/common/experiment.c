@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "common.h"
+#include "gpu/wgsl.h"
 
 /* A fault that shows in one run of ten escapes this many once in 25,000 times. */
 enum { CONFIRMING_REPEATS = 96 };
@@ -9,13 +10,20 @@ enum { CONFIRMING_REPEATS = 96 };
 /* A busy host can keep runs from growing for a while. */
 enum { GROWING_REPEATS = 8 };
 
-uint32_t code_fingerprint(const struct gpu_code *code)
+const char *code_fingerprint(struct probe *probe, const struct gpu_code *code)
 {
-    uint32_t hash = 0, *words = gpu_code_words(code);
+    uint32_t hash = 0;
+    if (probe->features->wgsl) {
+        const struct gpu_kernel_params params = {.code = code};
+        for (const char *text = wgsl_source(&params, WGSL_NAGA, &probe->arena); text && *text;)
+            hash = scramble(advance(hash) ^ (unsigned char)*text++);
+        return TEXT(probe, "WGSL %08x", hash);
+    }
+    uint32_t *words = gpu_code_words(code);
     for (size_t i = 0; i < code->bytes / sizeof *words; i++)
         hash = scramble(advance(hash) ^ words[i]);
     alloc_free(words);
-    return hash;
+    return TEXT(probe, "SPIR-V %08x", hash);
 }
 
 static struct tally confirm_refusal(struct probe *probe, const struct experiment *experiment)
@@ -28,8 +36,8 @@ static struct tally confirm_refusal(struct probe *probe, const struct experiment
         .grade = accepted ? GRADE_FAILED_ONCE : GRADE_FAILED,
         .trials = 2,
         .refused = true,
-        .witness = TEXT(probe, "%s: the driver refused %s (SPIR-V %08x)", experiment->name,
-                        again.code->entry_point, code_fingerprint(again.code)),
+        .witness = TEXT(probe, "%s: the driver refused %s (%s)", experiment->name,
+                        again.code->entry_point, code_fingerprint(probe, again.code)),
     };
 }
 

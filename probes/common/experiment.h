@@ -35,5 +35,6 @@ void tally_add(struct tally *total, struct tally part);
 /* `holds`, `inconclusive` or `violated`. `reason` is that of a violation by wrong output. */
 struct trait tally_trait(struct probe *probe, struct tally tally, const char *reason);
 
-/* Tells one build's SPIR-V from another's, since a driver may take one and refuse the other. */
-uint32_t code_fingerprint(const struct gpu_code *code);
+/* Tells one build of a kernel from another, since a driver may take one and refuse the other. It
+ * names the form that the adapter is given, as in "SPIR-V e45f0f62" or "WGSL 0c1d22ab". */
+const char *code_fingerprint(struct probe *probe, const struct gpu_code *code);

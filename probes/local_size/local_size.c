@@ -166,9 +166,9 @@ static struct trait judge_compiling(const struct headcount *headcount)
     const char *process = headcount->probe->params->process;
     struct trait trait = tally_trait(headcount->probe, headcount->compiled, NULL);
     if (trait.status == TRAIT_HOLDS)
-        trait.reason =
-            TEXT(headcount->probe, "SPIR-V %08x%s%s", code_fingerprint(&local_size_light_code),
-                 process ? ", in " : "", process ? process : "");
+        trait.reason = TEXT(headcount->probe, "%s%s%s",
+                            code_fingerprint(headcount->probe, &local_size_light_code),
+                            process ? ", in " : "", process ? process : "");
     return trait;
 }
 

@@ -1,6 +1,7 @@
 """Probing through wgpu-native, beside direct Vulkan."""
 
 import json
+import re
 
 import pytest
 
@@ -70,6 +71,7 @@ def test_long_fills_and_every_kind_of_command_give_right_results(gputraits):
     assert not with_status(traits, "error") and not with_status(traits, "violated").keys() - {
         "loop.uncapped"}
     assert traits["local_size.indirect"]["status"] == "holds"
+    assert re.match("WGSL (?!0{8})[0-9a-f]{8},", traits["local_size.compiles"]["reason"])
 
 
 def test_gl_is_probed_when_asked_for_beside_direct_vulkan(gputraits):

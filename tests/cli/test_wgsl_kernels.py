@@ -8,6 +8,7 @@ import pytest
 
 from harness import BUILD, CACHE, ROOT
 from skips import needs
+from waiting import until_decided
 
 INCLUDE = ROOT / "include/gputraits"
 NAGA_VERSIONS = ("27.0.0", "30.0.1")  # scripts/test installs these.
@@ -102,6 +103,20 @@ def test_a_kernel_with_no_form_is_unsupported_and_wrong_data_is_violated(gputrai
         assert traits[name] == ["unsupported", "WGSL has no memory fence"]
     for name in ("one_word", "storage_barrier_atomic", "storage_barrier_plain", "coherence"):
         assert traits[f"memory.{name}"][0] == "violated", name
+
+
+def test_a_barrier_after_which_words_are_stale_does_not_publish(gputraits):
+    """A counter that starts far ahead lets readers through early. Only the kernel that trusts
+    storageBarrier() gets that fault."""
+    def probe():
+        return probe_without_fences(gputraits, "barrier", "corrupt before binding=0 first=1056 "
+                                    "words=1 value=1000 kernel=barrier_fences constant5=0")
+
+    def is_decided(traits, name):
+        assert traits["barrier.grid"][0] != "violated" and traits[name][0] != "holds"
+        return traits[name][0] == "violated"
+
+    until_decided(probe, ["barrier.storage_barrier"], is_decided)
 
 
 def test_vulkan_is_not_asked_about_wgsl(gputraits):
