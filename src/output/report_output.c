@@ -7,45 +7,70 @@
 #include "report/report_json.h"
 #include "text/text.h"
 
-enum { ANSWER_WIDTH = 9, ADVICE_INDENT = 2 + ANSWER_WIDTH, ADVICE_NAME_WIDTH = 22 };
+#include <string.h>
+
+enum { ANSWER_WIDTH = 9, ADVICE_INDENT = 2 + ANSWER_WIDTH, ADVICE_NAME_WIDTH = 27 };
+
+/* The first of the traits behind a verdict, or null if the run has none of them. */
+static const struct trait *first_cause(const struct verdict *verdict,
+                                       const struct report_adapter *adapter)
+{
+    const struct trait *trait = NULL;
+    for (size_t i = 0; !trait && i < verdict->because_count; i++)
+        trait = trait_find(adapter->traits, adapter->trait_count, verdict->because[i]);
+    return trait;
+}
 
 static void print_verdict(const struct terminal *terminal, const struct report_adapter *adapter,
-                          const struct advice *advice, const struct verdict *verdict,
-                          struct arena *arena)
+                          const struct advice *advice, const struct verdict *verdict, bool verbose)
 {
+    struct arena arena = {0};
     terminal_cell(terminal, STYLE_PLAIN, 2, "");
     terminal_cell(terminal, style_of_answer(verdict->answer), ANSWER_WIDTH,
                   answer_names[verdict->answer]);
     terminal_cell(terminal, STYLE_BOLD, ADVICE_NAME_WIDTH, advice->name);
     terminal_wrap(terminal, STYLE_PLAIN, ADVICE_INDENT + ADVICE_NAME_WIDTH, advice->question);
+    const struct trait *cause = first_cause(verdict, adapter);
+    const bool has_reason = cause->reason && cause->status != TRAIT_HOLDS &&
+                            cause->status != TRAIT_ERROR &&
+                            strcmp(cause->name, verdict->because[0]) == 0;
     if (verdict->answer != ANSWER_YES)
-        terminal_paragraph(terminal, STYLE_PLAIN, ADVICE_INDENT,
-                           arena_format(arena, "Take the portable path: %s.",
-                                        words_shortfall(verdict, adapter, arena)));
-    terminal_paragraph(terminal, STYLE_DIM, ADVICE_INDENT,
-                       arena_format(arena, "Covers %s.", advice->covers));
+        terminal_paragraph(terminal, STYLE_DIM, ADVICE_INDENT,
+                           arena_format(&arena, "%s%s%s.",
+                                        words_shortfall(verdict, adapter, &arena),
+                                        has_reason ? ": " : "", has_reason ? cause->reason : ""));
+    if (verbose)
+        terminal_paragraph(terminal, STYLE_DIM, ADVICE_INDENT,
+                           arena_format(&arena, "Covers %s.", advice->covers));
+    arena_finish(&arena);
 }
 
-static bool was_probed(const struct verdict *verdict, const struct report_adapter *adapter)
-{
-    for (size_t i = 0; i < verdict->because_count; i++)
-        if (trait_find(adapter->traits, adapter->trait_count, verdict->because[i]))
-            return true;
-    return false;
-}
-
+/* Grouped by what the reader should do. */
 static void print_advice(const struct terminal *terminal, const struct report_adapter *adapter,
-                         struct arena *arena)
+                         bool verbose, struct arena *arena)
 {
+    static const struct {
+        enum answer answer;
+        const char *heading;
+    } groups[] = {
+        {ANSWER_YES, "You can use these here"},
+        {ANSWER_NO, "These fail here, so take the portable path"},
+        {ANSWER_UNKNOWN, "These are not settled, so take the portable path"},
+    };
     struct name_list not_probed = {0};
-    terminal_heading(terminal, "Advice");
-    const struct advice *advice;
-    for (size_t i = 0; (advice = advice_at(i)); i++) {
-        const struct verdict verdict = advice_derive(advice, adapter);
-        if (was_probed(&verdict, adapter))
-            print_verdict(terminal, adapter, advice, &verdict, arena);
-        else
-            name_list_add(&not_probed, advice->name, arena);
+    for (size_t g = 0; g < ARRAY_LENGTH(groups); g++) {
+        const struct advice *advice;
+        for (size_t i = 0, shown = 0; (advice = advice_at(i)); i++) {
+            const struct verdict verdict = advice_derive(advice, adapter);
+            if (verdict.answer != groups[g].answer)
+                continue;
+            if (!shown++)
+                terminal_heading(terminal, groups[g].heading);
+            if (first_cause(&verdict, adapter))
+                print_verdict(terminal, adapter, advice, &verdict, verbose);
+            else
+                name_list_add(&not_probed, advice->name, arena);
+        }
     }
     if (!not_probed.count)
         return;
@@ -68,8 +93,11 @@ static void print_adapter(const struct terminal *terminal, const struct report *
         terminal_paragraph(terminal, STYLE_DOUBT, 0,
                            arena_format(&arena, "Altered by %s; results may differ without.",
                                         text_list(altered_by->names, altered_by->count, &arena)));
-    print_advice(terminal, adapter, &arena);
-    output_trait_table(terminal, report, adapter, verbose);
+    print_advice(terminal, adapter, verbose, &arena);
+    if (verbose)
+        output_trait_table(terminal, report, adapter);
+    else
+        output_trait_summary(terminal, adapter);
     arena_finish(&arena);
 }
 

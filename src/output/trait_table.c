@@ -20,25 +20,12 @@ static enum style style_of(const struct trait *trait)
     return trait->noisy ? STYLE_DOUBT : styles[trait->status];
 }
 
-static bool went_wrong(const struct trait *trait)
-{
-    return trait->status == TRAIT_VIOLATED || trait->status == TRAIT_INCONCLUSIVE ||
-           trait->status == TRAIT_ERROR;
-}
-
-static bool in_summary(const struct trait *trait)
-{
-    const struct trait_declaration *declaration = catalogue_trait(trait->name);
-    return went_wrong(trait) || trait->status == TRAIT_SKIPPED ||
-           (declaration && declaration->headline);
-}
-
-static void print_row(const struct terminal *terminal, const struct trait *trait,
+static void print_row(const struct terminal *terminal, const char *label, const struct trait *trait,
                       struct arena *arena)
 {
     const bool measured = trait->status == TRAIT_MEASURED;
     terminal_cell(terminal, STYLE_PLAIN, 2, "");
-    terminal_cell(terminal, STYLE_PLAIN, NAME_WIDTH, trait->name);
+    terminal_cell(terminal, STYLE_PLAIN, NAME_WIDTH, label);
     if (!measured)
         terminal_print(terminal, style_of(trait), "%s", trait_status_names[trait->status]);
     if (trait->failure != FAILURE_NONE)
@@ -121,32 +108,69 @@ static const char *story(const struct trait *trait, size_t alike, struct arena *
 }
 
 void output_trait_table(const struct terminal *terminal, const struct report *report,
-                        const struct report_adapter *adapter, bool verbose)
+                        const struct report_adapter *adapter)
 {
     struct arena arena = {0};
-    size_t shown = 0;
     terminal_heading(terminal, adapter->trait_count ? "Traits" : "No traits were recorded.");
     for (size_t i = 0; i < adapter->trait_count; i++) {
         const struct trait *trait = &adapter->traits[i];
-        if (!verbose && !in_summary(trait))
-            continue;
-        shown++;
-        print_row(terminal, trait, &arena);
-        size_t alike = 0;
-        for (; !verbose && i + 1 < adapter->trait_count && same_story(trait, trait + alike + 1);
-             i++)
-            alike++;
-        if (trait->reason && (verbose || (trait->status != TRAIT_HOLDS && !trait->noisy &&
-                                          trait->status != TRAIT_MEASURED)))
-            terminal_paragraph(terminal, STYLE_DIM, DETAIL_INDENT, story(trait, alike, &arena));
-        if (verbose)
-            print_evidence(terminal, report, trait, &arena);
+        print_row(terminal, trait->name, trait, &arena);
+        if (trait->reason)
+            terminal_paragraph(terminal, STYLE_DIM, DETAIL_INDENT, trait->reason);
+        print_evidence(terminal, report, trait, &arena);
     }
-    if (!verbose && adapter->trait_count)
-        terminal_paragraph(terminal, STYLE_DIM, 2,
-                           arena_format(&arena,
-                                        "%zu of %zu shown; --verbose gives all, with sweeps and "
-                                        "witnesses.",
-                                        shown, adapter->trait_count));
+    arena_finish(&arena);
+}
+
+static void print_figures(const struct terminal *terminal, const struct report_adapter *adapter,
+                          struct arena *arena)
+{
+    for (size_t i = 0, shown = 0; i < adapter->trait_count; i++) {
+        const struct trait *trait = &adapter->traits[i];
+        const struct trait_declaration *declared = catalogue_trait(trait->name);
+        if (trait->status != TRAIT_MEASURED || !declared || !declared->headline)
+            continue;
+        if (!shown++)
+            terminal_heading(terminal, "Main figures");
+        print_row(terminal, declared->title ? declared->title : trait->name, trait, arena);
+    }
+}
+
+static void print_faults(const struct terminal *terminal, const struct report_adapter *adapter,
+                         struct arena *arena)
+{
+    for (size_t i = 0, shown = 0; i < adapter->trait_count; i++) {
+        const struct trait *trait = &adapter->traits[i];
+        if (trait->status != TRAIT_VIOLATED && trait->status != TRAIT_ERROR)
+            continue;
+        if (!shown++)
+            terminal_heading(terminal, "Tests that failed");
+        print_row(terminal, trait->name, trait, arena);
+        size_t alike = 0;
+        for (; i + 1 < adapter->trait_count && same_story(trait, trait + alike + 1); i++)
+            alike++;
+        if (trait->reason)
+            terminal_paragraph(terminal, STYLE_DIM, DETAIL_INDENT, story(trait, alike, arena));
+    }
+}
+
+void output_trait_summary(const struct terminal *terminal, const struct report_adapter *adapter)
+{
+    struct arena arena = {0};
+    print_figures(terminal, adapter, &arena);
+    print_faults(terminal, adapter, &arena);
+    size_t left_open = 0;
+    for (size_t i = 0; i < adapter->trait_count; i++)
+        left_open += adapter->traits[i].status == TRAIT_SKIPPED ||
+                     adapter->traits[i].status == TRAIT_INCONCLUSIVE;
+    terminal_end_line(terminal);
+    terminal_paragraph(
+        terminal, STYLE_DIM, 0,
+        arena_format(
+            &arena,
+            "A yes holds for the way of writing a kernel that was tested, and in WGSL only "
+            "for a flag and its data in one word. --verbose says what each covers, and "
+            "gives all %zu results, of which %zu were skipped or inconclusive.",
+            adapter->trait_count, left_open));
     arena_finish(&arena);
 }

@@ -54,6 +54,15 @@ def test_the_summary_leads_with_advice_and_verbose_has_the_rest(gputraits):
         assert detail in everything and detail not in summary
 
 
+def test_the_summary_has_no_row_for_what_was_skipped(gputraits):
+    skipped = {"status": "skipped", "reason": "The level leaves it out."}
+    text = report({"shared.read_gbps": skipped})
+    summary = " ".join(gputraits.run("show", "-", stdin=text).stdout.split())
+    assert "You can use these here yes persistent_threads" in summary
+    assert "shared.read_gbps" not in summary and "1 were skipped" in summary
+    assert "The level leaves it out." in gputraits.run("show", "-v", "-", stdin=text).stdout
+
+
 def test_one_crash_is_told_once(gputraits):
     crashed = {"status": "error", "failure": "crash", "reason": "The driver crashed."}
     text = report({f"future.t{i}": crashed for i in range(30)})
