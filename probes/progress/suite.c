@@ -7,6 +7,16 @@ enum { SCREENING_DIVISOR = 50, CONFIRMING_DIVISOR = 2 };
 
 enum { MOST_CONFIRMATIONS = 3 };
 
+/* Most stalls tell nothing new: they violate no model, or only weak fairness, which nearly every
+ * GPU violates on hundreds of tests. Once that has been confirmed in full so many times, those
+ * stalls get a briefer confirmation. A stall against any other model always gets the full one. */
+enum { FULL_FAIRNESS_CONFIRMATIONS = 8, BRIEF_DIVISOR = 4 };
+
+struct confirmer {
+    struct budget full, brief;
+    unsigned fairness_violations;
+};
+
 struct earlier {
     struct arena arena;
     struct probe_params params;
@@ -27,17 +37,34 @@ static struct budget divided(struct budget budget, double divisor)
     return (struct budget){budget.patience_ns / divisor, budget.total_ns / divisor};
 }
 
-/* Screens every iteration of one test, and tries to confirm a stall under each mapping. */
-static bool run_test(struct engine *engine, const struct litmus_plan *plan,
-                     const struct litmus_program *program, struct litmus_result *result)
+static bool confirm_stall(struct rig *rig, struct confirmer *confirmer, unsigned at_stake,
+                          const struct launch *launch, struct observation *suspect)
 {
+    const bool is_news = at_stake & ~LITMUS_BIT(LITMUS_WEAK_FAIR) ||
+                         confirmer->fairness_violations < FULL_FAIRNESS_CONFIRMATIONS;
+    rig->confirming_budget = is_news ? confirmer->full : confirmer->brief;
+    const bool confirmed = rig_confirm(rig, launch, true, suspect) == RETRIAL_CONFIRMED;
+    confirmer->fairness_violations += confirmed && at_stake;
+    return confirmed;
+}
+
+/* Screens the iterations of one test under each mapping, until a stall is confirmed there. Most
+ * stalls come at once, so the first iteration has a submission to itself. */
+static bool run_test(struct engine *engine, struct confirmer *confirmer,
+                     const struct litmus_plan *plan, const struct litmus_program *program,
+                     struct litmus_result *result)
+{
+    struct litmus_test test = {.program = *program};
+    if (!litmus_classify(&test, &(struct error){0}))
+        test.verdicts = ~0U;
     struct engine_launch launches[ENGINE_MOST_BATCH];
     struct observation observations[ENGINE_MOST_BATCH];
     const struct budget screening = divided(engine->rig.trial_budget, SCREENING_DIVISOR);
     for (uint32_t next = 0, end = plan->iterations * MAPPING_COUNT; next < end;) {
         size_t count = 0;
-        for (; next < end && count < engine->batch; next++)
-            if (plan->mappings >> next % MAPPING_COUNT & 1)
+        const uint32_t batch_end = next < MAPPING_COUNT ? MAPPING_COUNT : end;
+        for (; next < batch_end && count < engine->batch; next++)
+            if ((plan->mappings & ~result->confirmed) >> next % MAPPING_COUNT & 1)
                 engine_prepare(engine, &launches[count++], program, next % MAPPING_COUNT);
         if (count && !engine_run(engine, launches, count, screening, false, observations))
             return false;
@@ -46,8 +73,9 @@ static bool run_test(struct engine *engine, const struct litmus_plan *plan,
             if (observations[i].ending != ENDED_WELL &&
                 result->stalls[mapping]++ < MOST_CONFIRMATIONS &&
                 !(result->confirmed >> mapping & 1) &&
-                rig_confirm(&engine->rig, &launches[i].launch, true, &observations[i]) ==
-                    RETRIAL_CONFIRMED)
+                confirm_stall(&engine->rig, confirmer,
+                              litmus_models_at_stake(test.verdicts, mapping), &launches[i].launch,
+                              &observations[i]))
                 result->confirmed |= 1u << mapping;
         }
     }
@@ -79,9 +107,13 @@ static const char *run_tests(struct probe *probe, const struct suite_params *par
         return engine.rig.doubt;
     if (!rig_can_confirm(&engine.rig))
         return suite_too_slow;
+    struct confirmer confirmer = {.full = engine.rig.confirming_budget};
+    engine.rig.confirming_budget = divided(confirmer.full, BRIEF_DIVISOR);
+    const bool may_be_brief = !probe->on_cpu && rig_can_confirm(&engine.rig);
+    confirmer.brief = may_be_brief ? engine.rig.confirming_budget : confirmer.full;
     for (size_t i = 0; i < params->count; i++) {
         struct litmus_result result = {0};
-        if (!run_test(&engine, plan, &params->programs[i], &result))
+        if (!run_test(&engine, &confirmer, plan, &params->programs[i], &result))
             break;
         params->on_result(&result);
     }

@@ -55,7 +55,8 @@ const struct option_spec option_table[] = {
         {"instructions", .value = "N", .minimum = 2, .maximum = LITMUS_SUITE_INSTRUCTIONS,
          .help = "At most this many instructions in all: 2 to 4, and 4 by default."},
     [OPTION_ITERATIONS] = {"iterations", .value = "N", .minimum = 1, .maximum = 10000,
-                           .help = "Run each test this often under each mapping; 20 by default."},
+                           .help = "Run each test this often under each mapping, or until a stall "
+                                   "is confirmed; 20 by default."},
     [OPTION_JSON] = {"json", .help = "Write JSON in place of text."},
     [OPTION_JUNIT] = {"junit", .value = "FILE", .help = "Also write the result as JUnit XML."},
     [OPTION_KEY_FILE] =

@@ -121,9 +121,11 @@ static void print_stalls(const struct terminal *terminal, const struct litmus_ru
                 continue;
             terminal_cell(terminal, STYLE_PLAIN, LABEL_WIDTH, run->file->tests[i].id);
             terminal_cell(terminal, STYLE_PLAIN, LABEL_WIDTH, litmus_mapping_names[mapping]);
-            terminal_print(terminal, STYLE_PLAIN, "%u of %u%s", result->stalls[mapping],
-                           run->plan.iterations,
-                           result->confirmed >> mapping & 1 ? "" : ", not confirmed");
+            if (result->confirmed >> mapping & 1)
+                terminal_print(terminal, STYLE_PLAIN, "confirmed");
+            else
+                terminal_print(terminal, STYLE_PLAIN, "%u of %u, not confirmed",
+                               result->stalls[mapping], run->plan.iterations);
             terminal_end_line(terminal);
         }
     }
@@ -160,11 +162,12 @@ static void print_scorecard(const struct terminal *terminal, const struct litmus
     }
     if (!scorecard->count)
         return;
-    terminal_print(terminal, STYLE_PLAIN,
-                   "%zu tests, %u iterations each, on %u workgroups; the longest submission took "
-                   "%.0f ms",
-                   scorecard->count, run->plan.iterations, totals.workgroups,
-                   totals.longest_submission_ns / 1e6);
+    terminal_print(
+        terminal, STYLE_PLAIN,
+        "%zu tests, up to %u iterations each, on %u workgroups; the longest submission took "
+        "%.0f ms",
+        scorecard->count, run->plan.iterations, totals.workgroups,
+        totals.longest_submission_ns / 1e6);
     terminal_end_line(terminal);
     terminal_heading(terminal, "Tests with a confirmed stall");
     FOR_EACH_MAPPING (run->plan) {

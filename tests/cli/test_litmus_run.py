@@ -43,6 +43,8 @@ def test_stalls_are_found_confirmed_and_judged(gputraits):
                if test["mappings"]["round_robin"]["confirmed"]}
     assert stalled == {"backward": ["weak_fair"], "never\x1b[31m": []}
     assert adapter["stalled"] == {"round_robin": 2}
+    assert all(test["mappings"]["round_robin"]["stalls"] == 1 for test in adapter["tests"]
+               if test["id"] == "never\x1b[31m")
     assert adapter["violations"] == {
         "weak_hsa": 0, "weak_obe": 0, "weak_hsa_obe": 0, "weak_lobe": 0, "weak_fair": 1}
 
