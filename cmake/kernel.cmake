@@ -1,5 +1,5 @@
 # Compiles the GLSL file SOURCE to OUTPUT.spv and translates it to OUTPUT.wgsl, and wraps both in
-# OUTPUT.h as NAME_code. docs/kernels.md describes the steps.
+# OUTPUT.h as NAME_code. docs/architecture.md describes the steps.
 function(compile output)
   execute_process(COMMAND_ERROR_IS_FATAL ANY
     COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 ${ARGN}

@@ -1,5 +1,5 @@
 /* Finds JSON in a file as people save, paste and type it, and makes it fit for json_parse().
- * docs/files.md lists what is put up with. That is overwritten with spaces, so that lines keep
+ * docs/formats.md lists what is put up with. That is overwritten with spaces, so that lines keep
  * their numbers. */
 #pragma once
 

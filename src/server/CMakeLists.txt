@@ -27,7 +27,7 @@ add_module(server_http SOURCES ${http_sources} USES server_store output PkgConfi
 add_executable(gputraits-server ${api_sources} ${pages_sources} ${cli_sources})
 gputraits_embed_files(gputraits-server ${PROJECT_SOURCE_DIR}/schema/openapi.json)
 serve_files(text pages/text ./)
-serve_files(manual ${PROJECT_SOURCE_DIR} README.md LICENSE docs/ schema/)
+serve_files(manual ${PROJECT_SOURCE_DIR} README.md CHANGELOG.md LICENSE docs/ schema/)
 embed_served_files(gputraits-server)
 target_link_libraries(gputraits-server PRIVATE
   cmdline describe html server_http server_pool PkgConfig::cmark)

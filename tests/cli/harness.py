@@ -60,6 +60,10 @@ def shared_file(name):
     return path
 
 
+# The schema of what each of these commands writes under --json, which every test then checks.
+SCHEMAS = {"query": "query", "diff": "comparison", "check": "comparison"}
+
+
 @functools.cache
 def validator(name):
     schema = json.loads((ROOT / "schema" / f"{name}.schema.json").read_text())
@@ -136,6 +140,8 @@ class Gputraits:
                           ": runtime error:"):
             assert complaint not in result.stdout + result.stderr, result.stdout + result.stderr
         assert status in (None, result.returncode), f"exit {result.returncode}: {result.stderr}"
+        if "--json" in arguments and arguments[0] in SCHEMAS and result.stdout.startswith("{"):
+            validator(SCHEMAS[arguments[0]]).validate(json.loads(result.stdout))
         return result
 
     def probe(self, *drivers, only=None, level="quick", options=(), **setting):

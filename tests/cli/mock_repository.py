@@ -1,4 +1,4 @@
-"""A scripted repository on loopback, written from docs/repository.md and sharing no code with the
+"""A scripted repository on loopback, written from docs/protocol.md and sharing no code with the
 product."""
 
 import collections

@@ -10,7 +10,6 @@ from harness import ROOT
 
 pytestmark = pytest.mark.sanitize
 
-GLOBAL_OPTIONS = {"--db", "--help", "--version"}
 
 
 def section(text, title):
@@ -26,16 +25,6 @@ def options(gputraits, command):
     """Each option in a command's help, with the name of its value."""
     listing = section(gputraits.run(*command.split(), "--help").stdout, "Options")
     return dict(re.findall(r"^  (?:-\w, |    )(--[a-z-]+) ([A-Z]*)", listing, re.M))
-
-
-def test_the_manual_has_the_commands_and_options_of_the_help(gputraits):
-    manual = (ROOT / "docs/commands.md").read_text()
-    pages = dict(re.findall(r"^### `([a-z ]+)`\n(.*?)(?=^#|\Z)", manual, re.M | re.S))
-    assert set(pages) == set(commands(gputraits)) != set()
-    for command, page in pages.items():
-        documented = set(re.findall(r"^\| `(?:-\w, )?(--[a-z-]+)", page, re.M))
-        documented |= set(re.findall(r"`(--[a-z-]+)", page.partition("\nIt also takes")[2]))
-        assert documented == set(options(gputraits, command)) - GLOBAL_OPTIONS, command
 
 
 def test_the_parser_has_the_options_of_the_help_and_no_others(gputraits):

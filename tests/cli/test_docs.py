@@ -94,6 +94,13 @@ def test_the_traits_in_the_pages_exist():
     assert {name for name in named if not name.endswith((".comp", ".glsl"))} <= set(traits)
 
 
+def test_each_family_has_one_section():
+    traits = json.loads(output("gputraits", "traits", "--json"))["traits"]
+    sections = [name for page in ROOT.glob("docs/probes/*.md")
+                for name in re.findall(r"^## ([a-z0-9_]+)$", page.read_text(), re.M)]
+    assert sorted(sections) == sorted({trait["family"] for trait in traits.values()})
+
+
 def test_every_page_is_in_a_table_of_contents():
     listed = {path for index in ("README.md", "docs/probes/README.md")
               for path, _ in links(ROOT / index)}
@@ -112,6 +119,6 @@ def test_the_examples_of_the_help_parse(program):
 
 def test_a_wrong_command_or_option_would_be_noticed():
     assert ("gputraits", "export -o report.html") in {
-        (program, line.strip()) for program, line in calls(ROOT / "README.md")}
+        (program, line.strip()) for program, line in calls(ROOT / "docs/probing.md")}
     assert faults_of("gputraits", "exprot -o x") == ["exprot"]
     assert faults_of("gputraits", "litmus run x --json --level quick") == ["--level"]

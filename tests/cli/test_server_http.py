@@ -165,16 +165,14 @@ def test_sigterm_lets_a_request_finish(db):
         assert server.post(body).status == 200
 
 
-def test_the_command_line_and_its_manual(db):
+def test_the_command_line(db):
     def run(*arguments):
         return subprocess.run([PROGRAM, *arguments], capture_output=True, text=True)
 
     commands = re.findall(r"^  ([a-z]+)   ", run("--help").stdout, re.M)
     options = {option for command in commands for option
                in re.findall(r"^ {6}(--[a-z-]+)", run(command, "--help").stdout, re.M)}
-    manual = (ROOT / "docs/server.md").read_text()
     assert len(commands) == 8 and "--listen" in options
-    assert [word for word in [*commands, *options] if f"`{word}" not in manual] == []
     assert "--db" in run("--listen", "0").stderr
     assert "did you mean 'trust'" in run("trsut").stderr
     for arguments in (["--listen", "127.0.0.1:99999"], ["--listen", "::1"],

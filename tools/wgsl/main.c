@@ -1,4 +1,4 @@
-/* Translates one kernel to WGSL when the project is built. docs/kernels.md describes it.
+/* Translates one kernel to WGSL when the project is built. See docs/architecture.md.
  *
  * It reads what `spirv-dis --raw-id` prints for glslang's unoptimised output. It prints a comment
  * with the fields of a struct gpu_wgsl and then the WGSL, or else why there is none. */

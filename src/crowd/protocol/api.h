@@ -1,4 +1,4 @@
-/* The requests that a client makes of a repository, and the replies. docs/repository.md has the
+/* The requests that a client makes of a repository, and the replies. docs/protocol.md has the
  * status codes. */
 #pragma once
 

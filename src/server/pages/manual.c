@@ -41,7 +41,13 @@ void manual_link(struct html *html, enum manual_topic topic, const char *text)
 
 void manual_link_family(struct html *html, const struct family *family, const char *text)
 {
-    link_page(html, arena_format(&html->arena, "probes/%s", family->name), text);
+    const char *heading = arena_format(&html->arena, "\n## %s\n", family->name);
+    for (size_t index = 0; file_at(index); index++) {
+        const struct file *file = file_at(index);
+        if (strstr(file->path, "/probes/") &&
+            memmem(file->bytes, file->size, heading, strlen(heading)))
+            html_print(html, "<a href=\"%s#%s\">%s</a>", file->path, family->name, text);
+    }
 }
 
 static const char *heading_text(cmark_node *heading, struct arena *arena)
