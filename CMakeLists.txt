@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(gputraits VERSION 0.2.0 LANGUAGES C)
+project(gputraits VERSION 0.3.0 LANGUAGES C)
 
 # As a subproject, this builds the library alone. Whatever such a build can see from outside is named
 # gputraits_ or GPUTRAITS_: its targets, functions and cache entries.

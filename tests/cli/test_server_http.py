@@ -9,7 +9,6 @@ import time
 
 import pytest
 
-from harness import ROOT
 from mock_repository import Signer
 from servers import (ASKED, OPENAPI, PROGRAM, Server, operate, payload, signed, wait_until)
 

@@ -21,7 +21,8 @@ static const struct option_spec options[OPTION_COUNT] = {
     [OPTION_READ_RATE] = {"read-rate", .value = "N", .maximum = 100000000,
                           .help =
                               "Look-ups a minute from one network; 60,000 by default, and 0 for "
-                              "no limit. A page counts for 10, and a download for 100."},
+                              "no limit. A search or most pages count for 10. A download, the page "
+                              "of a trait or an advice, or one trait's verdict counts for 100."},
     [OPTION_TIMEOUT] = {"timeout", .value = "SECONDS", .minimum = 1, .maximum = 3600,
                         .help =
                             "Cut off a connection that takes this long over a request's headers "
