@@ -10,3 +10,6 @@ set_target_properties(gputraits_core PROPERTIES
 file(GLOB builtin_files CONFIGURE_DEPENDS db/*.json)
 gputraits_embed_files(gputraits_core ${builtin_files})
 gputraits_use_kernels(gputraits_core)
+
+# All that the Rust crate's build script needs of CMake.
+add_custom_target(gputraits_kernels DEPENDS ${kernel_folder}/digest)

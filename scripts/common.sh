@@ -71,6 +71,16 @@ build() {
     }
 }
 
+# Every build of the Rust crate shares this, so that wgpu is compiled once.
+cargo_folder=${XDG_CACHE_HOME:-$HOME/.cache}/gputraits-tests/cargo
+
+# crate_cargo COMMAND [OPTION...]: runs cargo on the crate, with the kernels of the build in build/.
+crate_cargo() (
+    cd "$root/bindings/rust" || exit
+    CARGO_TARGET_DIR=$cargo_folder GPUTRAITS_KERNELS=$root/build/probes/kernels \
+        cargo "$1" --quiet --locked "${@:2}" >&2
+)
+
 # version_of PATH: the version of gputraits that the build folder at this path has.
 version_of() {
     sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$1/CMakeCache.txt"

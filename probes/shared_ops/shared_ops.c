@@ -19,7 +19,6 @@ static const struct operation {
     const char *trait;
     struct check check;
     const char *fault; /* the reason, if violated */
-    bool needs_zeroing;
 } operations[] = {
     {.trait = "shared_ops.barrier_in_loop",
      .check = {.kernel.code = &shared_ops_barriers_code,
@@ -51,12 +50,12 @@ static const struct operation {
      .fault = "shared arrays sized by specialization constants are wrong"},
     {.trait = "shared_ops.zero_initialization",
      .check = {.kernel.code = &shared_ops_zeros_code,
+               .kernel.needs_zeroing = true,
                STEPS("the flag for a word that did not start as zero",
                      "the flag for an early store that was lost",
                      "the flag for a counter that missed its total",
                      "the flag for a later store that was lost")},
-     .fault = "the driver's zeroing of shared memory is missing or late",
-     .needs_zeroing = true},
+     .fault = "the driver's zeroing of shared memory is missing or late"},
     {.trait = "shared_ops.vector_components",
      .check = {.kernel.code = &shared_ops_components_code,
                .argument = TURNS,
@@ -75,7 +74,7 @@ static size_t local_size_count(const struct probe *probe)
 
 static bool is_supported(const struct probe *probe, const struct operation *operation)
 {
-    return !operation->needs_zeroing || probe->features->zero_initialize_shared;
+    return !operation->check.kernel.needs_zeroing || probe->features->zero_initialize_shared;
 }
 
 static struct check sized(const struct probe *probe, const struct operation *operation, size_t size)

@@ -12,7 +12,7 @@ import sys
 
 from timing import ROOT, Program
 
-PARTS = ["gpu", "library", "client", "server"]
+PARTS = ["gpu", "library", "rust", "client", "server"]
 
 
 def listed(convert):

@@ -27,3 +27,8 @@ endforeach()
 if(TEST cli.waiting)
   set_tests_properties(cli.waiting PROPERTIES PROCESSORS 2)
 endif()
+
+# Cargo keeps both cores busy.
+if(TEST cli.rust)
+  set_tests_properties(cli.rust PROPERTIES PROCESSORS 2)
+endif()

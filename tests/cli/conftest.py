@@ -3,6 +3,7 @@ import random
 import pytest
 
 import waiting
+from crate import build_examples
 from harness import SEED, Gputraits
 from skips import pytest_make_collect_report, pytest_runtest_makereport  # noqa: F401
 
@@ -30,6 +31,12 @@ def browser(tmp_path_factory):
     from browser import chromium
     with chromium(tmp_path_factory.mktemp("profile")) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def examples(tmp_path_factory):
+    """The Rust crate's examples, by name."""
+    return build_examples(tmp_path_factory.mktemp("examples"))
 
 
 @pytest.fixture(scope="session")

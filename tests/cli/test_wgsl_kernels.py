@@ -1,17 +1,11 @@
 """The kernels' WGSL forms, the WGSL that users include, and the traits that ask about WGSL."""
 
-import functools
 import re
 import subprocess
 
-import pytest
-
-from harness import BUILD, CACHE, ROOT
-from skips import needs
+from harness import BUILD
 from waiting import until_decided
-
-INCLUDE = ROOT / "include/gputraits"
-NAGA_VERSIONS = ("27.0.0", "30.0.1")  # scripts/test installs these.
+from wgsl_kernels import INCLUDE, kernels
 
 # The host code of each makes its traits `unsupported`, or runs another kernel in its place.
 WITHOUT_A_FORM = {
@@ -23,26 +17,6 @@ WITHOUT_A_FORM = {
 }
 
 
-@functools.cache
-def kernels(dialect="naga"):
-    text = subprocess.check_output([BUILD / "tests/wgsl/print_kernels", dialect], text=True)
-    return dict(part.split("\n", 1) for part in text.split("\f")[1:])
-
-
-@pytest.fixture(params=NAGA_VERSIONS)
-def naga(request, tmp_path):
-    """Validates a kernel, and gives it in Metal's language and in HLSL."""
-    needs("cargo")
-
-    def run(source):
-        paths = [tmp_path / f"kernel.{suffix}" for suffix in ("wgsl", "metal", "hlsl", "spv")]
-        paths[0].write_text(source)
-        subprocess.run([CACHE / f"gputraits-tests/naga-{request.param}/bin/naga",
-                        "--metal-version", "2.3", "--shader-model", "60", *paths], check=True)
-        return paths[1].read_text(), paths[2].read_text()
-    return run
-
-
 def test_only_the_expected_kernels_have_no_form():
     refused = {name: text for name, text in kernels().items() if "@compute" not in text}
     assert set(refused) == WITHOUT_A_FORM
@@ -52,24 +26,6 @@ def test_only_the_expected_kernels_have_no_form():
 def test_only_browsers_are_asked_to_enable_subgroups():
     assert kernels("standard")["subgroup_vote"].startswith("enable subgroups;")
     assert "enable" not in kernels("standard")["loop_count"] + kernels("naga")["subgroup_vote"]
-
-
-def test_every_kernel_reaches_metal_and_hlsl_with_its_barriers(naga):
-    for name in kernels().keys() - WITHOUT_A_FORM:
-        source = kernels()[name]
-        metal, hlsl = naga(source)
-        # The library's barriers may be dropped with the functions that a kernel does not call.
-        own = source[source.rfind("fn gt_grid_barrier") + 1:].split("\n}\n")[-1]
-        for barrier, in_metal, in_hlsl in (
-                ("storageBarrier", "mem_device", "DeviceMemoryBarrierWithGroupSync"),
-                ("workgroupBarrier", "mem_threadgroup", "GroupMemoryBarrierWithGroupSync")):
-            assert min(metal.count(in_metal), hlsl.count(in_hlsl)) >= own.count(barrier), name
-
-
-def test_the_example_of_the_manual_is_valid(naga):
-    example = re.search(r"```wgsl\n(.*?)```", (ROOT / "docs/wgsl.md").read_text(), re.S)[1]
-    metal, _ = naga("".join(path.read_text() for path in INCLUDE.glob("*.wgsl")) + example)
-    assert "gt_grid_barrier" in metal
 
 
 def test_the_probes_run_the_wgsl_that_users_include():

@@ -107,6 +107,7 @@ struct gpu_kernel_params {
     uint32_t constants[GPU_MAX_CONSTANTS]; /* specialization constants 3 and up */
     uint32_t subgroup_size;                /* asks for full subgroups of this size */
     bool varying_subgroup_size;            /* lets the compiler choose, as SPIR-V 1.6 always does */
+    bool needs_zeroing; /* of shared memory, which a runtime may otherwise leave out */
     /* One of the features' shapes, for a kernel with cooperative matrices. It gets full subgroups,
      * and its float16_t, uint16_t and float become the types of A, B and C. It may load and store
      * those and make matrices of them, but computes on them only with coopMatMulAdd(). */

@@ -23,6 +23,7 @@ struct runtime_facts {
 
     /* The optional features that it offers, which the back end must also enable. */
     bool timestamps, subgroups, f16;
+    bool packed_dot; /* its WGSL has packed_4x8_integer_dot_product */
 };
 
 /* The identity and what is advertised. Its text is in `arena`. */

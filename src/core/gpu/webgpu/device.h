@@ -20,6 +20,8 @@ struct device {
     WGPUDevice handle;
     WGPUQueue queue;
     struct semaphore *compilers;
+    bool (*should_cancel)(void *context);
+    void *cancel_context;
     struct complaint complaint; /* about the calls of the thread that uses the device */
 
     atomic_bool lost; /* on any thread. wgpu would panic if it were then given work, or released. */

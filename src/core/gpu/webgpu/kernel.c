@@ -19,15 +19,13 @@ static void create_pipeline(struct kernel *kernel, WGPUShaderModule module)
         kernel->layout = api->ComputePipelineGetBindGroupLayout(kernel->pipeline, 0);
 }
 
-static void compile(void *argument)
+static void create_module_and_pipeline(struct kernel *kernel)
 {
-    struct kernel *kernel = argument;
     const struct device *device = kernel->device;
     const WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL,
                                          .code = webgpu_text(kernel->source)};
     const WGPUShaderModuleDescriptor descriptor = {.nextInChain = &source.chain,
                                                    .label = webgpu_text(kernel->code->entry_point)};
-    semaphore_acquire(device->compilers);
     webgpu_listen(&kernel->complaint);
     WGPUShaderModule module = device->api->DeviceCreateShaderModule(device->handle, &descriptor);
     if (!kernel->complaint.made)
@@ -36,6 +34,17 @@ static void compile(void *argument)
         kernel->complaint.trouble.kind = GPU_INVALID;
     device->api->ShaderModuleRelease(module);
     webgpu_heard(&kernel->complaint);
+}
+
+static void compile(void *argument)
+{
+    struct kernel *kernel = argument;
+    const struct device *device = kernel->device;
+    semaphore_acquire(device->compilers);
+    if (device->should_cancel && device->should_cancel(device->cancel_context))
+        webgpu_complain(&kernel->complaint, GPU_REFUSED, "the caller cancelled", webgpu_text(NULL));
+    else
+        create_module_and_pipeline(kernel);
     semaphore_release(device->compilers);
 }
 

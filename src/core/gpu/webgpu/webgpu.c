@@ -79,6 +79,8 @@ static const struct gpu_trouble *open_device(void *source, struct gpu_device *op
     device->adapter = source;
     device->api = device->adapter->api;
     device->compilers = semaphore_create(host_cores());
+    device->should_cancel = opened->should_cancel;
+    device->cancel_context = opened->context;
     device->transfer = alloc_zeroed(GPU_MAX_TRANSFER_WORDS, sizeof(uint32_t));
     opened->handle = device;
     opened->transfer = device->transfer;
