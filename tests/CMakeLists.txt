@@ -4,7 +4,7 @@ set(long_tests
   cli.source_builds=50 cli.core_alone=15 cli.wgpu=40 cli.wgpu_faults=8 cli.install=10 cli.numeric=8
   cli.library=20
   lint=60 cli.waiting_faults=40 cli.hangs=35 cli.faults=35 cli.strict_driver=18 cli.waiting=15
-  cli.table=14 cli.portability=14 cli.slow_adapter=13 cli.shared_memory=12 cli.subgroup=12
+  cli.table=20 cli.portability=14 cli.slow_adapter=13 cli.shared_memory=12 cli.subgroup=12
   cli.tiling=11 cli.server_strangers=10 cli.interruption=9 cli.server=8 cli.server_outages=8
   cli.submit=7 cli.server_client_floods=6 cli.check_upgrade=6 cli.glsl_header=6 cli.local_size=6
   cli.server_client_bench=6 cli.litmus_run=6 cli.journal=5 cli.memory_portability=4 cli.damage=4

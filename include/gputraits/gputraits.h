@@ -104,6 +104,12 @@ GPUTRAITS_API struct gputraits_result gputraits_ask(struct gputraits *traits, co
 GPUTRAITS_API void gputraits_ask_many(struct gputraits *traits, const char *const *names,
                                       size_t count, struct gputraits_result *results);
 
+/* Answers yes, no or unknown to whether a figure lies between two bounds, which count as inside.
+ * Give HUGE_VAL or its negative for no bound. Every run must meet the test for a yes, and for
+ * "subgroup.width" so must every kernel of those runs. It probes as gputraits_ask() does. */
+GPUTRAITS_API struct gputraits_result
+gputraits_ask_range(struct gputraits *traits, const char *name, double at_least, double at_most);
+
 /* Makes every call that is asking return within 50 ms, and keeps this handle from probing again.
  * It returns at once, and may be called from any thread or from a signal handler. */
 GPUTRAITS_API void gputraits_cancel(struct gputraits *traits);

@@ -53,6 +53,7 @@ bool names_offer(const struct completion *completion, const struct command *comm
     for (size_t i = 0; option == OPTION_FORMAT && i < command->format_count; i++)
         completion_offer(completion, command->formats[i], NULL);
     const unsigned kinds = option == OPTION_ONLY        ? NAMES_ADVICE | NAMES_FAMILIES
+                           : option == OPTION_TRAITS    ? NAMES_FAMILIES | NAMES_TRAITS
                            : option != OPTION_NONE      ? 0
                            : command == &traits_command ? NAMES_ALL
                            : command == &query_command  ? NAMES_ASKABLE

@@ -23,6 +23,9 @@ const struct option_spec option_table[] = {
     [OPTION_API] = {"api", .value = "API",
                     .help = "The API: vulkan, metal, d3d12 or gl. For this machine's adapters it "
                             "may be several, with commas, and all but vulkan go through wgpu."},
+    [OPTION_AT_LEAST] = {"at-least", .value = "N",
+                         .help = "Answer whether the figure is N or more."},
+    [OPTION_AT_MOST] = {"at-most", .value = "N", .help = "Answer whether the figure is N or less."},
     [OPTION_BASELINE] = {"baseline", .value = "FILE", .help = "The report to compare with."},
     [OPTION_CA_FILE] =
         {"ca-file", .value = "FILE",
@@ -54,6 +57,7 @@ const struct option_spec option_table[] = {
     [OPTION_INSTRUCTIONS] =
         {"instructions", .value = "N", .minimum = 2, .maximum = LITMUS_SUITE_INSTRUCTIONS,
          .help = "At most this many instructions in all: 2 to 4, and 4 by default."},
+    [OPTION_IS] = {"is", .value = "N", .help = "Answer whether the figure is exactly N."},
     [OPTION_ITERATIONS] = {"iterations", .value = "N", .minimum = 1, .maximum = 10000,
                            .help = "Run each test this often under each mapping, or until a stall "
                                    "is confirmed; 20 by default."},
@@ -114,6 +118,9 @@ const struct option_spec option_table[] = {
     [OPTION_TO] = {"to", .value = "URL", .help = "The repository to send to."},
     [OPTION_TOKEN_FILE] = {"token-file", .value = "FILE",
                            .help = "A private repository's token, in place of $GPUTRAITS_TOKEN."},
+    [OPTION_TRAITS] = {"traits", .value = "NAME,...",
+                       .help = "Also answer for these traits, or for all of these families; or "
+                               "give all."},
     [OPTION_TRIES] = {"tries", .value = "N", .minimum = 1, .maximum = 100,
                       .help = "Measure a doubtful result at most this often; by default 3 if it is "
                               "worse, and 30 if it is inconclusive."},

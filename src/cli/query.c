@@ -47,7 +47,7 @@ static void note_altered_runs(struct store *store, const struct key *asked, stru
 }
 
 static int answer(const struct arguments *arguments, const struct adapter *adapter,
-                  struct arena *arena, struct error *error)
+                  const struct range *range, struct arena *arena, struct error *error)
 {
     static const int exit_codes[] = {[ANSWER_YES] = 0, [ANSWER_NO] = 1, [ANSWER_UNKNOWN] = 3};
     const char *subject = arguments->operands[0];
@@ -55,6 +55,7 @@ static int answer(const struct arguments *arguments, const struct adapter *adapt
     struct inquiry inquiry = inquiry_of(identity, arena);
     inquiry.probe_command = "gputraits probe";
     inquiry.advertised = adapter->advertised;
+    inquiry.range = range;
     struct gathering gathering;
     if (!gather_by_options(&gathering, arguments, subject, &inquiry, error))
         return (int)error->code;
@@ -66,7 +67,7 @@ static int answer(const struct arguments *arguments, const struct adapter *adapt
     for (size_t i = 0; i < knowledge->question_count; i++)
         replies[i] = reply_to(&candidates, &knowledge->questions[i], &supplier, arena);
     note_altered_runs(gathering.store, &inquiry.key, replies, knowledge->question_count, arena);
-    int status = subject && !replies->figure ? exit_codes[reply_answer(replies)] : 0;
+    int status = subject && !reply_is_value(replies) ? exit_codes[reply_answer(replies)] : 0;
     if (!gather_end(&gathering, error))
         status = (int)error->code;
     else if (arguments->options[OPTION_JSON].given)
@@ -83,11 +84,17 @@ static int run(const struct arguments *arguments, struct error *error)
         return (int)error->code;
     struct arena arena = {0};
     struct adapter adapter;
-    int status = query_identity(arguments, &adapter, &arena, error);
+    const struct typed_range bounds = {.is = arguments->options[OPTION_IS].text,
+                                       .at_least = arguments->options[OPTION_AT_LEAST].text,
+                                       .at_most = arguments->options[OPTION_AT_MOST].text};
+    const struct range *range;
+    int status = range_read(arguments->operands[0], &bounds, &range, &arena, error)
+                     ? query_identity(arguments, &adapter, &arena, error)
+                     : (int)error->code;
     if (status == 0 && arguments->options[OPTION_PROBE].given)
-        status = query_probe(arguments, &adapter, error);
+        status = query_probe(arguments, &adapter, range, error);
     if (status == 0)
-        status = answer(arguments, &adapter, &arena, error);
+        status = answer(arguments, &adapter, range, &arena, error);
     arena_finish(&arena);
     return status;
 }
@@ -102,15 +109,20 @@ const struct command query_command = {
         "adapter of this machine, one given by identity options, or one in pasted text. A yes "
         "needs a run of that device at that driver version, and it probes only with --probe. An "
         "unknown may come with an outlook, likely or unlikely. Asked about one advice or trait, "
-        "exits with 0 for yes, 1 for no and 3 for unknown.",
-    .options =
-        {OPTION_ADAPTER,     OPTION_DESCRIBE,  OPTION_API,           OPTION_VENDOR,
-         OPTION_DEVICE,      OPTION_NAME,      OPTION_TYPE,          OPTION_DRIVER,
-         OPTION_DRIVER_INFO, OPTION_OS,        OPTION_OS_VERSION,    OPTION_RUNTIME,
-         OPTION_ACCEPT,      OPTION_OVERRIDES, OPTION_JSON,          OPTION_PROBE,
-         OPTION_TIMEOUT,     OPTION_DEADLINE,  OPTION_RETRY_CRASHED, OPTION_ALLOW_NO_JOURNAL},
+        "exits with 0 for yes, 1 for no and 3 for unknown. A trait that is a number is called a "
+        "figure. "
+        "Its value is given where it was measured at that driver version, or is advertised. With "
+        "--is, --at-least or "
+        "--at-most, the answer is whether every run there met that test.",
+    .options = {OPTION_IS,        OPTION_AT_LEAST,      OPTION_AT_MOST,         OPTION_ADAPTER,
+                OPTION_DESCRIBE,  OPTION_API,           OPTION_VENDOR,          OPTION_DEVICE,
+                OPTION_NAME,      OPTION_TYPE,          OPTION_DRIVER,          OPTION_DRIVER_INFO,
+                OPTION_OS,        OPTION_OS_VERSION,    OPTION_RUNTIME,         OPTION_ACCEPT,
+                OPTION_OVERRIDES, OPTION_JSON,          OPTION_PROBE,           OPTION_TIMEOUT,
+                OPTION_DEADLINE,  OPTION_RETRY_CRASHED, OPTION_ALLOW_NO_JOURNAL},
     .examples = {{"query persistent_threads --adapter 0", "One decision, for a script."},
                  {"query grid_barrier --probe", "Measure it first, unless it is known."},
+                 {"query subgroup.width --is 32", "Whether an assumption holds here."},
                  {"query --describe bug-report.txt", "All advice for the adapter in a log."},
                  {"query lookback_by_ticket --api metal --name 'Apple M1 Max'",
                   "An adapter that you do not have."}},

@@ -7,10 +7,11 @@
 /* Gives the report the families that are needed. Its level is standard, at which every pass counts.
  */
 static bool plan(const struct arguments *arguments, const struct adapter *adapter,
-                 struct report *report, struct error *error)
+                 const struct range *range, struct report *report, struct error *error)
 {
     struct inquiry inquiry = inquiry_of(&adapter->identity, &report->arena);
     inquiry.advertised = adapter->advertised;
+    inquiry.range = range;
     struct gathering gathering;
     if (!probe_run_plan(arguments, report, error) ||
         !gather_by_options(&gathering, arguments, arguments->operands[0], &inquiry, error))
@@ -62,11 +63,11 @@ static int measure(const struct arguments *arguments, const struct adapter *adap
 }
 
 int query_probe(const struct arguments *arguments, const struct adapter *adapter,
-                struct error *error)
+                const struct range *range, struct error *error)
 {
     struct report report;
     report_init(&report);
-    int status = plan(arguments, adapter, &report, error) ? 0 : (int)error->code;
+    int status = plan(arguments, adapter, range, &report, error) ? 0 : (int)error->code;
     if (status == 0 && report.families.count)
         status = measure(arguments, adapter, &report, error);
     report_finish(&report);

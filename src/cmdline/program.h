@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* An option's ID is its place in its program's table, from 1. Zero ends a list of them. */
-enum { PROGRAM_MAX_OPTIONS = 96, COMMAND_MAX_OPTIONS = 24, COMMAND_MAX_EXAMPLES = 4 };
+enum { PROGRAM_MAX_OPTIONS = 96, COMMAND_MAX_OPTIONS = 24, COMMAND_MAX_EXAMPLES = 5 };
 
 /* A flag has no `value`. A value is one of `choices` if there are any, a whole number if there is a
  * `maximum`, and otherwise any text that is not empty. */

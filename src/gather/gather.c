@@ -145,16 +145,22 @@ bool gather_begin(struct gathering *gathering, const struct gather_params *param
     return true;
 }
 
-static struct particulars *supply_pooled(struct gathering *gathering, const struct record *record)
+/* Null on failure. */
+static const struct pooled *load_pooled(struct gathering *gathering, const struct record *record,
+                                        const char **repository, struct arena *arena)
 {
-    struct arena *arena = &gathering->knowledge.arena;
     struct pooled *pooled = arena_alloc(arena, 1, sizeof *pooled);
     struct error ignored;
+    const char *text = lookup_pooled_details(gathering->store, record->handle, repository, arena);
+    return text && pooled_parse(text, strlen(text), pooled, arena, &ignored) ? pooled : NULL;
+}
+
+static struct particulars *supply_pooled(struct gathering *gathering, const struct record *record)
+{
+    struct knowledge *knowledge = &gathering->knowledge;
     const char *repository;
-    const char *text = lookup_pooled_details(gathering->store, record->handle, &repository, arena);
-    return text && pooled_parse(text, strlen(text), pooled, arena, &ignored)
-               ? crowd_particulars(&gathering->knowledge, pooled, repository)
-               : NULL;
+    const struct pooled *pooled = load_pooled(gathering, record, &repository, &knowledge->arena);
+    return pooled ? crowd_particulars(knowledge, pooled, repository) : NULL;
 }
 
 static struct particulars *supply(void *context, const struct record *record)
@@ -176,9 +182,32 @@ static struct particulars *supply(void *context, const struct record *record)
     return particulars;
 }
 
+static void take_figure(void *context, const struct sighted_trait *sighted)
+{
+    struct extent *extent = context;
+    const uint64_t before = extent->runs;
+    extent_add_run(extent, &sighted->trait, sighted->started_at);
+    extent->doubtful |= extent->runs > before && !sighted->credible;
+}
+
+static void supply_runs(void *context, const struct record *record, struct extent *extent)
+{
+    struct gathering *gathering = context;
+    const char *name = gathering->knowledge.questions->name, *repository;
+    if (record->source != SOURCE_CROWD) {
+        lookup_each_trait(gathering->store, record->handle, name, take_figure, extent);
+        return;
+    }
+    struct arena scratch = {0};
+    const struct pooled *pooled = load_pooled(gathering, record, &repository, &scratch);
+    if (pooled)
+        extent_add_pooled(extent, pooled, name);
+    arena_finish(&scratch);
+}
+
 struct supplier gather_supplier(struct gathering *gathering)
 {
-    return (struct supplier){supply, gathering};
+    return (struct supplier){.particulars = supply, .add_runs = supply_runs, .context = gathering};
 }
 
 bool gather_end(struct gathering *gathering, struct error *error)

@@ -133,8 +133,8 @@ static const char *measure(struct gputraits *traits, struct ask *ask)
     return obstacle;
 }
 
-void gputraits_ask_many(struct gputraits *traits, const char *const *names, size_t count,
-                        struct gputraits_result *results)
+static void answer(struct gputraits *traits, const char *const *names, size_t count,
+                   const struct range *range, struct gputraits_result *results)
 {
     if (!traits || traits->error.code) {
         for (size_t i = 0; i < count; i++)
@@ -142,11 +142,29 @@ void gputraits_ask_many(struct gputraits *traits, const char *const *names, size
                 result_unknown(traits ? traits->error.message : "There is no handle", true);
         return;
     }
-    struct ask ask = {.asker = &traits->asker, .names = names, .count = count, .results = results};
+    struct ask ask = {.asker = &traits->asker,
+                      .names = names,
+                      .count = count,
+                      .results = results,
+                      .range = range};
     const char *obstacle = ask_look_up(&ask) ? NULL : measure(traits, &ask);
     for (size_t i = 0; obstacle && i < count; i++)
         if (!results[i].invalid && (!results[i].answer || results[i].basis || results[i].hint))
             result_explain(&results[i], obstacle);
+}
+
+void gputraits_ask_many(struct gputraits *traits, const char *const *names, size_t count,
+                        struct gputraits_result *results)
+{
+    answer(traits, names, count, NULL, results);
+}
+
+struct gputraits_result gputraits_ask_range(struct gputraits *traits, const char *name,
+                                            double at_least, double at_most)
+{
+    struct gputraits_result result;
+    answer(traits, &name, 1, &(struct range){at_least, at_most}, &result);
+    return result;
 }
 
 struct gputraits_result gputraits_ask(struct gputraits *traits, const char *name)

@@ -9,6 +9,7 @@ enum { MOST_STEPS = 128 };
 
 struct job {
     struct ask ask;
+    struct range range;
     struct arena arena;
     struct thread *thread;
     struct atomic_number *cancelled;
@@ -91,6 +92,10 @@ static void start_job(void *context)
     job->cancelled = start->cancelled;
     job->ask = *ask;
     job->ask.names = names;
+    if (ask->range) {
+        job->range = *ask->range;
+        job->ask.range = &job->range;
+    }
     job->ask.results = arena_alloc(&job->arena, ask->count, sizeof *ask->results);
     job->ask.should_cancel = should_cancel;
     job->ask.on_progress = note_progress;

@@ -118,7 +118,8 @@ static void print_grounds(const struct terminal *terminal, const struct reply *r
                           struct arena *arena)
 {
     const struct decision *decision = &reply->decision;
-    if (decision->grade == GRADE_NO || (decision->gap == GAP_UNTESTED && !in_full))
+    if ((decision->grade == GRADE_NO && !reply->figure) ||
+        (decision->gap == GAP_UNTESTED && !in_full))
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
                            arena_format(arena, "%s: %s",
                                         decision->grade == GRADE_NO ? "Fails" : "Lacks",
@@ -152,8 +153,12 @@ static void print_reply(const struct terminal *terminal, const struct reply *rep
                         struct arena *arena)
 {
     const struct decision *decision = &reply->decision;
-    terminal_cell(terminal, STYLE_BOLD, NAME_WIDTH, reply->question->name);
-    if (reply->figure)
+    const struct range *range = reply->inquiry->range;
+    terminal_cell(terminal, STYLE_BOLD, NAME_WIDTH,
+                  range ? arena_format(arena, "%s is %s? ", reply->question->name,
+                                       range_in_words(*range, arena))
+                        : reply->question->name);
+    if (reply_is_value(reply))
         terminal_print(terminal, STYLE_PLAIN, "%s %s%s  ",
                        words_number(reply->figure->value, arena),
                        reply->figure->unit ? reply->figure->unit : "",

@@ -49,14 +49,15 @@ void page_make_device_rows(struct page *page)
          device++) {
         struct arena scratch = {0};
         struct device_row row = {.device = device};
-        set_steps(&row, table_steps(page->knowledge, device, true, &scratch), arena);
+        set_steps(&row, table_steps(page->knowledge, device, true, page->reader, &scratch), arena);
         for (const char *letter = device->key.name; *letter; letter++)
             row.place = (uint32_t)(row.place * 33 + (unsigned char)*letter);
         if (*device->key.name)
             page->rows[page->row_count++] = row;
         row.place = (uint64_t)device->key.vendor << 32 | device->key.device;
         if (key_name_is_generic(&device->key) || !device->key.device)
-            set_steps(&row, table_steps(page->knowledge, device, false, &scratch), arena);
+            set_steps(&row, table_steps(page->knowledge, device, false, page->reader, &scratch),
+                      arena);
         if (device->known_by_ids)
             page->rows[page->row_count++] = row;
         arena_finish(&scratch);
@@ -90,9 +91,9 @@ void page_print_steps(struct page *page)
         if (row != page->rows && compare_steps(row - 1, row) == 0)
             continue;
         fprintf(page->stream,
-                rust ? "#[rustfmt::skip]\nconst STEPS_%016" PRIX64 ": &[Step] = &[\n"
-                     : "static const struct gputraits_step gputraits_%016" PRIX64 "[] = {\n",
-                row->steps_hash);
+                rust ? "#[rustfmt::skip]\nconst STEPS_%s_%016" PRIX64 ": &[Step] = &[\n"
+                     : "static const struct gputraits_step gputraits_%s_%016" PRIX64 "[] = {\n",
+                page->subject, row->steps_hash);
         for (size_t i = 0; i < row->steps.count; i++) {
             const grade_set *grades = row->steps.steps[i].grades;
             page_begin_row(page, "Step",
@@ -121,8 +122,8 @@ void page_print_devices(struct page *page)
         page_begin_row(page, "Device", "0x%" PRIx32 ", 0x%" PRIx32, key->vendor, key->device);
         page_add_key(page, key);
         page_add_text(page, key->runtime);
-        fprintf(page->stream, ", %s%016" PRIX64 ", %zu", page->is_rust ? "STEPS_" : "gputraits_",
-                row->steps_hash, row->range_count);
+        fprintf(page->stream, ", %s%s_%016" PRIX64 ", %zu", page->is_rust ? "STEPS_" : "gputraits_",
+                page->subject, row->steps_hash, row->range_count);
         if (!page->is_rust)
             fprintf(page->stream, ", %zu", row->steps.count - row->range_count);
         fprintf(page->stream, ", %d", row->device->vouched);

@@ -32,7 +32,7 @@ static void write_answers(struct json_writer *writer, const struct knowledge *kn
 static void write_versions(struct json_writer *writer, const struct knowledge *knowledge,
                            const struct device *device, struct arena *arena)
 {
-    const struct step_list list = table_steps(knowledge, device, false, arena);
+    const struct step_list list = table_steps(knowledge, device, false, NULL, arena);
     json_begin_object(writer, "without_version");
     write_answers(writer, knowledge, list.steps[0].grades[0]);
     json_end_object(writer);

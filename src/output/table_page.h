@@ -7,6 +7,8 @@ struct page {
     FILE *stream;
     bool is_rust;
     const struct knowledge *knowledge;
+    const struct figure_reader *reader; /* where that is about a figure */
+    const char *subject;                /* what it is about, as part of an identifier */
     struct device_row *rows;
     size_t row_count;
     struct arena arena;

@@ -1,6 +1,7 @@
 /* Fills the templates of the C and Rust tables. */
 #include "output/table_output.h"
 #include "output/table_page.h"
+#include "probes/catalogue.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -76,7 +77,39 @@ static void print_needs(struct page *page)
     }
 }
 
-static void fill(FILE *stream, const struct knowledge *knowledge, bool is_rust)
+static void print_constant(struct page *page)
+{
+    const char *name = page->knowledge->questions->name, *subject = page->subject;
+    fprintf(page->stream, "\n/// %s\n", catalogue_trait(name)->meaning);
+    if (page->is_rust) {
+        const char *type = page->reader ? "Figure" : "Trait";
+        fprintf(page->stream, "#[allow(dead_code)]\n#[rustfmt::skip]\n");
+        fprintf(page->stream, "pub static %s: %s = %s(&VOLUME_%s);\n", subject, type, type,
+                subject);
+    } else {
+        const char *type = page->reader ? "figure" : "trait";
+        fprintf(page->stream, "static const struct gputraits_%s gputraits_%s_%s = ", type, type,
+                subject);
+        fprintf(page->stream, "{&gputraits_volume_%s};\n", subject);
+    }
+}
+
+static void print_line(const struct page *page, const char *line, size_t length)
+{
+    static const char word[] = "SUBJECT";
+    for (size_t i = 0; i < length; i++) {
+        if (strncmp(line + i, word, sizeof word - 1) == 0) {
+            fputs(page->subject, page->stream);
+            i += sizeof word - 2;
+        } else {
+            fputc(line[i], page->stream);
+        }
+    }
+    fputc('\n', page->stream);
+}
+
+/* Writes the template from the line after one marker up to that of another. */
+static void fill(struct page *page, const char *after, const char *before)
 {
     static const struct {
         const char *marker;
@@ -95,9 +128,9 @@ static void fill(FILE *stream, const struct knowledge *knowledge, bool is_rust)
         {"/* @RULES@", page_print_rules},
         {"/* @FAMILIES@", page_print_families},
     };
-    struct page page = {.stream = stream, .is_rust = is_rust, .knowledge = knowledge};
-    page_make_device_rows(&page);
-    for (const char *line = (const char *)(is_rust ? rust_template : c_template); *line;) {
+    const char *text = (const char *)(page->is_rust ? rust_template : c_template);
+    const char *end = before ? strstr(text, before) : text + strlen(text);
+    for (const char *line = after ? strchr(strstr(text, after), '\n') + 1 : text; line < end;) {
         const size_t length = strcspn(line, "\n");
         const char *start = line + strspn(line, " ");
         size_t i = 0;
@@ -105,20 +138,64 @@ static void fill(FILE *stream, const struct knowledge *knowledge, bool is_rust)
                strncmp(start, parts[i].marker, strlen(parts[i].marker)) != 0)
             i++;
         if (i < ARRAY_LENGTH(parts))
-            parts[i].print(&page);
+            parts[i].print(page);
         else
-            fprintf(stream, "%.*s\n", (int)length, line);
+            print_line(page, line, length);
         line += length + (line[length] != '\0');
     }
+}
+
+/* A volume is the rows about one subject: all advice, or one trait. */
+#define VOLUME_BEGINS "/* @VOLUME@"
+#define VOLUME_ENDS "/* @END_VOLUME@"
+#define TRAITS "/* @TRAITS@"
+
+static void print_volume(struct page *page, const char *subject)
+{
+    char *identifier = arena_string(&page->arena, subject);
+    for (char *letter = identifier; *letter; letter++)
+        *letter = (char)(*letter == '.' ? '_' : page->is_rust ? toupper(*letter) : *letter);
+    page->subject = identifier;
+    page_make_device_rows(page);
+    fill(page, VOLUME_BEGINS, VOLUME_ENDS);
+}
+
+void output_table_begin(FILE *stream, bool is_rust, const struct knowledge *of_advice)
+{
+    struct page page = {.stream = stream, .is_rust = is_rust, .knowledge = of_advice};
+    fill(&page, NULL, VOLUME_BEGINS);
+    print_volume(&page, "advice");
+    fill(&page, VOLUME_ENDS, TRAITS);
     arena_finish(&page.arena);
+}
+
+void output_table_add(FILE *stream, bool is_rust, const struct knowledge *of_trait,
+                      const struct supplier *supplier)
+{
+    struct page page = {.stream = stream, .is_rust = is_rust, .knowledge = of_trait};
+    const struct figure_reader reader = {
+        .supplier = supplier, .arena = &page.arena, .elsewhere = true};
+    const char *name = of_trait->questions->name;
+    page.reader = figure_kind_of(name) ? &reader : NULL;
+    print_volume(&page, name);
+    print_constant(&page);
+    fputc('\n', stream);
+    arena_finish(&page.arena);
+}
+
+void output_table_end(FILE *stream, bool is_rust)
+{
+    fill(&(struct page){.stream = stream, .is_rust = is_rust}, TRAITS, NULL);
 }
 
 void output_table_c(FILE *stream, const struct knowledge *knowledge)
 {
-    fill(stream, knowledge, false);
+    output_table_begin(stream, false, knowledge);
+    output_table_end(stream, false);
 }
 
 void output_table_rust(FILE *stream, const struct knowledge *knowledge)
 {
-    fill(stream, knowledge, true);
+    output_table_begin(stream, true, knowledge);
+    output_table_end(stream, true);
 }

@@ -225,6 +225,53 @@ const struct report_adapter *lookup_last_run(struct store *store, int64_t id,
     return database_ok(store) ? &report->adapters[position] : NULL;
 }
 
+/* Leaves `trait` alone if the results lack it. */
+static void read_trait(struct store *store, const char *results, const char *name,
+                       struct trait *trait, struct arena *arena)
+{
+    const char *text = rows_pick_traits(results, &name, 1, arena);
+    struct error error;
+    const cJSON *document = json_parse_in(arena, text, strlen(text), &error);
+    if (document) {
+        const struct json root = json_root(document, JSON_OBJECT, &error);
+        for (struct json member = {0}; json_next(&root, &member, JSON_OBJECT);)
+            trait_read(&member, trait, arena);
+    }
+    if (error.code != ERROR_NONE)
+        database_damaged(store, error.message);
+}
+
+/* A later row of an adapter's results replaces an earlier one, so a visit waits for its last. */
+static void visit_traits(struct store *store, int64_t id, const char *name, trait_visitor *visit,
+                         void *context)
+{
+    enum { ADAPTER, STARTED_AT, CREDIBLE, TRAITS };
+    sqlite3_stmt *row = database_query(store, "results_of_evidence", SQL_VALUES(sql_integer(id)));
+    for (bool more = database_next_row(store, row); more;) {
+        struct arena arena = {0};
+        const int64_t adapter = sqlite3_column_int64(row, ADAPTER);
+        struct sighted_trait sighted = {.started_at =
+                                            arena_string(&arena, database_text(row, STARTED_AT)),
+                                        .credible = sqlite3_column_int(row, CREDIBLE)};
+        do {
+            read_trait(store, database_text(row, TRAITS), name, &sighted.trait, &arena);
+            more = database_next_row(store, row);
+        } while (more && sqlite3_column_int64(row, ADAPTER) == adapter);
+        if (sighted.trait.name && database_ok(store))
+            visit(context, &sighted);
+        arena_finish(&arena);
+    }
+}
+
+void lookup_each_trait(struct store *store, int64_t id, const char *name, trait_visitor *visit,
+                       void *context)
+{
+    char digits[JSON_INTEGER_SIZE];
+    const struct members all = {id, map_find(&store->members, id_key(id, digits))};
+    for (const struct members *member = &all; member; member = member->next)
+        visit_traits(store, member->id, name, visit, context);
+}
+
 void lookup_each_alteration(struct store *store, const struct lookup_search *search,
                             alteration_visitor *visit)
 {

@@ -46,6 +46,19 @@ const struct report_adapter *lookup_last_run(struct store *store, int64_t id,
                                              const char *const *traits, size_t trait_count,
                                              struct report *report, const char **first_run_at);
 
+/* It lasts only for the visit. */
+struct sighted_trait {
+    struct trait trait;
+    const char *started_at;
+    bool credible; /* the run's time is */
+};
+
+typedef void trait_visitor(void *context, const struct sighted_trait *sighted);
+
+/* Visits one trait of each of those runs that has it. */
+void lookup_each_trait(struct store *store, int64_t id, const char *name, trait_visitor *visit,
+                       void *context);
+
 /* Both arguments last only for the visit. */
 typedef void alteration_visitor(void *context, const struct identity *identity,
                                 const struct name_list *altered_by);

@@ -219,6 +219,12 @@ WHERE name COLLATE NOCASE BETWEEN ? AND ?;
 -- name: verdicts
 SELECT verdicts FROM outcomes WHERE id = ?;
 
+-- name: results_of_evidence
+SELECT s.adapter, started_at, NOT s.imported OR is_credible(started_at), traits
+FROM evidence AS e CROSS JOIN sightings AS s USING (identity, outcome, level, imported)
+CROSS JOIN results ON results.adapter = s.adapter
+WHERE e.id = ? ORDER BY started_at, s.adapter, results.id;
+
 -- name: span_of_evidence
 WITH spans AS (
     SELECT (SELECT min(started_at) FROM sightings AS s

@@ -20,6 +20,7 @@ UNPROBED = [("NVIDIA GeForce RTX 3060", 0x10de), ("NVIDIA GeForce GTX 1650", 0x1
             ("NVIDIA GeForce RTX 4060 Laptop GPU", 0x10de), ("AMD Radeon RX 6700 XT", 0x1002),
             ("AMD Radeon(TM) Graphics", 0x1002), ("Intel(R) Iris(R) Xe Graphics", 0x8086)]
 TABLES = {"json": "table.json", "c": "gputraits_table.h", "rust": "gputraits.rs"}
+TRAITS = "progress.obe,shared_ops.atomics,subgroup.width,shared.max_bytes,shared.read_gbps"
 
 
 def time_queries(client, table, where=""):
@@ -60,6 +61,11 @@ def time_reading(client, table):
     table.add("`query --describe`", client.time("query", "--describe", "pasted.txt"))
     for kind, name in TABLES.items():
         table.add(f"`table --format {kind}`", client.time("table", "--format", kind, "-o", name))
+    for trait in ("shared_ops.atomics", "subgroup.width"):
+        table.add(f"`table --format c --traits {trait}`",
+                  client.time("table", "--traits", trait, "-o", "with_trait.h"))
+    for kind in ("c", "rust"):
+        client.time("table", "--traits", TRAITS, "-o", TABLES[kind], once=True)
     for command in ("show", "history", "history --all", "history --all --json", "export",
                     "export --format html", "export --all", "export --all --format csv",
                     "export --all --format html"):

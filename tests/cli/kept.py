@@ -25,9 +25,11 @@ ADDRESS = ("127.71.80.85", 8470)
 URL = "http://{}:{}".format(*ADDRESS)
 
 # Traits, and not advice, since a later version may rightly ask more for the same advice.
-QUESTIONS = [{**ASKED, "driver_info": version, "subject": subject}
+# Before 0.3.0, a figure from another driver version was given without being accepted.
+QUESTIONS = [{**ASKED, "driver_info": version, **subject}
              for version in ("2.0", "3.0", "4.0", "5.0", "6.0", "7.0")
-             for subject in ("progress.obe", "occupancy.workgroups")]
+             for subject in ({"subject": "progress.obe"},
+                             {"subject": "occupancy.workgroups", "accept": "version"})]
 
 
 def address_is_free():

@@ -128,6 +128,19 @@ def test_a_figure_is_advertised_until_it_is_measured(guest):
 
 
 @pytest.mark.sanitize
+def test_a_figure_is_tested_as_by_query(guest):
+    assert guest.outcome("--never-probe", "--is=4", "subgroup.width") == ("unknown", 0)
+    assert guest.outcome("--is=65536", "local_size.max_x") == (NO, 0)
+    assert guest.outcome("--is=4", "subgroup.width") == (YES, 1)
+    for _ in range(2):
+        assert guest.outcome("--is=32", "subgroup.width") == (NO, 0)
+        assert guest.outcome("--is=4", "subgroup.width") == (YES, 0)
+        assert guest.outcome("subgroup.width") == ("measured", 0)
+    for question in (["--is=1", FENCE], ["--is=nan", "subgroup.width"]):
+        assert guest.ask(*question)["invalid"] == "1"
+
+
+@pytest.mark.sanitize
 def test_overrides_outrank_a_cached_answer(guest):
     assert guest.outcome(FENCE) == (YES, 1)
     assert guest.outcome(f"--overrides={overrides(NO, traits=[FENCE])}", FENCE) == (NO, 0)

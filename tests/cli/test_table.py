@@ -15,6 +15,8 @@ from made_reports import HOLDS, NEEDS, VIOLATED, overrides, report, store
 from mock_repository import MockRepository, entry, verdict
 
 SOURCES = ROOT / "tests/table"
+TRAITS = "--traits=progress.obe,shared_ops.atomics,subgroup.width,shared.max_bytes,shared.read_gbps"
+FIGURES = ["subgroup.width", "shared.max_bytes", "shared.read_gbps"]
 HOSTILE = ['say "hi"', "back\\slash\\", "two\nlines\r", "end */ /* @RULES@", "what??/", "%s%n\t",
            "Ünï 显卡 \u202e1", "x" * 254 + "é", "x" * 300, "llvm " * 60]
 NAMES = HOSTILE + ["llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe (LLVM 19.1, 128 bits)",
@@ -58,6 +60,11 @@ def any_report(chance, device):
     if chance.random() < 0.25:
         identity["runtime"] = chance.choice(["wgpu 27.0.4", "wgpu 27.0.4", "wgpu 28.0.0"])
     traits = {name: chance.choice(SHORTFALLS) for name in NEEDS if chance.random() < 0.03}
+    traits["shared_ops.atomics"] = chance.choice([HOLDS] * 20 + SHORTFALLS)
+    for name in FIGURES:
+        traits[name] = chance.choice(
+            [{"status": "measured", "value": value} for value in [32] * 12 + [8, 16, 64] * 2]
+            + [None, {"status": "error", "failure": "crash"}])
     return report(traits, identity, level=chance.choice(["quick", "standard", "thorough"]))
 
 
@@ -69,7 +76,9 @@ def any_entry(chance, device):
     faulty = [name for name in NEEDS if chance.random() < 0.02]
     identity = any_report(chance, device)["adapters"][0]["identity"]
     return entry(verdict([name for name in NEEDS if name not in faulty], **chance.choice(counts)),
-                 *(verdict([name], **chance.choice(faults)) for name in faulty), **identity)
+                 *(verdict([name], **chance.choice(faults)) for name in faulty),
+                 figures={name: [chance.choice([32, 32, 64]), 8, 64, chance.choice([1, 3]), 1]
+                          for name in FIGURES if chance.random() < 0.8}, **identity)
 
 
 def any_rule(chance):
@@ -141,6 +150,10 @@ def ask_policy(world, *accept, env=None):
                 env=world.gputraits.environment(env=env)).split()
 
 
+def stream_of(cases):
+    return "".join(f"{field}\0" for case in cases for field in case).encode()
+
+
 World = collections.namedtuple("World", "gputraits reports entries cases stream")
 
 
@@ -161,8 +174,7 @@ def world(tmp_path_factory):
     sync(gputraits, entries)
     devices += [any_device(chance) for _ in range(150)]
     cases = [any_case(chance, devices) for _ in range(100_000)]
-    stream = "".join(f"{field}\0" for case in cases for field in case).encode()
-    return World(gputraits, reports, entries, cases, stream)
+    return World(gputraits, reports, entries, cases, stream_of(cases))
 
 
 @pytest.mark.parametrize("accept, env", [([], {}), (["version,published"], {"RUNTIME": "wgpu"}),
@@ -171,12 +183,18 @@ def test_the_tables_agree_with_the_policy(world, accept, env):
     expected = ask_policy(world, *accept, env=env)
     shares = collections.Counter("".join(expected))
     assert len(expected) == len(world.cases) and min(shares[mark] for mark in "n-u+y") > 5000
-    options = [f"--accept={bases}" for bases in accept]
+    fewer = world._replace(stream=stream_of(world.cases[:10_000]))
+    for_traits = {**env, "TRAITS": "1"}
+    of_traits = ask_policy(fewer, *accept, env=for_traits)
+    shares = collections.Counter("".join(line[2:] for line in of_traits))
+    assert min(shares[mark] for mark in "n-u+y=") > 20
+    options = [TRAITS, *(f"--accept={bases}" for bases in accept)]
     for build, source in [(compile_c, "ask_table.c"), (compile_rust, "ask_table.rs")]:
         program = build(world.gputraits, SOURCES / source, *options)
-        answers = call(program, input=world.stream, env=env).split()
-        assert len(answers) == len(expected)
-        assert [row for row in zip(world.cases, answers, expected) if row[1] != row[2]][:3] == []
+        for asked, setting, wanted in [(world, env, expected), (fewer, for_traits, of_traits)]:
+            answers = call(program, input=asked.stream, env=setting).split()
+            assert len(answers) == len(wanted)
+            assert [row for row in zip(world.cases, answers, wanted) if row[1] != row[2]][:3] == []
 
 
 def test_query_agrees_although_it_reads_only_part_of_the_database(world):
@@ -281,7 +299,7 @@ def test_rust_takes_wgpus_question_mark_for_no_driver(gputraits):
     store(gputraits, report({"loop.uncapped": VIOLATED}))
     stream = "".join(f"{field}\0" for driver in ("", "?")
                      for field in ("vulkan", "Model A", driver, "?", "linux", 0x1234, 0x10))
-    program = compile_rust(gputraits, SOURCES / "ask_table.rs")
+    program = compile_rust(gputraits, SOURCES / "ask_table.rs", TRAITS)
     assert [line[:6] for line in call(program, input=stream.encode()).split()] == ["nnnn++"] * 2
 
 
@@ -290,6 +308,19 @@ def test_a_table_does_not_replace_the_overrides(gputraits):
     rules.write_text(overrides({}))
     gputraits.run("table", "--overrides", rules, "-o", rules, status=2)
     assert rules.read_text() == overrides({})
+
+
+@pytest.mark.sanitize
+def test_traits_are_chosen_by_name_or_family_in_any_order(gputraits):
+    def table(names, kind="c", **setting):
+        return gputraits.run("table", "--format", kind, "--traits", names, **setting)
+
+    text = table("fence,Subgroup.Width").stdout
+    assert re.findall(r"gputraits_(?:trait|figure)_(\w+) =", text) == ["subgroup_width",
+                                                                       "fence_in_branch"]
+    assert table("subgroup.width, fence.in_branch,fence").stdout == text
+    assert "subgroup.width" in table("subgroup.widht", status=2).stderr
+    assert "c and rust" in table("fence", "json", status=2).stderr
 
 
 def test_the_examples(gputraits):
@@ -303,11 +334,11 @@ def test_the_examples(gputraits):
 
 def test_the_look_ups_have_no_allocator_to_call(gputraits):
     home = gputraits.home
-    gputraits.run("table", "--format", "c", "-o", home / "table.h")
+    gputraits.run("table", "--traits=all", "--format", "c", "-o", home / "table.h")
     call("c++", "-xc++", "-c", "-fkeep-inline-functions", "-fno-stack-protector", "-Wall",
          "-Werror", "-include", home / "table.h", "/dev/null", "-o", home / "table.o")
     needed = set(call("nm", "--undefined-only", "--just-symbols", home / "table.o").split())
     assert "strcmp" in needed and needed <= {"memcmp", "strcmp", "strncmp", "strspn", "strlen"}
-    gputraits.run("table", "--format", "rust", "-o", home / "table.rs")
+    gputraits.run("table", "--traits=all", "--format", "rust", "-o", home / "table.rs")
     call("rustc", "--edition", "2021", "--crate-type=lib", "--emit=metadata", "-Dwarnings", "-",
          input=b"#![no_std] pub mod table;", cwd=home)

@@ -21,6 +21,7 @@ static struct {
     int threads, repeats;
     bool reset, own_handles;
     const char *cancel_in, *exit_in; /* a family, a little after whose start that happens */
+    const char *is;                  /* a value to test the first name against */
     const char *const *names;
     size_t count;
 } plan = {.api_version = VK_API_VERSION_1_3, .threads = 1, .repeats = 1};
@@ -35,11 +36,14 @@ static double cancelled_ms;
 static void read_plan(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"cache", 1, NULL, 'c'},   {"overrides", 1, NULL, 'o'},   {"budget", 1, NULL, 'b'},
-        {"accept", 1, NULL, 'a'},  {"never-probe", 0, NULL, 'n'}, {"own-runs", 0, NULL, 'i'},
-        {"minor", 1, NULL, 'm'},   {"threads", 1, NULL, 't'},     {"repeats", 1, NULL, 'r'},
-        {"reset", 0, NULL, 'R'},   {"own-handles", 0, NULL, 'h'}, {"cancel-in", 1, NULL, 'C'},
-        {"exit-in", 1, NULL, 'E'}, {"trace", 0, NULL, 'T'},       {0},
+        {"cache", 1, NULL, 'c'},       {"overrides", 1, NULL, 'o'},
+        {"budget", 1, NULL, 'b'},      {"accept", 1, NULL, 'a'},
+        {"never-probe", 0, NULL, 'n'}, {"own-runs", 0, NULL, 'i'},
+        {"minor", 1, NULL, 'm'},       {"threads", 1, NULL, 't'},
+        {"repeats", 1, NULL, 'r'},     {"reset", 0, NULL, 'R'},
+        {"own-handles", 0, NULL, 'h'}, {"cancel-in", 1, NULL, 'C'},
+        {"exit-in", 1, NULL, 'E'},     {"trace", 0, NULL, 'T'},
+        {"is", 1, NULL, 'I'},          {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         const uint32_t number = optarg ? (uint32_t)strtoul(optarg, NULL, 10) : 0;
@@ -58,6 +62,7 @@ static void read_plan(int argc, char **argv)
         case 'h': plan.own_handles = true; break;
         case 'C': plan.cancel_in = optarg; break;
         case 'E': plan.exit_in = optarg; break;
+        case 'I': plan.is = optarg; break;
         case 'T': watch_trace(); break;
         default: exit(2);
             /* clang-format on */
@@ -65,7 +70,7 @@ static void read_plan(int argc, char **argv)
     }
     plan.names = (const char *const *)argv + optind;
     plan.count = (size_t)(argc - optind);
-    if (plan.count > MOST_NAMES || plan.threads > MOST_THREADS)
+    if (plan.count > MOST_NAMES || plan.threads > MOST_THREADS || (plan.is && plan.count != 1))
         exit(2);
 }
 
@@ -110,7 +115,11 @@ static void *ask(void *unused)
     for (int repeat = 0; repeat < plan.repeats; repeat++) {
         struct gputraits_result results[MOST_NAMES];
         const double start_ms = watch_clock_ms();
-        gputraits_ask_many(handle, plan.names, plan.count, results);
+        if (plan.is)
+            *results = gputraits_ask_range(handle, *plan.names, strtod(plan.is, NULL),
+                                           strtod(plan.is, NULL));
+        else
+            gputraits_ask_many(handle, plan.names, plan.count, results);
         const double ms = watch_clock_ms() - start_ms;
         for (size_t i = 0; i < plan.count; i++)
             print_result(plan.names[i], &results[i], ms);

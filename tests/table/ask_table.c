@@ -5,14 +5,33 @@
 
 #include <time.h>
 
-enum {
-    MOST_CASES = 1 << 20,
-    BATCH = 1000,
-    ADVICE_COUNT = sizeof gputraits_needs / sizeof *gputraits_needs
-};
+enum { MOST_CASES = 1 << 20, BATCH = 1000, ADVICE_COUNT = GPUTRAITS_COUNT(gputraits_needs_advice) };
 
 static struct gputraits_adapter adapters[MOST_CASES];
 static char answers[MOST_CASES][ADVICE_COUNT + 1];
+
+static void print_reply(struct gputraits_reply reply)
+{
+    putchar(reply.answer == GPUTRAITS_UNKNOWN ? "u-+"[reply.outlook] : "uny"[reply.answer]);
+}
+
+static void ask_traits(const struct gputraits_adapter *adapter, const char *runtime)
+{
+    const struct gputraits_figure figures[] = {gputraits_figure_subgroup_width,
+                                               gputraits_figure_shared_max_bytes,
+                                               gputraits_figure_shared_read_gbps};
+    print_reply(gputraits_lookup_trait(adapter, runtime, gputraits_trait_progress_obe));
+    print_reply(gputraits_lookup_trait(adapter, runtime, gputraits_trait_shared_ops_atomics));
+    for (size_t f = 0; f < GPUTRAITS_COUNT(figures); f++) {
+        for (size_t b = 0; b < BOUNDS_COUNT; b++)
+            print_reply(
+                gputraits_lookup_range(adapter, runtime, figures[f], bounds[b][0], bounds[b][1]));
+        const struct gputraits_value found = gputraits_lookup_value(adapter, runtime, figures[f]);
+        if (found.known)
+            printf("=%.0f", found.value);
+    }
+    putchar('\n');
+}
 
 int main(int argc, char **argv)
 {
@@ -29,6 +48,11 @@ int main(int argc, char **argv)
             .vendor = (uint32_t)strtoul(fields[VENDOR], NULL, 10),
             .device = (uint32_t)strtoul(fields[DEVICE], NULL, 10),
         };
+    if (getenv("TRAITS")) {
+        for (size_t i = 0; i < count; i++)
+            ask_traits(&adapters[i], runtime);
+        return 0;
+    }
     for (unsigned advice = 0; advice < ADVICE_COUNT; advice++) {
         for (size_t first = 0; first < count; first += BATCH) {
             const clock_t start = clock();

@@ -7,6 +7,31 @@ use std::io::{Read, Write};
 
 const BATCH: usize = 1000;
 
+fn mark(reply: gputraits::Reply) -> char {
+    match reply.outlook {
+        Some(Outlook::Likely) => '+',
+        Some(Outlook::Unlikely) => '-',
+        None => b"uny"[reply.answer as usize].into(),
+    }
+}
+
+fn ask_traits(adapter: &Adapter, runtime: &str) -> String {
+    use gputraits::*;
+    let mut line = String::new();
+    for subject in [&PROGRESS_OBE, &SHARED_OPS_ATOMICS] {
+        line.push(mark(lookup_trait(adapter, runtime, subject)));
+    }
+    for figure in [&SUBGROUP_WIDTH, &SHARED_MAX_BYTES, &SHARED_READ_GBPS] {
+        line.push(mark(lookup_range(adapter, runtime, figure, 32.0..=32.0)));
+        line.push(mark(lookup_range(adapter, runtime, figure, 16.0..)));
+        line.push(mark(lookup_range(adapter, runtime, figure, ..=32.0)));
+        if let Some(found) = lookup_value(adapter, runtime, figure) {
+            line += &format!("={found}");
+        }
+    }
+    line
+}
+
 fn main() {
     let mut input = String::new();
     std::io::stdin().read_to_string(&mut input).unwrap();
@@ -24,6 +49,12 @@ fn main() {
         })
         .collect();
     let runtime = std::env::var("RUNTIME").unwrap_or_default();
+    if std::env::var("TRAITS").is_ok() {
+        for adapter in &adapters {
+            println!("{}", ask_traits(adapter, &runtime));
+        }
+        return;
+    }
     let all = [
         PersistentThreads,
         LookbackById,

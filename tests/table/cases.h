@@ -1,10 +1,15 @@
 /* Identities on standard input: seven fields each, every one ended by a zero byte. The programs
  * write a line for each, with a letter for each advice: y, n, u, or for an unknown with an
- * outlook, + or -. */
+ * outlook, + or -. With $TRAITS, they answer for some traits and figures instead. */
 #pragma once
 
 #include <stdio.h>
 #include <stdlib.h>
+
+/* Each figure is tested against these, and then its value follows an equals sign. */
+static const double bounds[][2] = {{32, 32}, {16, 1e300}, {-1e300, 32}};
+
+enum { BOUNDS_COUNT = sizeof bounds / sizeof *bounds };
 
 enum { API, NAME, DRIVER, DRIVER_INFO, OS, VENDOR, DEVICE, FIELD_COUNT };
 

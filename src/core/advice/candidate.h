@@ -9,6 +9,7 @@ struct inquiry {
     struct version version;
     enum adapter_type type;
     struct advertised advertised;
+    const struct range *range; /* that a figure is to lie in; null asks for its value */
     const struct identity *identity;
     const char *probe_command; /* for replies to name, where the asker has one; or null */
 };

@@ -24,6 +24,7 @@ struct record {
     uint64_t runs;
     int64_t handle;                  /* for the supplier, to find the particulars by */
     struct particulars *particulars; /* null until the supplier is asked for them */
+    struct extent *extent;           /* null until its figure is read */
     /* The knowledge fills these from the identity. */
     struct key key;
     struct version version;

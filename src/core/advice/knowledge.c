@@ -1,6 +1,7 @@
 #include "advice/knowledge.h"
 
 #include "advice/builtin.h"
+#include "advice/figure.h"
 #include "report/names.h"
 
 #include <assert.h>
@@ -59,6 +60,10 @@ void knowledge_init(struct knowledge *knowledge, const char *subject)
     if (!knowledge->question_count) {
         subject = arena_string(&knowledge->arena, subject);
         add_question(knowledge, subject, NULL);
+        if (figure_guard(subject)) {
+            add_question(knowledge, figure_guard(subject), NULL);
+            knowledge->guard = &knowledge->questions[--knowledge->question_count];
+        }
     }
     struct error error;
     if (!builtin_add(knowledge, &error))
@@ -78,6 +83,7 @@ void knowledge_init_from(struct knowledge *knowledge, const struct knowledge *ba
     *knowledge = *base;
     knowledge->arena = (struct arena){0};
     knowledge->families = (struct family_list){0};
+    knowledge->guard = base->guard ? &knowledge->questions[base->question_count] : NULL;
     knowledge->records = NULL;
     knowledge->record_count = 0;
     for (size_t i = 0; i < base->record_count; i++)

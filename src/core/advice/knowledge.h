@@ -22,6 +22,7 @@ struct knowledge {
     size_t trait_count;
     struct question questions[MAX_QUESTIONS];
     size_t question_count;
+    const struct question *guard; /* of a figure that has one; it follows the counted questions */
     struct acceptance accept;
     struct architecture_list architectures;
     struct rule_list rules;

@@ -1,20 +1,8 @@
 #include "advice/reply.h"
 
-#include "probes/catalogue.h"
 #include "report/names.h"
 
 #include <string.h>
-
-/* Each record that is searched for a figure costs the loading of a run. */
-enum { MOST_SEARCHED = 16 };
-
-static const struct particulars *particulars_of(struct record *record,
-                                                const struct supplier *supplier)
-{
-    if (!record->particulars)
-        record->particulars = supplier->particulars(supplier->context, record);
-    return record->particulars;
-}
 
 static void cite(struct reply *reply, const struct supplier *supplier)
 {
@@ -24,91 +12,9 @@ static void cite(struct reply *reply, const struct supplier *supplier)
         if (!decision_cites(&reply->decision, record))
             continue;
         reply->runs += record->runs;
-        if (reply->cited_count < REPLY_MAX_CITED && particulars_of(record, supplier))
+        if (reply->cited_count < REPLY_MAX_CITED && record_particulars(record, supplier))
             reply->cited[reply->cited_count++] = record;
     }
-}
-
-/* Takes the release's figure from its first source that has one, and there the latest. */
-static void take_figure(struct reply *reply, const struct release *release,
-                        const struct supplier *supplier, size_t *searched)
-{
-    for (size_t i = 0; i < release->record_count && *searched < MOST_SEARCHED; i++) {
-        struct record *record = &release->records[i];
-        if (reply->figure && record->source != reply->cited[0]->source)
-            return;
-        ++*searched;
-        const struct particulars *found = particulars_of(record, supplier);
-        const struct trait *trait =
-            found ? trait_find(found->traits, found->trait_count, reply->question->name) : NULL;
-        if (!trait || trait->status != TRAIT_MEASURED || trait->noisy ||
-            (reply->figure &&
-             strcmp(found->last_run_at, reply->cited[0]->particulars->last_run_at) < 0))
-            continue;
-        reply->figure = trait;
-        reply->cited[0] = record;
-        reply->cited_count = 1;
-    }
-}
-
-static void find_measured(struct reply *reply, const struct candidates *candidates,
-                          enum match match, const struct supplier *supplier)
-{
-    size_t searched = 0;
-    for (size_t d = 0; d < candidates->known_count; d++) {
-        const struct device *device = candidates->candidates[d].device;
-        for (size_t r = device->release_count; !reply->figure && r--;)
-            if (version_is(&device->releases[r].version, &reply->inquiry->version) ==
-                (match == MATCH_EXACT))
-                take_figure(reply, &device->releases[r], supplier, &searched);
-    }
-    if (!reply->figure)
-        return;
-    reply->decision.match = match;
-    reply->decision.source = reply->cited[0]->source;
-    reply->runs = reply->cited[0]->runs;
-    reply->is_hint =
-        reply->decision.source != SOURCE_LOCAL || match != MATCH_EXACT || reply->device_count > 1;
-}
-
-static void find_advertised(struct reply *reply, const char *unit, struct arena *arena)
-{
-    const struct advertised *advertised = &reply->inquiry->advertised;
-    const struct {
-        const char *trait;
-        uint32_t value;
-    } limits[] = {
-        {"shared.max_bytes", advertised->max_shared_bytes},
-        {"local_size.max_invocations", advertised->max_invocations},
-        {"local_size.max_x", advertised->max_local_size[0]},
-        {"local_size.max_y", advertised->max_local_size[1]},
-        {"local_size.max_z", advertised->max_local_size[2]},
-        {"subgroup.width", advertised->subgroup_size},
-    };
-    for (size_t i = 0; i < ARRAY_LENGTH(limits); i++) {
-        if (!limits[i].value || strcmp(limits[i].trait, reply->question->name) != 0)
-            continue;
-        struct trait *figure = arena_alloc(arena, 1, sizeof *figure);
-        *figure = (struct trait){
-            .name = limits[i].trait, .has_value = true, .value = limits[i].value, .unit = unit};
-        reply->figure = figure;
-        reply->is_advertised = reply->is_hint = true;
-    }
-}
-
-/* What this very driver claims comes before what another version was measured at. */
-static void find_figure(struct reply *reply, const struct candidates *candidates, const char *unit,
-                        const struct supplier *supplier, struct arena *arena)
-{
-    reply->decision = (struct decision){
-        .grade = GRADE_OPEN, .source = SOURCE_NONE, .because = reply->question->needs};
-    find_measured(reply, candidates, MATCH_EXACT, supplier);
-    if (!reply->figure)
-        find_advertised(reply, unit, arena);
-    if (!reply->figure)
-        find_measured(reply, candidates, MATCH_DEVICE, supplier);
-    if (!reply->figure)
-        reply->decision.gap = reply->device_count ? GAP_UNTESTED : GAP_UNSEEN;
 }
 
 static const char *what_settles(const struct decision *decision, const struct inquiry *inquiry,
@@ -182,10 +88,8 @@ struct reply reply_to(const struct candidates *candidates, const struct question
                           .inquiry = candidates->inquiry,
                           .device_count = candidates->known_count};
     const struct decision *decision = &reply.decision;
-    const struct trait_declaration *declared =
-        question->advice ? NULL : catalogue_trait(question->name);
-    if (declared && declared->better != BETTER_HOLDS) {
-        find_figure(&reply, candidates, declared->unit, supplier, arena);
+    if (figure_kind_of(question->name)) {
+        reply_on_figure(&reply, candidates, supplier, arena);
     } else {
         reply.decision = decide(candidates, question);
         cite(&reply, supplier);
@@ -209,9 +113,14 @@ enum answer reply_answer(const struct reply *reply)
     return grade_answer(reply->decision.grade);
 }
 
+bool reply_is_value(const struct reply *reply)
+{
+    return reply->figure && !reply->inquiry->range;
+}
+
 const char *reply_word(const struct reply *reply)
 {
-    if (reply->figure)
+    if (reply_is_value(reply))
         return reply->is_advertised ? "advertised" : trait_status_names[TRAIT_MEASURED];
     return answer_names[reply_answer(reply)];
 }
@@ -229,6 +138,8 @@ const char *reply_outlook_reason(const struct reply *reply, struct arena *arena)
                              "Published evidence speaks against it."},
     };
     const struct decision *decision = &reply->decision;
+    if (reply->inquiry->range)
+        return reply->test_reason;
     if (decision->basis == BASIS_VERSION && decision->match == MATCH_EXACT)
         return "A device that this could mean passed on a driver of this version.";
     if (decision->basis)

@@ -4,6 +4,8 @@
 #include "report/names.h"
 #include "report/report_json.h"
 
+#include <math.h>
+
 static void write_record(struct json_writer *writer, const struct reply *reply,
                          const struct record *record)
 {
@@ -63,6 +65,23 @@ static void write_outlook(struct json_writer *writer, const struct reply *reply)
     arena_finish(&arena);
 }
 
+static void write_range(struct json_writer *writer, const char *key, struct range range)
+{
+    json_begin_object(writer, key);
+    if (isfinite(range.lowest))
+        json_write_number(writer, "at_least", range.lowest);
+    if (isfinite(range.highest))
+        json_write_number(writer, "at_most", range.highest);
+    json_end_object(writer);
+}
+
+static void write_test(struct json_writer *writer, const struct reply *reply)
+{
+    write_range(writer, "test", *reply->inquiry->range);
+    if (reply->figure)
+        write_range(writer, reply->is_advertised ? "advertised" : "measured", reply->seen);
+}
+
 static void reply_write(struct json_writer *writer, const struct reply *reply)
 {
     const struct decision *decision = &reply->decision;
@@ -75,6 +94,8 @@ static void reply_write(struct json_writer *writer, const struct reply *reply)
         json_write_number(writer, "value", reply->figure->value);
         json_write_string(writer, "unit", reply->figure->unit);
     }
+    if (reply->inquiry->range)
+        write_test(writer, reply);
     if (reply->figure || reply->is_hint)
         json_write_boolean(writer, "hint", reply->is_hint);
     if (reply->is_disputed)

@@ -95,8 +95,26 @@ static size_t list_orders(const struct candidate *vaguest, uint64_t **list, stru
     return count;
 }
 
+static void pack_figure(const struct figure_reader *reader, const struct candidate *views,
+                        const struct history *history, grade_set words[TABLE_VIEWS])
+{
+    struct reading reading;
+    unsigned shift = 0;
+    for (unsigned view = 0; view < TABLE_VIEWS; view++) {
+        reading = figure_read(reader, &views[view], history);
+        const enum grade grades[] = {reading.inside, reading.astride, reading.outside,
+                                     reading.gives_value ? GRADE_YES : GRADE_OPEN};
+        for (size_t i = 0; i < ARRAY_LENGTH(grades); i++, shift += GRADE_BITS)
+            words[0] |= (grade_set)grades[i] << shift;
+    }
+    const struct extent *extent = &reading.extent;
+    const double values[TABLE_VIEWS - 1] = {extent->seen.lowest, extent->seen.highest,
+                                            extent->value};
+    memcpy(words + 1, values, sizeof values);
+}
+
 struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
-                             bool by_name, struct arena *arena)
+                             bool by_name, const struct figure_reader *reader, struct arena *arena)
 {
     struct arena scratch = {0};
     struct candidate views[TABLE_VIEWS];
@@ -112,7 +130,9 @@ struct step_list table_steps(const struct knowledge *knowledge, const struct dev
         const struct version version = {.order = orders[i]};
         const struct history history = device_history(device, &version);
         struct step step = {.from = orders[i]};
-        for (unsigned view = 0; view < TABLE_VIEWS; view++)
+        if (reader)
+            pack_figure(reader, views, &history, step.grades);
+        for (unsigned view = 0; !reader && view < TABLE_VIEWS; view++)
             step.grades[view] = grades_at(&views[view], &history);
         if (!i || memcmp(step.grades, list.steps[list.count - 1].grades, sizeof step.grades) != 0)
             list.steps[list.count++] = step;

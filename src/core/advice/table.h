@@ -1,7 +1,7 @@
 /* The policy worked out in advance, for a look-up that only matches fields and versions. */
 #pragma once
 
-#include "advice/policy.h"
+#include "advice/figure.h"
 
 /* A look-up has a view of a device for each set of OMITS_DRIVER and OMITS_OS. */
 enum { TABLE_VIEWS = 4, GRADE_BITS = 4 };
@@ -19,7 +19,9 @@ grade_set table_family_grades(const struct knowledge *knowledge, const struct ke
 /* The families that say anything, each once, as keys in a fixed order. */
 size_t table_families(const struct knowledge *knowledge, struct key **keys, struct arena *arena);
 
-/* The grades from one version up to the next step's. */
+/* The grades from one version up to the next step's. A figure has other words in their place: for
+ * each view its reading's three grades and a yes if it gives a value; and then the bits of the
+ * lowest, the highest and the latest value. */
 struct step {
     uint64_t from; /* an order, or one above it; the first step's is zero, which is no version */
     grade_set grades[TABLE_VIEWS];
@@ -30,6 +32,7 @@ struct step_list {
     size_t count;
 };
 
-/* Neighbours differ. `by_name` is for a look-up that lacks the vendor's or the device's ID. */
+/* Neighbours differ. `by_name` is for a look-up that lacks the vendor's or the device's ID.
+ * `reader` is null unless the knowledge is about a figure. */
 struct step_list table_steps(const struct knowledge *knowledge, const struct device *device,
-                             bool by_name, struct arena *arena);
+                             bool by_name, const struct figure_reader *reader, struct arena *arena);

@@ -20,15 +20,22 @@ struct work {
     char marker[CACHE_NAME_BYTES]; /* the name of a report that is one, or empty */
 };
 
-static bool is_askable(const char *name)
+/* Gives the whole question as a text to file its result under, or null if it cannot be asked. */
+static const char *check_question(const char *name, const struct range *range,
+                                  struct gputraits_result *refusal, struct arena *arena)
 {
-    return name && (advice_named(name) || catalogue_trait(name));
-}
-
-static struct gputraits_result unaskable(const char *name, struct arena *arena)
-{
-    return result_unknown(
-        arena_format(arena, "There is no advice or trait named '%.127s'", name ? name : ""), true);
+    struct error error;
+    if (!name || !(advice_named(name) || catalogue_trait(name)))
+        *refusal = result_unknown(
+            arena_format(arena, "There is no advice or trait named '%.127s'", name ? name : ""),
+            true);
+    else if (!range)
+        return name;
+    else if (range_check(name, *range, &error))
+        return arena_format(arena, "%s %.17g %.17g", name, range->lowest, range->highest);
+    else
+        *refusal = result_unknown(error.message, true);
+    return NULL;
 }
 
 /* Reads the cache afresh and fills the findings and results. */
@@ -47,20 +54,19 @@ static void find_all(struct work *work)
         struct finding *finding = &work->findings[i];
         const char *name = ask->names[i];
         *finding = (struct finding){0};
-        if (!is_askable(name)) {
-            finding->result = unaskable(name, &cache->arena);
-        } else if (!memo_find(cache, name, &finding->result)) {
+        const char *question = check_question(name, ask->range, &finding->result, &cache->arena);
+        if (question && !memo_find(cache, question, &finding->result)) {
             if (!parsed)
                 cache_parse(cache);
             parsed = true;
-            *finding = finding_for(cache, name);
+            *finding = finding_for(cache, name, ask->range);
             if (never_probe && finding->need.count)
                 result_explain(&finding->result, "Probing is turned off");
             const bool open = finding->need.count || (finding->marked && !work->locked);
             if (open && !never_probe)
                 work->settled = false;
             else if (!finding->result.invalid && !finding->postponed)
-                memo_add(cache, name, &finding->result);
+                memo_add(cache, question, &finding->result);
         }
         ask->results[i] = finding->result;
     }

@@ -9,6 +9,7 @@
  * Each function has its own alloc_guard(), and they may be called on different threads in turn. */
 #pragma once
 
+#include "advice/figure.h"
 #include "ask/asker.h"
 
 #define ASK_CANCELLED "Probing was cancelled"
@@ -21,6 +22,7 @@ struct ask {
     size_t count;
     struct gputraits_result *results;
     /* These are optional. `should_cancel` is called as that of struct gpu_params is. */
+    const struct range *range; /* that each name, which must be a figure, is tested against */
     bool (*should_cancel)(void *context);
     void (*on_progress)(void *context, double fraction, const char *family);
     void *context;

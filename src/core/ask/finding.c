@@ -177,7 +177,7 @@ static void narrow_need(struct finding *finding, const struct cache *cache, stru
         explain_attempts(finding, &worst, arena);
 }
 
-struct finding finding_for(const struct cache *cache, const char *name)
+struct finding finding_for(const struct cache *cache, const char *name, const struct range *range)
 {
     struct finding finding = {0};
     struct knowledge knowledge;
@@ -185,6 +185,7 @@ struct finding finding_for(const struct cache *cache, const char *name)
     struct arena arena = {0};
     struct inquiry inquiry = inquiry_of(&cache->asker->adapter->identity, &arena);
     inquiry.advertised = cache->asker->adapter->advertised;
+    inquiry.range = range;
     inquiry.version = pinned(inquiry.version);
     struct error error;
     if (gather(&knowledge, cache, &inquiry, &error)) {

@@ -16,5 +16,6 @@ struct finding {
     bool postponed; /* this launch has had its try, and the next may have another */
 };
 
-/* Applies the policy to a parsed cache. `name` is an advice or a trait. */
-struct finding finding_for(const struct cache *cache, const char *name);
+/* Applies the policy to a parsed cache. `name` is an advice or a trait. `range` is null, or
+ * has passed range_check(). */
+struct finding finding_for(const struct cache *cache, const char *name, const struct range *range);

@@ -78,10 +78,12 @@ static const char *explain(const struct reply *reply, struct arena *arena)
 {
     const struct decision *decision = &reply->decision;
     const struct rule *rule = decision->rule;
-    if (reply->figure)
+    if (reply_is_value(reply))
         return reply->is_advertised
                    ? "This is what the driver claims"
                    : arena_format(arena, "This was measured %s", where_measured(decision));
+    if (reply->test_reason)
+        return reply->test_reason;
     if (rule && decision->match == MATCH_FAMILY && !decision->basis)
         return arena_format(arena, "The %s %s applies: %s",
                             rule->kind == RULE_OVERRIDE ? "override" : "built-in rule", rule->id,
@@ -119,9 +121,10 @@ struct gputraits_result result_of(const struct reply *reply, struct arena *arena
     if (decision->basis)
         result.outlook = decision->grade == GRADE_UNLIKELY ? GPUTRAITS_OUTLOOK_UNLIKELY
                                                            : GPUTRAITS_OUTLOOK_LIKELY;
-    if (reply->figure) {
+    if (reply_is_value(reply))
         result.answer =
             reply->is_advertised ? GPUTRAITS_ANSWER_ADVERTISED : GPUTRAITS_ANSWER_MEASURED;
+    if (reply->figure) {
         result.value = reply->figure->value;
         result.hint = reply->is_hint;
         snprintf(result.unit, sizeof result.unit, "%s",

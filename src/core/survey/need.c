@@ -12,15 +12,15 @@ struct need need_of(const struct candidates *candidates, const struct reply *rep
     struct need need = {.level = LEVEL_QUICK};
     const struct decision *decision = &reply->decision;
     const struct question *question = reply->question;
-    if (!question->advice && catalogue_trait(question->name)->better != BETTER_HOLDS) {
-        if (!reply->figure || reply->is_hint)
+    const bool settled = reply_answer(reply) != ANSWER_UNKNOWN && !decision->basis;
+    if (figure_kind_of(question->name)) {
+        if (!settled && (!reply->figure || reply->is_hint))
             add_traits(&need, candidates->knowledge, question->needs);
         return need;
     }
     /* Many rules tell of a hang, so a rule's no is not put to the test unasked. */
     const bool outgrown = decision->grade == GRADE_NO && decision->match == MATCH_DEVICE;
-    if ((reply_answer(reply) != ANSWER_UNKNOWN && !decision->basis && !outgrown) ||
-        decision->gap == GAP_OVERRIDE)
+    if ((settled && !outgrown) || decision->gap == GAP_OVERRIDE)
         return need;
 
     const struct history history =

@@ -29,7 +29,30 @@ struct gputraits_adapter {
     uint32_t vendor, device;
 };
 
-/* All below is private, but for the four gputraits_lookup functions at the end. */
+/* `gputraits table --traits` adds one of these for each name, such as
+ * gputraits_trait_shared_ops_atomics or gputraits_figure_subgroup_width. */
+struct gputraits_volume;
+
+struct gputraits_trait {
+    const struct gputraits_volume *volume;
+};
+
+struct gputraits_figure {
+    const struct gputraits_volume *volume;
+};
+
+struct gputraits_reply {
+    enum gputraits_answer answer;
+    enum gputraits_outlook outlook;
+};
+
+/* What one run found. gputraits_lookup_range() tests all runs, so rely on that. */
+struct gputraits_value {
+    int known;
+    double value;
+};
+
+/* All below is private, but for the gputraits_lookup functions, the traits and the figures. */
 
 /* An answer and its outlook, from the worst. WITHHELD is an unknown that must not become likely. */
 enum {
@@ -41,7 +64,10 @@ enum {
     GPUTRAITS_GRADE_YES
 };
 
-/* The grades from a version on, four bits for each advice, by whether driver and OS are known. */
+/* The grades from a version on, four bits for each advice, by whether driver and OS are known.
+ * For a figure, the first word has four grades for each of those cases: for values that lie inside
+ * a range, astride it and outside, and for whether the value is given. The other
+ * words are the lowest, the highest and the latest value. */
 struct gputraits_step {
     uint64_t from, grades[4];
 };
@@ -95,17 +121,19 @@ struct gputraits_need {
     uint32_t traits, wgsl_traits, waits;
 };
 
-/* @STEPS@ */
-
-/* Where each of the next rows is listed, in order; apart from them, so that a search stays in
- * cache. */
-static const uint64_t gputraits_places[] = {
-    /* @PLACES@ */
+/* The rows about all advice, or about one trait. */
+struct gputraits_volume {
+    const uint64_t *places;
+    const struct gputraits_device *devices;
+    const struct gputraits_architecture *architectures;
+    const uint16_t *rule_places;
+    const struct gputraits_rule *rules;
+    const struct gputraits_family *families;
+    const struct gputraits_need *needs;
+    size_t device_count, family_count;
 };
 
-static const struct gputraits_device gputraits_devices[] = {
-    /* @DEVICES@ */
-};
+#define GPUTRAITS_COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const struct gputraits_vendor gputraits_vendors[] = {
     /* @VENDORS@ */
@@ -119,33 +147,61 @@ static const struct gputraits_name gputraits_names[] = {
     /* @NAMES@ */
 };
 
-static const struct gputraits_architecture gputraits_architectures[] = {
+/* @VOLUME@ */
+/* @STEPS@ */
+
+/* Where each of the next rows is listed, in order; apart from them, so that a search stays in
+ * cache. */
+static const uint64_t gputraits_places_SUBJECT[] = {
+    /* @PLACES@ */
+};
+
+static const struct gputraits_device gputraits_devices_SUBJECT[] = {
+    /* @DEVICES@ */
+};
+
+static const struct gputraits_architecture gputraits_architectures_SUBJECT[] = {
     /* @ARCHITECTURES@ */
 };
 
-/* For each architecture, the rules that may fit it, in the order of precedence. */
-static const uint16_t gputraits_rule_places[] = {
+/* For each architecture, the rules that may fit it, in the order of precedence. This and the next
+ * two end in an unused row, since an array cannot be empty. */
+static const uint16_t gputraits_rule_places_SUBJECT[] = {
     /* @RULE_PLACES@ */
+    0,
 };
 
-static const struct gputraits_rule gputraits_rules[] = {
+static const struct gputraits_rule gputraits_rules_SUBJECT[] = {
     /* @RULES@ */
+    {0, 0, 0, 0, 0, 0, 0, 0, "", "", "", "", 0, 0},
 };
 
-static const struct gputraits_family gputraits_families[] = {
+static const struct gputraits_family gputraits_families_SUBJECT[] = {
     /* @FAMILIES@ */
+    {0, 0, "", ""},
 };
 
-static const struct gputraits_need gputraits_needs[] = {
+static const struct gputraits_need gputraits_needs_SUBJECT[] = {
     /* @NEEDS@ */
 };
 
-#define GPUTRAITS_COUNT(array) (sizeof(array) / sizeof *(array))
+static const struct gputraits_volume gputraits_volume_SUBJECT = {
+    gputraits_places_SUBJECT,
+    gputraits_devices_SUBJECT,
+    gputraits_architectures_SUBJECT,
+    gputraits_rule_places_SUBJECT,
+    gputraits_rules_SUBJECT,
+    gputraits_families_SUBJECT,
+    gputraits_needs_SUBJECT,
+    GPUTRAITS_COUNT(gputraits_places_SUBJECT),
+    GPUTRAITS_COUNT(gputraits_families_SUBJECT) - 1,
+};
+/* @END_VOLUME@ */
 
 struct gputraits_key {
     char api[256], name[256], driver[256], os[256], runtime[256];
     uint32_t vendor, device;
-    uint64_t version;
+    uint64_t version, place;
 };
 
 /* Lower case, without LLVM's version or final spaces. */
@@ -282,22 +338,23 @@ static inline int gputraits_weigh(int one, int other)
     return lower < GPUTRAITS_GRADE_OPEN ? lower : one + other - lower;
 }
 
-static inline int gputraits_grade_in(uint64_t grades, enum gputraits_advice advice)
+static inline int gputraits_grade_in(uint64_t grades, unsigned index)
 {
-    return (int)(grades >> 4 * advice & 15);
+    return (int)(grades >> 4 * index & 15);
 }
 
 /* For an adapter that no listed device vouches for. */
-static inline int gputraits_infer(const struct gputraits_key *key, enum gputraits_advice advice)
+static inline int gputraits_infer(const struct gputraits_volume *volume,
+                                  const struct gputraits_key *key, unsigned question)
 {
     const uint32_t number = gputraits_architecture_of(key);
-    const struct gputraits_architecture *architecture = &gputraits_architectures[number];
+    const struct gputraits_architecture *architecture = &volume->architectures[number];
     uint32_t open =
-        *key->runtime ? gputraits_needs[advice].wgsl_traits : gputraits_needs[advice].traits;
+        *key->runtime ? volume->needs[question].wgsl_traits : volume->needs[question].traits;
     int grade = GPUTRAITS_GRADE_OPEN;
     for (uint32_t i = architecture->first_rule; open && i < architecture->end_rule; i++) {
-        const struct gputraits_rule *rule = &gputraits_rules[gputraits_rule_places[i]];
-        const uint32_t traits = rule->advice >> advice & 1 ? open : rule->traits & open;
+        const struct gputraits_rule *rule = &volume->rules[volume->rule_places[i]];
+        const uint32_t traits = rule->advice >> question & 1 ? open : rule->traits & open;
         const int fit = traits ? gputraits_fit(rule, key, number) : 0;
         if (fit < 1 + rule->published)
             continue;
@@ -312,13 +369,13 @@ static inline int gputraits_infer(const struct gputraits_key *key, enum gputrait
     }
     if (!open)
         return gputraits_weigh(grade, GPUTRAITS_GRADE_YES);
-    if (architecture->risky && gputraits_needs[advice].waits)
+    if (architecture->risky && volume->needs[question].waits)
         grade = gputraits_weigh(grade, GPUTRAITS_GRADE_WITHHELD);
-    for (size_t i = 0; i < GPUTRAITS_COUNT(gputraits_families); i++) {
-        const struct gputraits_family *family = &gputraits_families[i];
+    for (size_t i = 0; i < volume->family_count; i++) {
+        const struct gputraits_family *family = &volume->families[i];
         if (family->vendor == key->vendor && !gputraits_differ(family->driver, key->driver) &&
             !gputraits_differ(family->api, key->api))
-            return gputraits_weigh(grade, gputraits_grade_in(family->grades, advice));
+            return gputraits_weigh(grade, gputraits_grade_in(family->grades, question));
     }
     return grade;
 }
@@ -351,42 +408,64 @@ static inline uint64_t gputraits_place(uint32_t vendor, uint32_t device, const c
     return hash;
 }
 
-static inline int gputraits_grade(const struct gputraits_adapter *adapter, const char *runtime,
-                                  enum gputraits_advice advice)
+/* Fills the key, and gives the first row that could be at its place. */
+static inline size_t gputraits_seek(const struct gputraits_volume *volume,
+                                    const struct gputraits_adapter *adapter, const char *runtime,
+                                    struct gputraits_key *key)
+{
+    key->vendor = adapter->vendor;
+    key->device = adapter->vendor == 0x106b ? 0 : adapter->device; /* Apple's change with the OS. */
+    gputraits_fold(adapter->name, key->name);
+    const uint64_t place = key->place = gputraits_place(key->vendor, key->device, key->name);
+    size_t row = 0;
+    for (size_t span = volume->device_count; span > 1; span -= span / 2)
+        row += span / 2 & (0 - (size_t)(volume->places[row + span / 2 - 1] < place));
+    gputraits_fold(adapter->api, key->api);
+    gputraits_fold(adapter->driver, key->driver);
+    gputraits_fold(adapter->os, key->os);
+    gputraits_fold(runtime, key->runtime);
+    /* OpenGL's text starts with its own version, not the driver's. */
+    key->version = gputraits_differ(key->api, "gl") ? gputraits_version(adapter->driver_info) : 0;
+    return row;
+}
+
+/* The step of a listed device at the key's version, or null if the key cannot mean that device. */
+static inline const struct gputraits_step *gputraits_step_for(const struct gputraits_device *known,
+                                                              const struct gputraits_key *key)
+{
+    if ((key->vendor && key->vendor != known->vendor) ||
+        (key->device && key->device != known->device) || gputraits_differ(key->api, known->api) ||
+        (*key->driver && gputraits_differ(key->driver, known->driver)) ||
+        (*key->os && gputraits_differ(key->os, known->os)) ||
+        !gputraits_runtime_allows(key->runtime, known->runtime) ||
+        ((*key->name || !key->vendor) && gputraits_differ(key->name, known->name)))
+        return NULL;
+    const struct gputraits_step *step =
+        gputraits_step_at(known->steps + known->range_count, known->exception_count, key->version);
+    return known->exception_count && step->from == key->version
+               ? step
+               : gputraits_step_at(known->steps, known->range_count, key->version);
+}
+
+static inline unsigned gputraits_view(const struct gputraits_key *key)
+{
+    return (*key->driver ? 0U : 1U) + (*key->os ? 0U : 2U);
+}
+
+static inline int gputraits_grade(const struct gputraits_volume *volume,
+                                  const struct gputraits_adapter *adapter, const char *runtime,
+                                  unsigned question)
 {
     struct gputraits_key key;
-    key.vendor = adapter->vendor;
-    key.device = adapter->vendor == 0x106b ? 0 : adapter->device; /* Apple's change with the OS. */
-    gputraits_fold(adapter->name, key.name);
-    const uint64_t place = gputraits_place(key.vendor, key.device, key.name);
-    const size_t count = GPUTRAITS_COUNT(gputraits_places);
-    size_t row = 0;
-    for (size_t span = count; span > 1; span -= span / 2)
-        row += span / 2 & (0 - (size_t)(gputraits_places[row + span / 2 - 1] < place));
-    gputraits_fold(adapter->api, key.api);
-    gputraits_fold(adapter->driver, key.driver);
-    gputraits_fold(adapter->os, key.os);
-    gputraits_fold(runtime, key.runtime);
-    /* OpenGL's text starts with its own version, not the driver's. */
-    key.version = gputraits_differ(key.api, "gl") ? gputraits_version(adapter->driver_info) : 0;
-
     /* The lowest grade prevails. Strangers can raise it only where no device is vouched for. */
     int vouched = 0, lowest = GPUTRAITS_GRADE_YES, strangers_best = GPUTRAITS_GRADE_OPEN;
-    for (; row < count && gputraits_places[row] == place; row++) {
-        const struct gputraits_device *known = &gputraits_devices[row];
-        if ((key.vendor && key.vendor != known->vendor) ||
-            (key.device && key.device != known->device) || gputraits_differ(key.api, known->api) ||
-            (*key.driver && gputraits_differ(key.driver, known->driver)) ||
-            (*key.os && gputraits_differ(key.os, known->os)) ||
-            !gputraits_runtime_allows(key.runtime, known->runtime) ||
-            ((*key.name || !key.vendor) && gputraits_differ(key.name, known->name)))
+    for (size_t row = gputraits_seek(volume, adapter, runtime, &key);
+         row < volume->device_count && volume->places[row] == key.place; row++) {
+        const struct gputraits_device *known = &volume->devices[row];
+        const struct gputraits_step *step = gputraits_step_for(known, &key);
+        if (!step)
             continue;
-        const struct gputraits_step *step = gputraits_step_at(known->steps + known->range_count,
-                                                              known->exception_count, key.version);
-        if (!known->exception_count || step->from != key.version)
-            step = gputraits_step_at(known->steps, known->range_count, key.version);
-        const int grade =
-            gputraits_grade_in(step->grades[(*key.driver ? 0 : 1) + (*key.os ? 0 : 2)], advice);
+        const int grade = gputraits_grade_in(step->grades[gputraits_view(&key)], question);
         vouched |= known->vouched;
         if (!known->vouched && grade >= GPUTRAITS_GRADE_OPEN)
             strangers_best = gputraits_weigh(strangers_best, grade);
@@ -395,8 +474,28 @@ static inline int gputraits_grade(const struct gputraits_adapter *adapter, const
     }
     if (vouched)
         return lowest;
-    const int inferred = gputraits_weigh(gputraits_infer(&key, advice), strangers_best);
+    const int inferred = gputraits_weigh(gputraits_infer(volume, &key, question), strangers_best);
     return inferred < lowest ? inferred : lowest;
+}
+
+static inline struct gputraits_reply gputraits_reply_of(int grade)
+{
+    const struct gputraits_reply reply = {
+        grade == GPUTRAITS_GRADE_YES  ? GPUTRAITS_YES
+        : grade == GPUTRAITS_GRADE_NO ? GPUTRAITS_NO
+                                      : GPUTRAITS_UNKNOWN,
+        grade == GPUTRAITS_GRADE_LIKELY     ? GPUTRAITS_LIKELY
+        : grade == GPUTRAITS_GRADE_UNLIKELY ? GPUTRAITS_UNLIKELY
+                                            : GPUTRAITS_NO_OUTLOOK,
+    };
+    return reply;
+}
+
+static inline double gputraits_number(uint64_t bits)
+{
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
 }
 
 /* `runtime` is what your kernels pass through, as "wgpu 27.0.4"; null for direct Vulkan. */
@@ -404,20 +503,16 @@ static inline enum gputraits_answer gputraits_lookup_under(const struct gputrait
                                                            const char *runtime,
                                                            enum gputraits_advice advice)
 {
-    const int grade = gputraits_grade(adapter, runtime, advice);
-    if (grade == GPUTRAITS_GRADE_YES)
-        return GPUTRAITS_YES;
-    return grade == GPUTRAITS_GRADE_NO ? GPUTRAITS_NO : GPUTRAITS_UNKNOWN;
+    const int grade = gputraits_grade(&gputraits_volume_advice, adapter, runtime, (unsigned)advice);
+    return gputraits_reply_of(grade).answer;
 }
 
 static inline enum gputraits_outlook
 gputraits_lookup_outlook_under(const struct gputraits_adapter *adapter, const char *runtime,
                                enum gputraits_advice advice)
 {
-    const int grade = gputraits_grade(adapter, runtime, advice);
-    if (grade == GPUTRAITS_GRADE_LIKELY)
-        return GPUTRAITS_LIKELY;
-    return grade == GPUTRAITS_GRADE_UNLIKELY ? GPUTRAITS_UNLIKELY : GPUTRAITS_NO_OUTLOOK;
+    const int grade = gputraits_grade(&gputraits_volume_advice, adapter, runtime, (unsigned)advice);
+    return gputraits_reply_of(grade).outlook;
 }
 
 static inline enum gputraits_answer gputraits_lookup(const struct gputraits_adapter *adapter,
@@ -432,4 +527,70 @@ gputraits_lookup_outlook(const struct gputraits_adapter *adapter, enum gputraits
     return gputraits_lookup_outlook_under(adapter, NULL, advice);
 }
 
+/* Whether a trait holds. */
+static inline struct gputraits_reply gputraits_lookup_trait(const struct gputraits_adapter *adapter,
+                                                            const char *runtime,
+                                                            struct gputraits_trait trait)
+{
+    return gputraits_reply_of(gputraits_grade(trait.volume, adapter, runtime, 0));
+}
+
+/* Whether a figure lies between two bounds, which count. Give HUGE_VAL or its negative for none. */
+static inline struct gputraits_reply gputraits_lookup_range(const struct gputraits_adapter *adapter,
+                                                            const char *runtime,
+                                                            struct gputraits_figure figure,
+                                                            double at_least, double at_most)
+{
+    const struct gputraits_volume *volume = figure.volume;
+    struct gputraits_key key;
+    int vouched = 0, lowest = GPUTRAITS_GRADE_YES, of_strangers = GPUTRAITS_GRADE_OPEN;
+    for (size_t row = gputraits_seek(volume, adapter, runtime, &key);
+         row < volume->device_count && volume->places[row] == key.place; row++) {
+        const struct gputraits_step *step = gputraits_step_for(&volume->devices[row], &key);
+        if (!step)
+            continue;
+        const double low = gputraits_number(step->grades[1]);
+        const double high = gputraits_number(step->grades[2]);
+        const unsigned lie = low >= at_least && high <= at_most ? 0U
+                             : high < at_least || low > at_most ? 2U
+                                                                : 1U;
+        const int grade = gputraits_grade_in(step->grades[0], 4 * gputraits_view(&key) + lie);
+        vouched |= volume->devices[row].vouched;
+        if (!volume->devices[row].vouched)
+            of_strangers = gputraits_weigh(of_strangers, grade);
+        else if (grade < lowest)
+            lowest = grade;
+    }
+    return gputraits_reply_of(vouched ? lowest : of_strangers);
+}
+
+/* The value of a figure, if it was measured on this device at this driver version. Every device
+ * that the adapter could be must have the same. */
+static inline struct gputraits_value gputraits_lookup_value(const struct gputraits_adapter *adapter,
+                                                            const char *runtime,
+                                                            struct gputraits_figure figure)
+{
+    const struct gputraits_volume *volume = figure.volume;
+    struct gputraits_key key;
+    /* Strangers' devices come first, and count only where none is vouched for. */
+    int seen[2] = {0, 0}, agreed[2] = {1, 1};
+    uint64_t bits[2] = {0, 0};
+    for (size_t row = gputraits_seek(volume, adapter, runtime, &key);
+         row < volume->device_count && volume->places[row] == key.place; row++) {
+        const struct gputraits_step *step = gputraits_step_for(&volume->devices[row], &key);
+        const int side = volume->devices[row].vouched != 0;
+        if (!step)
+            continue;
+        const int grade = gputraits_grade_in(step->grades[0], 4 * gputraits_view(&key) + 3);
+        agreed[side] &=
+            grade == GPUTRAITS_GRADE_YES && (!seen[side] || bits[side] == step->grades[3]);
+        seen[side] = 1;
+        bits[side] = step->grades[3];
+    }
+    const int side = seen[1], known = seen[side] && agreed[side];
+    const struct gputraits_value found = {known, known ? gputraits_number(bits[side]) : 0};
+    return found;
+}
+
+/* @TRAITS@ */
 #endif

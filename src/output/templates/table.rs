@@ -54,20 +54,76 @@ pub fn lookup_outlook(adapter: &Adapter, advice: Advice) -> Option<Outlook> {
 /// Answers from runs through a runtime, as "wgpu 27.0.4", or "wgpu" for any version of it.
 #[allow(dead_code)]
 pub fn lookup_under(adapter: &Adapter, runtime: &str, advice: Advice) -> Answer {
-    match grade(adapter, runtime, advice) {
-        YES => Answer::Yes,
-        NO => Answer::No,
-        _ => Answer::Unknown,
-    }
+    reply_of(grade(&VOLUME_ADVICE, adapter, runtime, advice as usize)).answer
 }
 
 #[allow(dead_code)]
 pub fn lookup_outlook_under(adapter: &Adapter, runtime: &str, advice: Advice) -> Option<Outlook> {
-    match grade(adapter, runtime, advice) {
-        LIKELY => Some(Outlook::Likely),
-        UNLIKELY => Some(Outlook::Unlikely),
-        _ => None,
+    reply_of(grade(&VOLUME_ADVICE, adapter, runtime, advice as usize)).outlook
+}
+
+/// `gputraits table --traits` adds one for each trait that it names, such as `SHARED_OPS_ATOMICS`.
+#[allow(dead_code)]
+pub struct Trait(&'static Volume);
+
+/// The same for a trait that is a number, such as `SUBGROUP_WIDTH`.
+#[allow(dead_code)]
+pub struct Figure(&'static Volume);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reply {
+    pub answer: Answer,
+    pub outlook: Option<Outlook>,
+}
+
+/// Whether a trait holds. An empty runtime is direct Vulkan.
+#[allow(dead_code)]
+pub fn lookup_trait(adapter: &Adapter, runtime: &str, subject: &Trait) -> Reply {
+    reply_of(grade(subject.0, adapter, runtime, 0))
+}
+
+/// Whether a figure lies in a range, such as `32.0..=32.0` or `49152.0..`.
+#[allow(dead_code)]
+pub fn lookup_range(
+    adapter: &Adapter,
+    runtime: &str,
+    figure: &Figure,
+    range: impl core::ops::RangeBounds<f64>,
+) -> Reply {
+    use core::ops::{Bound::Unbounded, RangeBounds};
+    let mut room = ROOM;
+    let key = key_of(adapter, runtime, &mut room);
+    let (mut lowest, mut of_strangers) = (None, OPEN);
+    for (&Step(_, [grades, low, high, _]), vouched) in steps_for(figure.0, &key) {
+        let (low, high) = (f64::from_bits(low), f64::from_bits(high));
+        let overlaps = (range.start_bound(), Unbounded::<&f64>).contains(&high)
+            && (Unbounded::<&f64>, range.end_bound()).contains(&low);
+        let inside = range.contains(&low) && range.contains(&high);
+        let grade = grade_in(grades, 4 * view(&key) + usize::from(!inside) + usize::from(!overlaps));
+        if vouched {
+            lowest = Some(grade.min(lowest.unwrap_or(YES)));
+        } else {
+            of_strangers = weigh(of_strangers, grade);
+        }
     }
+    reply_of(lowest.unwrap_or(of_strangers))
+}
+
+/// The value of a figure, if it was measured on this device at this driver version. Every device
+/// that the adapter could be must have the same. It is what one run found, so rely on `lookup_range`.
+#[allow(dead_code)]
+pub fn lookup_value(adapter: &Adapter, runtime: &str, figure: &Figure) -> Option<f64> {
+    let mut room = ROOM;
+    let key = key_of(adapter, runtime, &mut room);
+    let any_vouched = steps_for(figure.0, &key).any(|(_, vouched)| vouched);
+    let mut found = None;
+    for (&Step(_, [grades, _, _, bits]), vouched) in steps_for(figure.0, &key) {
+        let is_given = grade_in(grades, 4 * view(&key) + 3) == YES;
+        if vouched == any_vouched && (!is_given || *found.get_or_insert(bits) != bits) {
+            return None;
+        }
+    }
+    found.map(f64::from_bits)
 }
 
 /// An answer and its outlook, from the worst. `WITHHELD` is an unknown that must not become likely.
@@ -79,60 +135,87 @@ const OPEN: Grade = 3;
 const LIKELY: Grade = 4;
 const YES: Grade = 5;
 
-fn grade(adapter: &Adapter, runtime: &str, advice: Advice) -> Grade {
-    let mut room = [[0; 255]; 5];
-    let [api, name, driver, os, folded_runtime] = &mut room;
-    let (name, vendor) = (fold(adapter.name, name), adapter.vendor);
-    // Apple's device IDs change with the OS.
-    let device = if vendor == 0x106b { 0 } else { adapter.device };
-    let place = place(vendor, device, name);
-    let first = PLACES.partition_point(|each| *each < place);
+fn reply_of(grade: Grade) -> Reply {
+    let (answer, outlook) = match grade {
+        YES => (Answer::Yes, None),
+        NO => (Answer::No, None),
+        LIKELY => (Answer::Unknown, Some(Outlook::Likely)),
+        UNLIKELY => (Answer::Unknown, Some(Outlook::Unlikely)),
+        _ => (Answer::Unknown, None),
+    };
+    Reply { answer, outlook }
+}
+
+/// For the text of a key.
+const ROOM: [[u8; 255]; 5] = [[0; 255]; 5];
+
+fn key_of<'a>(adapter: &Adapter, runtime: &str, room: &'a mut [[u8; 255]; 5]) -> Key<'a> {
+    let [api, name, driver, os, folded_runtime] = room;
     let api = fold(adapter.backend, api);
-    let key = Key {
+    Key {
         api: if api == b"dx12" { b"d3d12" } else { api },
-        name,
+        name: fold(adapter.name, name),
         // wgpu gives "?" for a driver that is too old to have a name.
         driver: fold(if adapter.driver == "?" { "" } else { adapter.driver }, driver),
         os: fold(adapter.os, os),
         runtime: fold(runtime, folded_runtime),
-        vendor,
-        device,
+        vendor: adapter.vendor,
+        // Apple's device IDs change with the OS.
+        device: if adapter.vendor == 0x106b { 0 } else { adapter.device },
         // OpenGL's text starts with its own version, not the driver's.
         version: if api == b"gl" { 0 } else { version(adapter.driver_info.as_bytes()) },
-    };
-    let count = PLACES[first..].iter().take_while(|each| **each == place).count();
-    // The lowest grade prevails. Strangers can raise it only where no device is vouched for.
-    let (mut any_vouched, mut lowest, mut strangers_best) = (false, YES, OPEN);
-    for &Device(vendor, device, api, name, driver, os, runtime, steps, cut, vouched) in
-        &DEVICES[first..first + count]
-    {
-        if (key.vendor == 0 || key.vendor == vendor)
+    }
+}
+
+/// For each listed device that the key could mean, its step at that version and whether it is
+/// vouched for.
+fn steps_for<'a>(volume: &'a Volume, key: &'a Key) -> impl Iterator<Item = (&'a Step, bool)> {
+    let place = place(key.vendor, key.device, key.name);
+    let first = volume.places.partition_point(|each| *each < place);
+    let count = volume.places[first..].iter().take_while(|each| **each == place).count();
+    volume.devices[first..first + count].iter().filter_map(move |known| {
+        let &Device(vendor, device, api, name, driver, os, runtime, steps, cut, vouched) = known;
+        let could_mean = (key.vendor == 0 || key.vendor == vendor)
             && (key.device == 0 || key.device == device)
             && key.api == api
             && (key.driver.is_empty() || key.driver == driver)
             && (key.os.is_empty() || key.os == os)
             && runtime_allows(key.runtime, runtime)
-            && ((key.name.is_empty() && key.vendor != 0) || key.name == name)
-        {
-            let (ranges, exceptions) = steps.split_at(cut);
-            let step = match exceptions.binary_search_by_key(&key.version, |step| step.0) {
-                Ok(place) => &exceptions[place],
-                Err(_) => &ranges[ranges.partition_point(|step| step.0 <= key.version) - 1],
-            };
-            let view = key.driver.is_empty() as usize + 2 * key.os.is_empty() as usize;
-            let grade = grade_in(step.1[view], advice);
-            any_vouched |= vouched != 0;
-            if vouched == 0 && grade >= OPEN {
-                strangers_best = strangers_best.max(grade);
-            } else {
-                lowest = lowest.min(grade);
-            }
+            && ((key.name.is_empty() && key.vendor != 0) || key.name == name);
+        if !could_mean {
+            return None;
+        }
+        let (ranges, exceptions) = steps.split_at(cut);
+        let step = match exceptions.binary_search_by_key(&key.version, |step| step.0) {
+            Ok(place) => &exceptions[place],
+            Err(_) => &ranges[ranges.partition_point(|step| step.0 <= key.version) - 1],
+        };
+        Some((step, vouched != 0))
+    })
+}
+
+fn view(key: &Key) -> usize {
+    usize::from(key.driver.is_empty()) + 2 * usize::from(key.os.is_empty())
+}
+
+fn grade(volume: &Volume, adapter: &Adapter, runtime: &str, question: usize) -> Grade {
+    let mut room = ROOM;
+    let key = key_of(adapter, runtime, &mut room);
+    // The lowest grade prevails. Strangers can raise it only where no device is vouched for.
+    let (mut any_vouched, mut lowest, mut strangers_best) = (false, YES, OPEN);
+    for (step, vouched) in steps_for(volume, &key) {
+        let grade = grade_in(step.1[view(&key)], question);
+        any_vouched |= vouched;
+        if !vouched && grade >= OPEN {
+            strangers_best = strangers_best.max(grade);
+        } else {
+            lowest = lowest.min(grade);
         }
     }
     if any_vouched {
         lowest
     } else {
-        lowest.min(weigh(infer(&key, advice), strangers_best))
+        lowest.min(weigh(infer(volume, &key, question), strangers_best))
     }
 }
 
@@ -144,8 +227,8 @@ fn runtime_allows(asked: &[u8], known: &[u8]) -> bool {
     }
 }
 
-fn grade_in(grades: u64, advice: Advice) -> Grade {
-    (grades >> (4 * advice as u32) & 15) as Grade
+fn grade_in(grades: u64, index: usize) -> Grade {
+    (grades >> (4 * index) & 15) as Grade
 }
 
 /// Evidence against outweighs evidence for.
@@ -290,15 +373,15 @@ fn fits(rule: &Rule, key: &Key, architecture: usize) -> Option<bool> {
 }
 
 /// For an adapter that no listed device vouches for.
-fn infer(key: &Key, advice: Advice) -> Grade {
+fn infer(volume: &Volume, key: &Key, question: usize) -> Grade {
     let architecture = architecture_of(key);
-    let Architecture(first, end, risky) = ARCHITECTURES[architecture];
-    let Needs(traits, wgsl_traits, waits) = NEEDS[advice as usize];
+    let Architecture(first, end, risky) = volume.architectures[architecture];
+    let Needs(traits, wgsl_traits, waits) = volume.needs[question];
     let mut open = if key.runtime.is_empty() { traits } else { wgsl_traits };
     let mut grade = OPEN;
-    for rule in RULE_PLACES[first..end].iter().map(|place| &RULES[usize::from(*place)]) {
+    for rule in volume.rule_places[first..end].iter().map(|at| &volume.rules[usize::from(*at)]) {
         let &Rule(named, traits, says, published, ..) = rule;
-        let traits = if named >> advice as u32 & 1 != 0 { open } else { traits & open };
+        let traits = if named >> question & 1 != 0 { open } else { traits & open };
         if traits == 0 {
             continue;
         }
@@ -317,12 +400,16 @@ fn infer(key: &Key, advice: Advice) -> Grade {
         grade = weigh(grade, WITHHELD);
     }
     let is_its = |family: &&Family| (family.1, family.3, family.2) == (key.vendor, key.driver, key.api);
-    FAMILIES.iter().find(is_its).map_or(grade, |family| weigh(grade, grade_in(family.0, advice)))
+    let family = volume.families.iter().find(is_its);
+    family.map_or(grade, |family| weigh(grade, grade_in(family.0, question)))
 }
 
 type Text = &'static [u8];
 
 /// From a version on: the grades, four bits for each advice, by whether driver and OS are known.
+/// For a figure, the first word has four grades for each of those cases: for values that lie inside
+/// a range, astride it and outside, and for whether the value is given. The other
+/// words are the lowest, the highest and the latest value.
 struct Step(u64, [u64; 4]);
 
 /// Vendor, device, API, name, driver, OS, runtime. Each is listed under its IDs and its name's hash.
@@ -352,18 +439,18 @@ struct Family(u64, u32, Text, Text);
 /// An advice's traits, those under a runtime, and whether it is about waiting.
 struct Needs(u32, u32, u8);
 
-/* @STEPS@ */
-
-/// Where each of the next rows is listed, in order; apart from them, so that a search stays in cache.
-#[rustfmt::skip]
-static PLACES: &[u64] = &[
-    /* @PLACES@ */
-];
-
-#[rustfmt::skip]
-static DEVICES: &[Device] = &[
-    /* @DEVICES@ */
-];
+/// The rows about all advice, or about one trait.
+struct Volume {
+    /// Where each device is listed, in order; apart from them, so that a search stays in cache.
+    places: &'static [u64],
+    devices: &'static [Device],
+    architectures: &'static [Architecture],
+    /// For each architecture, the rules that may fit it, in the order of precedence.
+    rule_places: &'static [u16],
+    rules: &'static [Rule],
+    families: &'static [Family],
+    needs: &'static [Needs],
+}
 
 #[rustfmt::skip]
 static VENDORS: &[Vendor] = &[
@@ -380,28 +467,32 @@ static NAMES: &[Name] = &[
     /* @NAMES@ */
 ];
 
+/* @VOLUME@ */
+/* @STEPS@ */
+
 #[rustfmt::skip]
-static ARCHITECTURES: &[Architecture] = &[
+static VOLUME_SUBJECT: Volume = Volume {
+    places: &[
+    /* @PLACES@ */
+    ],
+    devices: &[
+    /* @DEVICES@ */
+    ],
+    architectures: &[
     /* @ARCHITECTURES@ */
-];
-
-/// For each architecture, the rules that may fit it, in the order of precedence.
-#[rustfmt::skip]
-static RULE_PLACES: &[u16] = &[
+    ],
+    rule_places: &[
     /* @RULE_PLACES@ */
-];
-
-#[rustfmt::skip]
-static RULES: &[Rule] = &[
+    ],
+    rules: &[
     /* @RULES@ */
-];
-
-#[rustfmt::skip]
-static FAMILIES: &[Family] = &[
+    ],
+    families: &[
     /* @FAMILIES@ */
-];
-
-#[rustfmt::skip]
-static NEEDS: &[Needs] = &[
+    ],
+    needs: &[
     /* @NEEDS@ */
-];
+    ],
+};
+/* @END_VOLUME@ */
+/* @TRAITS@ */

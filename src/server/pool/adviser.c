@@ -313,7 +313,7 @@ bool adviser_consult(struct adviser *adviser, const struct petition *petition,
         if (!subject || strcmp(subject, knowledge->questions[i].name) == 0)
             consultation->replies[consultation->reply_count++] =
                 reply_to(&candidates, &knowledge->questions[i],
-                         &(struct supplier){supply, &gathering}, arena);
+                         &(struct supplier){.particulars = supply, .context = &gathering}, arena);
     knowledge->fetch_family = NULL;
     knowledge->fetch_context = NULL;
     return !gathering.failed;
