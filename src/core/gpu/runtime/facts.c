@@ -40,6 +40,12 @@ static enum tristate unified_memory(enum adapter_type type)
     return type == ADAPTER_DISCRETE ? TRISTATE_NO : TRISTATE_UNKNOWN;
 }
 
+static uint32_t numeric_features(const struct runtime_facts *facts)
+{
+    return (facts->f16 ? GPU_FLOAT16 | GPU_STORAGE_16 | GPU_SUBGROUP_NARROW : 0U) |
+           (facts->packed_dot ? GPU_DOT : 0U);
+}
+
 static struct advertised advertised_of(const struct runtime_facts *facts)
 {
     /* wgpu's word for "no limit" is more than a report can hold. */
@@ -57,6 +63,7 @@ static struct advertised advertised_of(const struct runtime_facts *facts)
         advertised.max_local_size[axis] = facts->max_local_size[axis];
         advertised.max_workgroups[axis] = facts->max_workgroups;
     }
+    gpu_numeric_advertise(numeric_features(facts), &advertised);
     return advertised;
 }
 
@@ -91,6 +98,7 @@ struct gpu_features runtime_features(const struct runtime_facts *facts)
         .zero_initialize_shared = true,
         .subgroup_classes = facts->subgroups ? classes : 0,
         .timestamp_bits = facts->timestamps ? 64 : 0,
+        .numeric.offered = numeric_features(facts),
     };
 }
 

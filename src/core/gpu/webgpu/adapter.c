@@ -66,6 +66,7 @@ bool webgpu_adapter_init(struct webgpu_adapter *adapter, const struct webgpu_api
         .timestamps = api->AdapterHasFeature(handle, WGPUFeatureName_TimestampQuery),
         .subgroups = api->AdapterHasFeature(handle, WEBGPU_SUBGROUPS),
         .f16 = api->AdapterHasFeature(handle, WGPUFeatureName_ShaderF16),
+        .packed_dot = true, /* wgpu emulates it where the driver does not have it */
     };
     api->AdapterInfoFreeMembers(info);
     adapter->adapter = runtime_adapter(&adapter->facts, arena);
