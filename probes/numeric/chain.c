@@ -15,6 +15,7 @@ struct weave {
  * little by them. A CPU driver would take seconds to compile so long a round. */
 static const struct weave gpu_weaves[] = {{1, 511, 2}, {4, 127, 2}, {0}};
 static const struct weave cpu_weaves[] = {{4, 13, 16}, {0}};
+static const struct weave wgsl_weaves[] = {{WGSL_CHAINS, WGSL_STEPS, 8}, {0}};
 
 /* The host runs each chain once, and only as far as some workgroup has. */
 struct follower {
@@ -48,7 +49,7 @@ static uint32_t checksum(void *context, uint32_t rounds)
 
 static const struct weave *weaves_for(const struct probe *probe)
 {
-    return probe->on_cpu ? cpu_weaves : gpu_weaves;
+    return probe->features->wgsl ? wgsl_weaves : probe->on_cpu ? cpu_weaves : gpu_weaves;
 }
 
 static struct gpu_kernel_params kernel_params(const struct chain *chain, const struct weave *weave)
@@ -69,7 +70,7 @@ void chain_prepare(struct probe *probe, const struct chain *chain, uint32_t need
 }
 
 static struct trait measure_weave(struct probe *probe, const struct chain *chain,
-                                  const struct weave *weave)
+                                  const struct weave *weave, bool brief)
 {
     const struct chain_push push = {random_next(&probe->random), chain->forward, chain->backward};
     struct follower follower = {.arena = &probe->arena, .chain = chain, .weave = weave};
@@ -83,6 +84,7 @@ static struct trait measure_weave(struct probe *probe, const struct chain *chain
         .operations = 2.0 * weave->chains * weave->steps * NUMERIC_LANES * chain->operations,
         .iterations = weave->steps * (2 * weave->chains + 3),
         .fewest_rounds = weave->fewest_rounds,
+        .brief = brief,
         .checksum = checksum,
         .context = &follower,
     };
@@ -92,12 +94,10 @@ static struct trait measure_weave(struct probe *probe, const struct chain *chain
 struct trait chain_measure(struct probe *probe, const struct chain *chain)
 {
     const struct weave *weave = weaves_for(probe);
-    struct trait best = measure_weave(probe, chain, weave);
-    while ((++weave)->chains) {
-        const struct trait trait = measure_weave(probe, chain, weave);
-        if (trait.value > best.value)
-            best = trait;
-    }
+    struct trait best = measure_weave(probe, chain, weave, false);
+    while ((++weave)->chains)
+        if (measure_weave(probe, chain, weave, true).value > best.value)
+            best = measure_weave(probe, chain, weave, false);
     return best;
 }
 

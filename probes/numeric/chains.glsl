@@ -5,8 +5,13 @@
 #include "rate.glsl"
 #include "layout.h"
 
+#ifdef WGSL
+#define STEPS WGSL_STEPS
+#define CHAINS WGSL_CHAINS
+#else
 layout(constant_id = 3) const uint STEPS = 1;
 layout(constant_id = 4) const uint CHAINS = 1; // in each invocation
+#endif
 
 layout(push_constant) uniform Push { chain_push push; };
 
@@ -15,10 +20,19 @@ VALUE factor(uint word);
 VALUE multiply_add(VALUE value, VALUE by, VALUE onto);
 uint as_word(VALUE value);
 
+VALUE x[CHAINS], y[CHAINS];
+
+void take_step(VALUE forward, VALUE backward)
+{
+    [[unroll]] for (uint chain = 0; chain < CHAINS; chain++)
+        x[chain] = multiply_add(y[chain], forward, x[chain]);
+    [[unroll]] for (uint chain = 0; chain < CHAINS; chain++)
+        y[chain] = multiply_add(x[chain], backward, y[chain]);
+}
+
 void main()
 {
     const VALUE forward = factor(push.forward), backward = factor(push.backward);
-    VALUE x[CHAINS], y[CHAINS];
     [[unroll]] for (uint chain = 0; chain < CHAINS; chain++) {
         x[chain] = first_value(chain_start(push.seed, gl_LocalInvocationIndex + chain, 0));
         y[chain] = first_value(chain_start(push.seed, gl_LocalInvocationIndex + chain, 1));
@@ -29,12 +43,8 @@ void main()
     const uint rounds = rounds_of[gl_WorkGroupID.x];
     [[dont_unroll]] for (uint i = 0; i < rounds; i++) {
         sum = advance(sum);
-        [[unroll]] for (uint step = 0; step < STEPS; step++) {
-            [[unroll]] for (uint chain = 0; chain < CHAINS; chain++)
-                x[chain] = multiply_add(y[chain], forward, x[chain]);
-            [[unroll]] for (uint chain = 0; chain < CHAINS; chain++)
-                y[chain] = multiply_add(x[chain], backward, y[chain]);
-        }
+        [[unroll]] for (uint step = 0; step < STEPS; step++)
+            take_step(forward, backward);
     }
     [[unroll]] for (uint chain = 0; chain < CHAINS; chain++)
         sum += as_word(x[chain]) + 3 * as_word(y[chain]);

@@ -17,6 +17,10 @@ FUNCTION u32 moved_to(u32 lane, u32 field)
  * have only so many different starts, for the host to follow. */
 #define CHAIN_STARTS 4u
 
+/* WGSL cannot ask for a loop to be unrolled, so its counts are fixed and the translator does it. */
+#define WGSL_CHAINS 4u
+#define WGSL_STEPS 31u
+
 struct chain_push {
     u32 seed;
     u32 forward, backward; /* the two factors */

@@ -53,8 +53,10 @@ struct trait rate_measure(struct probe *probe, const struct rate *rate)
         .rounds = arena_alloc(&probe->arena, STREAM_MOST_WORKGROUPS, sizeof *meter.rounds),
     };
     const uint32_t most_rounds = CLAMP(probe->loop_limit / (2 * rate->iterations), 1, MOST_ROUNDS);
-    const struct workload workload = {
-        .run = run_rounds, .context = &meter, .most_work = most_rounds * SHARES};
+    const struct workload workload = {.run = run_rounds,
+                                      .context = &meter,
+                                      .most_work = most_rounds * SHARES,
+                                      .brief = rate->brief};
     gpu_kernel(probe->gpu, &rate->kernel);
     const struct measurement operation =
         measurement_per(measure(probe, &workload), rate->operations);

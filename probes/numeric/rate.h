@@ -12,6 +12,7 @@ struct rate {
     double operations;      /* in one round of one workgroup; a multiply and an add are two */
     uint32_t iterations;    /* of loops in a round, where none is unrolled */
     uint32_t fewest_rounds; /* enough that starting a workgroup is a small part of its time */
+    bool brief;             /* as for a workload */
     /* What a workgroup adds to its checksum in so many rounds. */
     uint32_t (*checksum)(void *context, uint32_t rounds);
     void *context;
