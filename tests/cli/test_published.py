@@ -109,6 +109,31 @@ FAILURES = [
      "SwiftShader Device (Subzero)"),
 ]
 
+# A feature, an adapter on which it is in doubt, and the change that takes the adapter out of doubt.
+DOUBTS = [
+    ("float16", {"name": "Intel(R) UHD Graphics 620"}, {"name": "Intel(R) UHD Graphics 770"}),
+    ("float16", {"name": "AMD Radeon RX 6800", "api": "metal"}, {"api": "vulkan"}),
+    ("float16", {"name": "Adreno (TM) 660", "api": "gl"}, {"api": "vulkan"}),
+    ("float16", {"vendor": 0x10002, "device": 0x70006214}, {"device": 0x70006215}),
+    ("int8_dot", {"name": "AMD Radeon RX 6800", "driver": AMD_OWN}, {"driver": "radv"}),
+    ("int8_dot", {"name": "AMD Radeon RX 580", "driver": AMD_OWN},
+     {"name": "AMD Radeon RX 7900 XT"}),
+    ("int8_dot", {"name": "Intel(R) Iris(R) Xe Graphics (TGL GT2)", "driver": ANV},
+     {"name": "Intel(R) Iris(R) Xe Graphics (ADL GT2)"}),
+    ("int8_dot", {"name": "PowerVR D-Series DXT-48-1536 MC1"}, {"name": "PowerVR Rogue GE8320"}),
+    ("cooperative_matrix", {"name": "Intel(R) Arc(TM) A770 Graphics", "driver": ANV,
+                            "driver-info": "Mesa 25.1.9"}, {"driver-info": "Mesa 25.2.0"}),
+    ("cooperative_matrix", {"name": "Mali-G715"}, {"api": "webgpu"}),
+    ("cooperative_matrix", {"name": "Adreno (TM) 750", "driver": ADRENO},
+     {"driver": "turnip Mesa driver"}),
+    ("cooperative_matrix", {"name": "NVIDIA GeForce RTX 2080", "driver": "NVIDIA"},
+     {"driver": "NVK"}),
+    ("cooperative_matrix", {"name": "NVIDIA GeForce RTX 4080", "driver": "NVIDIA",
+                            "driver-info": "565.90"}, {"driver-info": "566.03"}),
+    ("subgroup_operations", {"name": "Adreno (TM) 840", "driver": ADRENO,
+                             "driver-info": "512.842.25"}, {"driver": "turnip Mesa driver"}),
+]
+
 
 def built_in(name):
     return json.loads((ROOT / "db" / f"{name}.json").read_text())
@@ -206,6 +231,12 @@ def test_a_published_failure_is_never_likely(gputraits, advice, api, driver, os,
         for system in (os, None):
             found = verdicts(gputraits, advice, api=api, driver=driver, os=system, **identity)
             assert not found & {"likely", "yes"}, (identity, system)
+
+
+@pytest.mark.parametrize("advice, adapter, change", DOUBTS)
+def test_a_doubt_reaches_no_further_than_its_source(gputraits, advice, adapter, change):
+    assert verdicts(gputraits, [advice], **adapter) == {"unlikely"}
+    assert verdicts(gputraits, [advice], **{**adapter, **change}) == {"unknown"}
 
 
 def test_the_tegra_x1_is_against_waiting_with_or_without_its_os(gputraits):

@@ -36,6 +36,8 @@ BOUNDS = [
      [{"driver-info": "512.530.0"}, {"name": "Adreno (TM) 650"}]),
     ("adreno-640-turnip-shuffle", "subgroup.shuffle", {**TURNIP, "name": "Turnip Adreno (TM) 640"},
      [{"driver-info": "Mesa 26.1.3"}, {"name": "Turnip Adreno (TM) 840"}]),
+    ("adreno-840-matrix-stride", "cooperative_matrix", ADRENO_840,
+     [{"driver-info": "512.842.25"}, {"name": "Adreno (TM) 830"}, TURNIP]),
     ("adreno-840-shapes", "local_size.shapes", ADRENO_840, [TURNIP]),
     ("adreno-840-shuffle", "subgroup_operations", ADRENO_840, [TURNIP]),
     ("adreno-840-specialized-arrays", "shared_ops.specialized_arrays", ADRENO_840,
