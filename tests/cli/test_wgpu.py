@@ -59,9 +59,16 @@ def test_the_advice_is_what_real_kernels_do(gputraits, driver):
     assert traits["loop.uncapped"]["status"] == direct["status"]
     assert traits["subgroup.width"]["value"] == listed(
         gputraits, drivers=[driver])[0]["advertised"]["subgroup_size"]
+    assert [adapter["advice"][name]["answer"] for name in ("float16", "int8_dot")] == [
+        "unknown" if driver == "swiftshader" else "yes", "yes"]
     assert traits["timing.timestamps"]["status"] in ("holds", "inconclusive")
     # WGSL promises zeros, and wgpu-native 27 does not ask for them.
     assert traits["shared_ops.zero_initialization"]["status"] == "violated"
+
+
+def test_narrow_arithmetic_is_timed(gputraits):
+    traits = gputraits.traits("mesa26", only="float16,int8_dot", level="standard", options=WGPU)
+    assert {traits[name]["status"] for name in ("float16.gflops", "int8_dot.gops")} == {"measured"}
 
 
 @pytest.mark.sanitize

@@ -40,6 +40,15 @@ def test_trouble_is_an_error_and_never_a_pass(gputraits, fault, failure, words):
     assert adapter["altered_by"] == ["VK_LAYER_GPUTRAITS_faults"]
 
 
+@pytest.mark.parametrize("trait, fault", [("float16.arithmetic", "swap op=129 to=131"),
+                                          ("int8_dot.products", "swap op=4450 to=4452")])
+def test_wrong_narrow_arithmetic_is_violated(gputraits, trait, fault):
+    family = trait.partition(".")[0]
+    (adapter,) = gputraits.probe("mesa26", only=family, options=WGPU, faults=fault)["adapters"]
+    assert adapter["traits"][trait]["status"] == "violated"
+    assert adapter["advice"][family]["answer"] == "no"
+
+
 @pytest.mark.sanitize
 def test_a_validation_error_is_a_failure_of_that_work_alone(gputraits):
     lines = subprocess.check_output([BUILD / "tests/webgpu/misuse_wgpu"], text=True,
