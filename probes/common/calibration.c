@@ -9,14 +9,16 @@ static bool time_spins(struct rig *rig, struct launch launch)
     const bool on_cpu = rig->probe->on_cpu;
     double long_enough_ns = MILLISECOND / 4, shortest_ns = INFINITY;
     const uint32_t most = rig_most_spins(rig) / 2;
+    /* A GPU starts from what it saw last. Once more waiters slow a spin, they go on doing so. */
+    const bool first_grid = rig->calibrated_kernel != launch.kernel;
+    const double last_ns = first_grid ? rig->probe->first_spin_ns : rig->spin_ns;
     const double more_waiters = (double)launch.workgroups / MAXIMUM(rig->calibrated_workgroups, 1);
+    const double expected_ns =
+        last_ns * (!first_grid && rig->contended ? MAXIMUM(more_waiters, 1) : 1);
     uint32_t spins =
-        rig->calibrated_kernel == launch.kernel
-            ? rig_spins(1.25 * long_enough_ns / rig->spin_ns / MAXIMUM(more_waiters, 1), most)
-            : RIG_FEWEST_SPINS;
-    /* On a GPU, a spin that is no slower than on the grid before was not held up by other work. */
-    const double undisturbed_ns =
-        !on_cpu && rig->calibrated_kernel == launch.kernel ? 1.25 * rig->spin_ns : 0;
+        last_ns > 0 ? rig_spins(1.25 * long_enough_ns / expected_ns, most) : RIG_FEWEST_SPINS;
+    /* A spin that is hardly slower than the last was not held up by other work. */
+    const double undisturbed_ns = 1.25 * last_ns;
     launch.mode = MODE_BLOCKED;
     /* Other work can only make a spin look slower than it is, so the best of several counts. */
     for (int repeats = on_cpu ? 3 : 2, done = 0; done < repeats;) {
@@ -45,6 +47,9 @@ static bool time_spins(struct rig *rig, struct launch launch)
                 break;
         }
     }
+    if (first_grid && !on_cpu)
+        rig->probe->first_spin_ns = rig->spin_ns;
+    rig->contended = !first_grid && rig->spin_ns > undisturbed_ns;
     rig->calibrated_kernel = launch.kernel;
     rig->calibrated_workgroups = launch.workgroups;
     return true;

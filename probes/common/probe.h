@@ -20,6 +20,8 @@ struct probe {
     uint32_t loop_limit;
     /* Work is not grown past this time for a submission. */
     double submission_limit_ns;
+    /* What a spin last took on a GPU's first grid, for the next kernel to start from; or zero. */
+    double first_spin_ns;
     struct random random;
     struct arena arena; /* lasts as long as the probe */
 

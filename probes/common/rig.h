@@ -42,6 +42,7 @@ struct rig {
     double calibration_ns; /* the time of its latest dispatch */
     double spin_ns;        /* of one waiter */
     double checkpoint_ns;  /* of all waiters together */
+    bool contended;        /* the latest growth of the grid made spins slower */
 };
 
 void rig_init(struct rig *rig, struct probe *probe, size_t data_words);

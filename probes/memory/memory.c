@@ -225,6 +225,8 @@ void memory_probe(struct probe *probe)
     if (probe->features->wgsl)
         rig.plain = gpu_buffer(probe->gpu, most_instances(probe));
 
+    /* Kernels compile in this order, and this one is the first to be needed. */
+    struct test unfenced = plan(&rig, false, TEST_UNFENCED, false);
     struct test passing[2][2], coherence[2][2];
     for (int rmw = 0; rmw < 2; rmw++) {
         for (int model = 0; model < 2; model++) {
@@ -232,7 +234,6 @@ void memory_probe(struct probe *probe)
             coherence[rmw][model] = plan(&rig, model, TEST_COHERENCE, rmw);
         }
     }
-    struct test unfenced = plan(&rig, false, TEST_UNFENCED, false);
     struct test one_word = plan(&rig, false, TEST_ONE_WORD, false);
     struct test barrier_atomic = plan(&rig, false, TEST_BARRIER_ATOMIC, false);
     struct test barrier_plain = plan(&rig, false, TEST_BARRIER_PLAIN, false);

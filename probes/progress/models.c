@@ -129,8 +129,8 @@ static const char *run_passes(struct search *search, struct engine *engines)
     }
     return search->control_fired
                ? NULL
-               : "the positive control did not fire: no test stalled, not even one "
-                 "that waits for a workgroup that has no room to start";
+               : "the positive control did not fire: no stall was confirmed, not even in a test "
+                 "that waits for a workgroup that has no room to start; is the machine busy?";
 }
 
 void models_test(struct engine engines[MODEL_ENGINES], unsigned wanted,
