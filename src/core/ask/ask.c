@@ -16,6 +16,7 @@ struct work {
     struct ask *ask;
     struct cache *cache;
     struct finding *findings;
+    struct knowledge built_in;
     bool locked, settled;
     char marker[CACHE_NAME_BYTES]; /* the name of a report that is one, or empty */
 };
@@ -59,7 +60,7 @@ static void find_all(struct work *work)
             if (!parsed)
                 cache_parse(cache);
             parsed = true;
-            *finding = finding_for(cache, name, ask->range);
+            *finding = finding_for(cache, name, ask->range, &work->built_in);
             if (never_probe && finding->need.count)
                 result_explain(&finding->result, "Probing is turned off");
             const bool open = finding->need.count || (finding->marked && !work->locked);
@@ -76,6 +77,7 @@ static void end_work(struct work *work)
 {
     cache_destroy(work->cache);
     alloc_free(work->findings);
+    knowledge_finish(&work->built_in);
 }
 
 static void fail_all(struct ask *ask)

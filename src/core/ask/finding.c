@@ -177,21 +177,39 @@ static void narrow_need(struct finding *finding, const struct cache *cache, stru
         explain_attempts(finding, &worst, arena);
 }
 
-struct finding finding_for(const struct cache *cache, const char *name, const struct range *range)
+/* Starts a knowledge, and gives its question of that name. One reading serves every advice. */
+static const struct question *pose(struct knowledge *knowledge, const char *name,
+                                   const struct inquiry *inquiry, struct knowledge *built_in)
+{
+    if (advice_named(name)) {
+        if (!built_in->question_count)
+            knowledge_init(built_in, NULL);
+        knowledge_init_from(knowledge, built_in, &inquiry->key);
+    } else {
+        knowledge_init(knowledge, name);
+    }
+    const struct question *question = knowledge->questions;
+    while (strcmp(question->name, name) != 0)
+        question++;
+    return question;
+}
+
+struct finding finding_for(const struct cache *cache, const char *name, const struct range *range,
+                           struct knowledge *built_in)
 {
     struct finding finding = {0};
-    struct knowledge knowledge;
-    knowledge_init(&knowledge, name);
     struct arena arena = {0};
     struct inquiry inquiry = inquiry_of(&cache->asker->adapter->identity, &arena);
     inquiry.advertised = cache->asker->adapter->advertised;
     inquiry.range = range;
     inquiry.version = pinned(inquiry.version);
+    struct knowledge knowledge;
+    const struct question *question = pose(&knowledge, name, &inquiry, built_in);
     struct error error;
     if (gather(&knowledge, cache, &inquiry, &error)) {
         const struct candidates candidates = candidates_for(&knowledge, &inquiry, &arena);
         /* Every record came with its particulars, so none is asked of a supplier. */
-        const struct reply reply = reply_to(&candidates, knowledge.questions, NULL, &arena);
+        const struct reply reply = reply_to(&candidates, question, NULL, &arena);
         finding.result = result_of(&reply, &arena);
         finding.need = need_of(&candidates, &reply);
         narrow_need(&finding, cache, &arena);

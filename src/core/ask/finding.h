@@ -17,5 +17,7 @@ struct finding {
 };
 
 /* Applies the policy to a parsed cache. `name` is an advice or a trait. `range` is null, or
- * has passed range_check(). */
-struct finding finding_for(const struct cache *cache, const char *name, const struct range *range);
+ * has passed range_check(). `built_in` starts zeroed, and is kept from call to call, since it is
+ * slow to read. The caller finishes it. */
+struct finding finding_for(const struct cache *cache, const char *name, const struct range *range,
+                           struct knowledge *built_in);
