@@ -38,7 +38,7 @@ void result_explain(struct gputraits_result *result, const char *sentence)
     const struct gputraits_result before = *result;
     *result->reason = '\0';
     append(result, sentence);
-    append(result, *sentence && sentence[strlen(sentence) - 1] == '.' ? "" : ".");
+    append(result, *sentence && strchr(".?", sentence[strlen(sentence) - 1]) ? "" : ".");
     append(result, *before.reason ? " " : "");
     append(result, before.reason);
 }

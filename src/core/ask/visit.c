@@ -148,10 +148,18 @@ static bool conclude(struct run *run, const char *obstacle, const struct error *
                                    .reason = error->code ? error->message
                                                          : "the run ended before this probe did"};
     const struct storage *storage = &run->ask->asker->storage;
-    if (unreached || run->finished & run->useful)
-        return save(run, unreached, stand_in);
-    storage->remove(storage->context, run->visit->place);
-    return true;
+    if (!unreached && !(run->finished & run->useful)) {
+        storage->remove(storage->context, run->visit->place);
+        return true;
+    }
+    if (save(run, unreached, stand_in))
+        return true;
+    /* A disk that had room for the marker may have room to count the try. */
+    run->finished = 0;
+    run->report.complete = false;
+    save(run, run->useful,
+         (struct trait){.status = TRAIT_INCONCLUSIVE, .reason = "its result could not be saved"});
+    return false;
 }
 
 const char *visit_make(const struct visit *visit)
