@@ -26,6 +26,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=pathlib.Path, default="build")
     parser.add_argument("--launches", type=int, default=100)
+    parser.add_argument("--advice", choices=ADVICE, help="ask for this alone at every launch")
     parser.add_argument("--seconds", type=float, default=float("inf"),
                         help="begin no launch after this long")
     parser.add_argument("--report", type=pathlib.Path,
@@ -33,13 +34,16 @@ def main() -> None:
     options = parser.parse_args()
     options.build = options.build.resolve()
     right = reference(options.build, options.report)
+    if unsettled := [name for name in ADVICE if right[name] == "unknown"]:
+        sys.exit(f"the command line left {unsettled[0]} unknown; give a --report that settles it")
     counts: dict[str, collections.Counter[str]] = {name: collections.Counter() for name in ADVICE}
     wrong, end = 0, time.monotonic() + options.seconds
-    # Every other launch asks for one advice alone, which runs only a part of each family.
+    # One advice alone runs only a part of each family, so each has its turn, and then all together.
+    turns = [[options.advice]] if options.advice else [*([name] for name in ADVICE), ADVICE]
     for index in range(options.launches):
         if time.monotonic() > end:
             break
-        names = [ADVICE[index // 2 % len(ADVICE)]] if index % 2 else ADVICE
+        names = turns[index % len(turns)]
         with tempfile.TemporaryDirectory() as cache:
             results = launch(options.build, cache, "--budget=120000", *names).results
         print(f"launch {index + 1}:", *(result["answer"] for result in results), file=sys.stderr)

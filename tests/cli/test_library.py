@@ -3,7 +3,9 @@
 import contextlib
 import json
 import os
+import pathlib
 import random
+import resource
 import shutil
 import signal
 import subprocess
@@ -29,15 +31,17 @@ class Guest:
     def __init__(self, gputraits):
         self.gputraits = gputraits
         self.cache = gputraits.home / "a game/caché"
+        self.program = BUILD / GUEST
+        self.prepare = None  # runs in the new process, before the program
 
     def start(self, *arguments, driver="swiftshader", faults="", own_runs=True, **setting):
         """The fault layer is always there, since a cache tells layers apart."""
         if faults is not None:
             faults = faults or "delay ms=0 kernel=none"
         return subprocess.Popen(
-            [BUILD / GUEST, f"--cache={self.cache}", *["--own-runs"] * own_runs, *arguments],
+            [self.program, f"--cache={self.cache}", *["--own-runs"] * own_runs, *arguments],
             env=self.gputraits.environment([driver], faults=faults, **setting), text=True,
-            stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=self.prepare)
 
     @staticmethod
     def finish(process, dies=False):
@@ -237,6 +241,19 @@ def test_a_faulty_driver_never_gets_a_yes(guest, fault, answer):
         assert after.totals["devices"] == 0
 
 
+@pytest.mark.parametrize("fault, answer", [
+    ("unorder", YES), ("push word=0 value=1 kernel=fence", NO), ("slow times=3", YES),
+    ("workgroups x=0 y=0 z=0 kernel=fence", "unknown"),
+    ("specialize id=0 value=4 kernel=fence", NO), ("swap op=128 to=130", "unknown"),
+    ("limit least", YES), ("memory ignore=invalidate", "unknown"), ("queues families=2 each=2", YES),
+    ("hide feature=all extension=all", YES), ("version minor=1", YES), ("timestamps scale=0", YES),
+    ("require extension=VK_KHR_portability_subset", "unknown")])
+def test_an_odd_driver_gets_the_answer_of_the_command_line(guest, gputraits, fault, answer):
+    found = gputraits.traits("swiftshader", only="fence", faults=fault, status=None)[FENCE]
+    assert guest.launch(FENCE, faults=fault).answers == {FENCE: answer}, found
+    assert (found["status"] == "holds") == (answer == YES)
+
+
 SLOW_FENCE = f"delay ms=300 {IN_FENCE} only=1"
 
 
@@ -248,6 +265,14 @@ def test_cancelling_does_not_wait_for_the_driver_and_costs_no_try(guest):
             "Probing was cancelled"] * 2
         assert (launch.totals["closed"], launch.totals["devices_left"]) == (1, 0)
     assert guest.outcome(FENCE) == (YES, 1)
+
+
+@pytest.mark.parametrize("place", ["device", "compile", "submit"])
+def test_cancelling_returns_although_the_driver_never_does(guest, place):
+    with guest.start("--cancel-in=loop", FENCE, faults=f"hang at={place}") as process:
+        answer = next(line for line in process.stdout if line.startswith("name="))
+        process.kill()
+    assert "Probing was cancelled" in answer
 
 
 def test_cancelling_drops_the_kernels_that_are_waiting_to_be_compiled(guest):
@@ -317,6 +342,35 @@ def test_nothing_is_probed_without_a_cache_that_can_be_written(guest):
     assert guest.outcome(FENCE) == ("unknown", 0)
 
 
+def test_a_disk_with_room_for_the_marker_alone_is_not_probed_at_every_launch(guest):
+    name = "subgroup.width"  # Its family has a long result.
+    # These would meet the limit too: SwiftShader's memory, and Mesa's own cache.
+    setting = {"driver": "lavapipe", "env": {"MESA_SHADER_CACHE_DISABLE": "true"}}
+    guest.launch(name, **setting)
+    (path,) = guest.reports()
+    room = path.stat().st_size - 200
+    path.unlink()
+
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    guest.prepare = limit_files
+    assert [guest.ask(name, **setting)["devices"] for _ in range(4)] == [1, 1, 1, 0]
+
+
+def test_faulty_built_in_knowledge_gives_no_answer(guest, gputraits):
+    assert guest.outcome(FENCE) == (YES, 1)
+    whole = guest.program.read_bytes()
+    guest.program = pathlib.Path(shutil.copy(guest.program, gputraits.home))
+    guest.program.write_bytes(whole.replace(b'"rules":', b'"rules";'))
+    launch = guest.launch(FENCE, "grid_barrier")
+    assert launch.totals["devices"] == 0
+    for result in launch.results:
+        assert (result["answer"], result["invalid"]) == ("unknown", "1")
+        assert "faulty db/advisories.json" in result["reason"]
+
+
 def test_processes_that_ask_at_once_probe_once(guest):
     processes = [guest.start(FENCE, faults=SLOW_FENCE) for _ in range(3)]
     launches = [guest.finish(process) for process in processes]
@@ -340,6 +394,20 @@ def test_it_shows_only_its_own_symbols(form):
     assert "gputraits_ask" in shown
     assert not [name for name in shown if not name.startswith("gputraits_")]
     assert not [name for _, name in symbols if name.startswith(("vk", "uv_", "sqlite3"))]
+
+
+def test_it_is_under_a_megabyte(tmp_path):
+    subprocess.run(["strip", "-o", tmp_path / "stripped", BUILD / "libgputraits.so"], check=True)
+    assert (tmp_path / "stripped").stat().st_size < 1_000_000
+
+
+def test_it_shares_a_program_with_volk_cjson_a_table_and_a_decimal_comma(gputraits):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", gputraits.home / "comma"],
+                   check=True)
+    env = gputraits.environment(["swiftshader"], env={"LOCPATH": gputraits.home, "LANG": "comma"})
+    command = [BUILD / "tests/library/neighbours", gputraits.home / "cache", "subgroup.width"]
+    for how in ("probed", "cached"):
+        assert subprocess.check_output(command, env=env, text=True) == f"measured 4,0 {how}\n"
 
 
 @pytest.mark.parametrize("compiler", [["cc", "-xc", "-std=c99"], ["c++", "-xc++"]])
