@@ -108,6 +108,13 @@ static void print_line(const struct page *page, const char *line, size_t length)
     fputc('\n', page->stream);
 }
 
+/* From the line after a marker, or from the start if that is null. */
+static const char *template_after(bool is_rust, const char *marker)
+{
+    const char *text = (const char *)(is_rust ? rust_template : c_template);
+    return marker ? strchr(strstr(text, marker), '\n') + 1 : text;
+}
+
 /* Writes the template from the line after one marker up to that of another. */
 static void fill(struct page *page, const char *after, const char *before)
 {
@@ -128,9 +135,8 @@ static void fill(struct page *page, const char *after, const char *before)
         {"/* @RULES@", page_print_rules},
         {"/* @FAMILIES@", page_print_families},
     };
-    const char *text = (const char *)(page->is_rust ? rust_template : c_template);
-    const char *end = before ? strstr(text, before) : text + strlen(text);
-    for (const char *line = after ? strchr(strstr(text, after), '\n') + 1 : text; line < end;) {
+    const char *line = template_after(page->is_rust, after);
+    for (const char *end = strstr(line, before); line < end;) {
         const size_t length = strcspn(line, "\n");
         const char *start = line + strspn(line, " ");
         size_t i = 0;
@@ -185,7 +191,7 @@ void output_table_add(FILE *stream, bool is_rust, const struct knowledge *of_tra
 
 void output_table_end(FILE *stream, bool is_rust)
 {
-    fill(&(struct page){.stream = stream, .is_rust = is_rust}, TRAITS, NULL);
+    fputs(template_after(is_rust, TRAITS), stream);
 }
 
 void output_table_c(FILE *stream, const struct knowledge *knowledge)

@@ -93,7 +93,7 @@ void extent_add_pooled(struct extent *extent, const struct pooled *pooled, const
 
 const struct particulars *record_particulars(struct record *record, const struct supplier *supplier)
 {
-    if (!record->particulars)
+    if (!record->particulars && supplier)
         record->particulars = supplier->particulars(supplier->context, record);
     return record->particulars;
 }

@@ -47,7 +47,7 @@ struct supplier {
     void *context;
 };
 
-/* Keeps them in the record. Null on failure. */
+/* Keeps them in the record. Null on failure. The supplier may be null if every record has them. */
 const struct particulars *record_particulars(struct record *record,
                                              const struct supplier *supplier);
 

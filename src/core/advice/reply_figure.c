@@ -158,17 +158,16 @@ static bool test_advertised(struct reply *reply, const struct candidates *candid
     const struct range range = *reply->inquiry->range;
     const uint32_t value = advertised_value(reply);
     const bool is_limit = catalogue_trait(reply->question->name)->better == BETTER_HIGHER;
+    const bool falls_short = is_limit && value < range.lowest;
     const bool meets = value >= range.lowest && value <= range.highest;
     const bool is_measured = !decision->basis && grade_answer(decision->grade) != ANSWER_UNKNOWN;
     const bool is_accepted = candidates->knowledge->accept.bases[BASIS_PUBLISHED];
     const enum grade likely = is_accepted ? GRADE_YES : GRADE_LIKELY;
     enum grade grade;
-    if (!value || (is_measured && decision->grade == GRADE_NO))
+    if (!value || (is_measured && (decision->grade == GRADE_NO || !falls_short)))
         return false;
-    if (is_limit && value < range.lowest)
+    if (falls_short)
         grade = GRADE_NO;
-    else if (is_measured)
-        return false;
     else if (!meets)
         grade = GRADE_UNLIKELY;
     else if (is_limit && decision->grade >= GRADE_OPEN && decision->grade < likely &&

@@ -12,4 +12,4 @@ struct gputraits_result result_unknown(const char *reason, bool invalid);
 /* Puts a sentence before the reason, which stays one line of UTF-8 and is cut to fit. */
 void result_explain(struct gputraits_result *result, const char *sentence);
 
-struct acceptance acceptance_of(uint32_t bases);
+struct acceptance acceptance_of(uint32_t accepted);
