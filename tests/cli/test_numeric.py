@@ -8,7 +8,7 @@ from harness import BUILD, CURRENT_VALIDATION
 from skips import needs
 
 FAMILIES = ("float16", "int8_dot", "cooperative_matrix")
-HAS_RECENT_KERNELS = ".words" in (BUILD / "probes/kernels/float16/bfloat16.comp.h").read_text()
+HAS_RECENT_KERNELS = ".spirv" in (BUILD / "probes/kernels/float16/bfloat16.comp.h").read_text()
 RARE_TYPES = "require extension=VK_KHR_shader_bfloat16; require extension=VK_EXT_shader_float8"
 
 
