@@ -113,6 +113,7 @@ FAILURES = [
 DOUBTS = [
     ("float16", {"name": "Intel(R) UHD Graphics 620"}, {"name": "Intel(R) UHD Graphics 770"}),
     ("float16", {"name": "AMD Radeon RX 6800", "api": "metal"}, {"api": "vulkan"}),
+    ("float16", {"name": "Mesa Intel(R) Xe Graphics (TGL GT2)", "api": "gl"}, {"api": "vulkan"}),
     ("float16", {"name": "Adreno (TM) 660", "api": "gl"}, {"api": "vulkan"}),
     ("float16", {"vendor": 0x10002, "device": 0x70006214}, {"device": 0x70006215}),
     ("int8_dot", {"name": "AMD Radeon RX 6800", "driver": AMD_OWN}, {"driver": "radv"}),
