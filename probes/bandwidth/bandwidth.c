@@ -1,4 +1,7 @@
-/* Reads on and on round a large buffer, so that nothing read is still in a cache. */
+/*
+ * Times reads that cycle through a buffer so large that no word is still in a cache when it is
+ * read.
+ */
 #include "probes/common/measure.h"
 
 #include "bandwidth/blocks.comp.h"
@@ -68,14 +71,20 @@ static bool read_rows(void *context, uint32_t rows, struct gpu_time *time)
     return right;
 }
 
-/* The smallest buffers may use up the margin in `word_ns`. No watchdog is near on a CPU. */
+/*
+ * Whether filling `words` fits in one submission. `word_ns` has a margin of two, which the smallest
+ * buffers may use up. A CPU adapter has no watchdog to fear.
+ */
 static bool is_safe(const struct probe *probe, uint32_t words, double word_ns)
 {
     return probe->on_cpu || words * word_ns <= 2 * probe->submission_limit_ns;
 }
 
-/* A new buffer is filled in one submission, so small ones show how large that may be. They may have
- * stayed in a cache, hence the margin. */
+/*
+ * Estimates the time to fill a word, by filling small buffers. The real buffer is filled in one
+ * submission, so this limits its size. The estimate is doubled, since a small buffer may have
+ * stayed in a cache.
+ */
 static double time_filling(struct reader *reader)
 {
     for (uint32_t words = ROW_WORDS;; words *= PILOT_GROWTH) {

@@ -1,6 +1,10 @@
+/* The layout of the buffer, shared by the host and blocks.comp. */
 #include "common.h"
 
-/* A workgroup has one block of the buffer, of which each invocation has BLOCK_LOADS of 16 bytes. */
+/*
+ * Each workgroup reads one block of the buffer. Each invocation makes BLOCK_LOADS loads of 16
+ * bytes.
+ */
 #define BLOCK_LANES 128u
 #define BLOCK_LOADS 16u
 #define BLOCK_WORDS (BLOCK_LANES * BLOCK_LOADS * 4u)
@@ -8,7 +12,7 @@
 /* Workgroups are dispatched in rows, as one axis may hold only 65,535. */
 #define ROW_BLOCKS 16u
 
-/* Workgroups add to one of so many checksums, so that they seldom wait for each other. */
+/* Workgroups are spread over this many checksums, so that they seldom wait for each other. */
 #define CHECKSUMS 256u
 
 struct block_push {

@@ -7,7 +7,10 @@ struct sweep {
     struct measurement unit, worst;
 };
 
-/* Zero is a broadcast. The others that judging does not need show the cost of common row widths. */
+/*
+ * Judging needs the powers of two, and one more than each. Stride zero is a broadcast. The thorough
+ * level adds the other strides up to 64, to show the cost of common row widths.
+ */
 static bool is_swept(const struct probe *probe, uint32_t stride)
 {
     const bool power = (stride & (stride - 1)) == 0, padded = ((stride - 1) & (stride - 2)) == 0;

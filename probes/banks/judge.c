@@ -21,9 +21,11 @@ static bool is_near(double first, double second)
     return first < second * TOLERANCE && second < first * TOLERANCE;
 }
 
-/* With so many banks, each doubling of the stride doubles the cost until all loads fall in one
- * bank, and then changes nothing. Cache lines give that shape too, but only with banks is the next,
- * odd, stride as cheap as a stride of one. */
+/*
+ * Whether the costs fit this number of banks. Each doubling of the stride should double the cost
+ * until all loads fall in one bank, and then change nothing. Cache lines give that shape too, but
+ * only with banks is a stride of `banks` + 1 as cheap as a stride of one.
+ */
 static bool fits(const struct series *costs, uint32_t banks)
 {
     const double full = cost_at(costs, banks);

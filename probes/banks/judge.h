@@ -3,6 +3,8 @@
 
 #include "probes/common/probe.h"
 
-/* `costs` has the time of a load by its stride in words: for each power of two up to the widest,
- * and for one more than each of those from 2 on but the widest. Any unit of time will do. */
+/*
+ * `costs` gives the time of a load, in any unit, at each stride in words. It needs the strides 1,
+ * 2, 4 and so on up to the widest, and also 3, 5, 9 and so on below the widest.
+ */
 struct trait banks_judge(const struct series *costs);

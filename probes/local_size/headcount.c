@@ -157,7 +157,9 @@ struct tally headcount_take(struct headcount *headcount, enum load load, struct 
 {
     headcount->plan.load = load;
     headcount->plan.local_size = local_size;
-    /* A load makes a workgroup tens of times longer, so one is timed before there are more. */
+    /*
+     * A heavier load makes a workgroup tens of times slower, so one is timed before more are run.
+     */
     const bool light = load == LOAD_LIGHT;
     plan_workgroups(headcount, grids[light ? ARRAY_LENGTH(grids) - 1 : 0]);
     return take(headcount, light ? repeats : repeats + 1, run_direct);
@@ -166,7 +168,9 @@ struct tally headcount_take(struct headcount *headcount, enum load load, struct 
 struct tally headcount_take_indirect(struct headcount *headcount, struct extent local_size,
                                      uint32_t repeats)
 {
-    /* Were the sentinel ever taken for counts, the dispatch would outlast any watchdog. */
+    /*
+     * If a driver read the sentinel as workgroup counts, the dispatch would outlast any watchdog.
+     */
     gpu_fill(headcount->probe->gpu, headcount->argument_buffer, 0, 3, 1);
     if (!gpu_submit(headcount->probe->gpu, NULL))
         return (struct tally){0};

@@ -1,4 +1,7 @@
-/* Running a local size, and accounting for every invocation. */
+/*
+ * A headcount runs a kernel at one local size, and checks that every invocation ran exactly once,
+ * with the right IDs and result. Its load is the work that each invocation does.
+ */
 #pragma once
 
 #include "probes/common/experiment.h"
@@ -14,8 +17,8 @@ struct headcount {
     uint32_t indirect_runs;
     double latest_ns;
     bool ran_alone;        /* the latest direct dispatch was of one workgroup */
-    bool left_trace;       /* the latest dispatch */
-    struct tally compiled; /* every kernel so far */
+    bool left_trace;       /* the latest dispatch wrote something */
+    struct tally compiled; /* whether each kernel so far compiled */
 };
 
 void headcount_init(struct headcount *headcount, struct probe *probe);

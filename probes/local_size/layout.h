@@ -1,3 +1,4 @@
+/* The buffers of a headcount, shared by the host and the kernels: see headcount.h. */
 #ifndef LOCAL_SIZE_LAYOUT_H
 #define LOCAL_SIZE_LAYOUT_H
 
@@ -6,7 +7,7 @@
 #define FACTOR_WORDS 256u
 
 struct headcount_push {
-    u32 records; /* that the dispatch should fill; an invocation beyond them marks the next */
+    u32 records; /* how many to fill; any further invocation marks the record after them */
     u32 steps;   /* of each invocation's work */
 };
 

@@ -15,7 +15,7 @@ enum {
 
 #define RISKS_DEVICE "it can lose the device"
 
-/* Each level takes a longer start of this list, less those that do not fit. */
+/* Higher levels use more of this list. Shapes that do not fit the adapter are left out. */
 static const struct extent shapes[] = {
     {{8, 8, 1}},  {{4, 16, 1}},  {{5, 3, 7}},  {{16, 4, 1}},   {{16, 16, 1}}, {{32, 32, 1}},
     {{4, 4, 4}},  {{8, 8, 16}},  {{33, 1, 1}}, {{1, 1, 1}},    {{2, 32, 1}},  {{31, 33, 1}},

@@ -1,3 +1,4 @@
+/* What the host asks of count.comp, and what comes back. */
 #include "common.h"
 
 /* The kernel runs `outer` times `inner` iterations in nested loops, and then `after` in another. */

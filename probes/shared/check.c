@@ -4,7 +4,7 @@ enum {
     RECORD_WORDS = sizeof(struct check_record) / sizeof(u32),
     FIRST_WORKGROUPS = 1,
     GROWTH = 8,
-    /* Among fewer, each workgroup may get shared memory that no other has used. */
+    /* With fewer workgroups than this, each may get shared memory that no other has used. */
     FEWEST_TO_PASS = 32,
 };
 

@@ -16,10 +16,13 @@ struct check {
 
 struct gpu_buffer *check_buffer(struct probe *probe);
 
-/* Runs ever more workgroups. `record` is from check_buffer(), and `name` begins a witness. */
+/*
+ * Runs the check several times, with more workgroups each time. `record` is from check_buffer(),
+ * and `name` is put at the start of any witness.
+ */
 struct tally check_run(struct probe *probe, struct gpu_buffer *record, const struct check *check,
                        const char *name);
 
-/* What the record of a dispatch of so many invocations shows to be wrong, or null. */
+/* Describes what the record shows to be wrong, or returns null if nothing is. */
 const char *check_judge(const struct check *check, const struct check_record *record,
                         uint32_t invocations, struct arena *arena);

@@ -1,3 +1,4 @@
+/* The buffers of the kernels that check shared memory, shared with the host. */
 #ifndef CHECK_LAYOUT_H
 #define CHECK_LAYOUT_H
 

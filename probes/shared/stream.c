@@ -13,7 +13,7 @@ enum {
     ROUND_BYTES = STREAM_LANES * ROUND_WORDS * WORD_BYTES,
     /* More workgroups than the largest GPUs run at once. */
     MOST_AT_ONCE = 4096,
-    /* So many places at the widest stride fit in the 16 KiB that every adapter has. */
+    /* This many places at the widest stride fit in the 16 KiB that every adapter has. */
     STRIDED_PLACES = 32,
     /* Loads of adjacent words might be joined into a wider one, which conflicts differently. */
     STRIDED_SPACING = 3,
@@ -85,7 +85,10 @@ uint32_t stream_plan(uint32_t total, uint32_t fewest, uint32_t *rounds)
     return count;
 }
 
-/* What a workgroup loads in its first round. Reading ones only trade places in the later ones. */
+/*
+ * The sum of what a workgroup loads in its first round. In a reading kernel every later round has
+ * the same sum, since the invocations only trade places.
+ */
 static uint32_t first_round_sum(struct stream stream, struct stream_push push)
 {
     const uint32_t width = stream.element_bytes / WORD_BYTES;

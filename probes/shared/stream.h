@@ -17,7 +17,7 @@ struct stream {
     enum stream_access access;
     uint32_t element_bytes; /* 4, or for STREAM_READ and STREAM_WRITE also 8 or 16 */
     uint32_t stride;
-    bool brief; /* as for a workload */
+    bool brief; /* see `brief` in struct workload */
 };
 
 struct stream_meter;

@@ -1,3 +1,4 @@
+/* What the host and the throughput kernels agree on: sizes, push constants and data. */
 #include "common.h"
 
 /* A workgroup runs a number of rounds. In a round, each invocation moves ROUND_WORDS words. */

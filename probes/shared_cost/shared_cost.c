@@ -39,7 +39,7 @@ static struct trait atomic_rate(struct probe *probe, struct stream_meter *meter,
     return trait_timed(probe, 1 / (byte.ns * sizeof(u32)), byte);
 }
 
-/* One workgroup that does one thing after another. */
+/* A kernel of one workgroup in which each step waits for the last, so its time is a latency. */
 struct chain {
     struct probe *probe;
     struct gpu_buffer *results;
@@ -99,8 +99,10 @@ static struct trait latency(struct probe *probe, struct gpu_buffer *results)
     return trait_timed(probe, load.ns, load);
 }
 
-/* Null for a local size that this adapter or level leaves out. Above the usual size a kernel may
- * not run though it is advertised to, which is for the local_size family to find. */
+/*
+ * Returns null for a local size that is not known to work. A size above the usual one may fail
+ * although it is advertised, so it is used only if the local_size family has seen it run.
+ */
 static struct gpu_kernel *exchange_kernel(struct probe *probe, uint32_t lanes)
 {
     const struct trait *largest = probe_earlier(probe, "local_size.max_invocations");

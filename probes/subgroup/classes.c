@@ -53,7 +53,7 @@ static const struct operation_class {
      .advertised_as = GPU_SUBGROUP_QUAD},
 };
 
-/* Each level takes a longer start of this list. */
+/* Higher levels use more of this list. */
 static const struct variant {
     uint32_t rounds;
     bool divergent;
@@ -73,8 +73,10 @@ struct bench {
     struct coverage coverage;
 };
 
-/* After the level's own comes one for each other size on offer, as a compiler has other code for
- * each. Gives false past the last. */
+/*
+ * Gives the level's variants, and then one for each other subgroup size that can be asked for,
+ * since a compiler has different code for each size. Returns false past the last.
+ */
 static bool variant_at(const struct probe *probe, size_t index, struct variant *variant)
 {
     size_t count = BY_LEVEL(probe, 1, 3, ARRAY_LENGTH(variants));
@@ -139,7 +141,10 @@ static struct gpu_kernel_params kernel_params(const struct probe *probe,
     };
 }
 
-/* From never to always, by way of about one lane in a subgroup and all but one. */
+/*
+ * A random choice. From the lowest density to the highest, it is true for no lane of a subgroup,
+ * about one, half, all but one, and all.
+ */
 static bool chance(struct probe *probe, uint32_t density)
 {
     const uint32_t lanes = MAXIMUM(probe->limits->subgroup_size, 4);
@@ -223,7 +228,7 @@ static struct trait judge_class(struct bench *bench, const struct operation_clas
     if (!is_advertised(probe, class))
         return trait_unsupported(missing ? missing : "the adapter does not advertise this class");
     const struct tally tally = try_class(bench, class);
-    /* What the driver has compiled in any form, it can express. */
+    /* If any variant compiled, the driver can express the class, and a refusal is a fault. */
     const bool never_compiled =
         tally.refused && tally.grade == GRADE_FAILED && !bench->coverage.widest;
     if (never_compiled && class->beyond_metal && probe->features->portability_subset)

@@ -1,3 +1,4 @@
+/* The record that the width kernels write and the host reads. */
 #ifndef SUBGROUP_LAYOUT_H
 #define SUBGROUP_LAYOUT_H
 

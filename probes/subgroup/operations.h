@@ -11,7 +11,7 @@
 
 /* clang-format off */
 
-/* Begins every list, as it shows the host whether the lanes that it expects together were. */
+/* Every list begins with this. It shows the host whether the active lanes really ran together. */
 #define ELECTION(X) X(!subgroupElect(), ONE, OR, EXCLUSIVE)
 
 #define BASIC_OPERATIONS(X) ELECTION(X)
@@ -150,10 +150,13 @@
 struct lane_input {
     u32 word;
     u32 flag;   /* 0 or 1 */
-    u32 rounds; /* that it stays in the loop for */
+    u32 rounds; /* how many rounds it stays in the loop */
 };
 
-/* What it says of itself. Its results are in another buffer, by round and then by operation. */
+/*
+ * Where an invocation says it is. Its results are in another buffer, by round and then by
+ * operation.
+ */
 struct lane_place {
     u32 subgroup, lane, size;
 };

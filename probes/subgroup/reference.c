@@ -68,7 +68,7 @@ static const uint32_t *results_of(const struct subgroup *subgroup, uint32_t lane
     return &run->results[result_index(subgroup->invocation[lane], run->rounds, subgroup->round)];
 }
 
-/* It may lie outside the subgroup. */
+/* The lane that `lane` reads from, which may lie outside the subgroup. */
 static uint32_t source_lane(const struct subgroup *subgroup, uint32_t span, uint32_t lane)
 {
     const uint32_t offset = lane_offset(subgroup->workgroup, subgroup->round, subgroup->size);

@@ -1,5 +1,4 @@
-/* Judging subgroup operations against the CPU, over the lanes that the invocations say they were.
- */
+/* Judges subgroup operations against the CPU, using the lane that each invocation reported. */
 #pragma once
 
 #include "probes/common/probe.h"
@@ -41,7 +40,7 @@ struct operation_run {
 /* What the runs so far were able to show. */
 struct coverage {
     uint32_t judged[MOST_OPERATIONS]; /* results that were defined */
-    uint32_t widest;                  /* subgroup, in lanes */
+    uint32_t widest;                  /* the most lanes seen in one subgroup */
     bool split; /* lanes on one divergent path ran apart, which is legal and cannot be judged */
 };
 

@@ -1,4 +1,7 @@
-/* The family's two halves. Each can start compiling its kernels before either runs. */
+/*
+ * The family's two halves: one measures widths, and the other tests the classes of operation. Both
+ * can start compiling their kernels before either runs.
+ */
 #pragma once
 
 #include "probes/common/experiment.h"
@@ -9,7 +12,7 @@ enum { SUBGROUP_MOST_INVOCATIONS = 256 };
 /* Whether the first invocation recorded its gl_SubgroupSize. If not, the adapter has failed. */
 MUST_CHECK bool subgroup_kernel_ran(struct probe *probe, uint32_t recorded_size);
 
-/* The next size that a kernel can ask for, or zero. The first is the one after zero. */
+/* The next subgroup size that a kernel can ask for, or zero at the end. Pass zero for the first. */
 uint32_t subgroup_size_after(const struct probe *probe, uint32_t size);
 
 void widths_prepare(struct probe *probe);

@@ -8,8 +8,10 @@
 
 enum { WORKGROUPS = 4, STIRS = 2, RECORD_WORDS = sizeof(struct width_record) / sizeof(u32) };
 
-/* Rows are whole subgroups, as nothing promises full ones otherwise. Each level takes a longer
- * start of this list. The first gives the width that is reported. */
+/*
+ * Each row is a whole number of subgroups, since nothing promises full subgroups otherwise. Higher
+ * levels use more of this list. The first shape gives the width that is reported.
+ */
 static const struct shape {
     uint32_t subgroups_in_row, rows; /* or as many as fit */
     bool heavy;
@@ -42,7 +44,9 @@ static size_t shape_count(const struct probe *probe, bool controlled)
                       : BY_LEVEL(probe, 3, 5, ARRAY_LENGTH(shapes));
 }
 
-/* A kernel asks for a size, or for one of these. SPIR-V 1.6 has the second in place of the first.
+/*
+ * A kernel asks either for a specific size or for one of these. The default is ADVERTISED_SIZE
+ * before SPIR-V 1.6, and ANY_SIZE from then on.
  */
 enum { ADVERTISED_SIZE = 0, ANY_SIZE = INT32_MAX };
 

@@ -113,7 +113,7 @@ static bool multiply(void *context, uint32_t products, struct gpu_time *time)
     return !timed->wrong;
 }
 
-/* Gives what the timing saw first, so that the experiment has only to see it again. */
+/* The first call returns the wrong result that the timing saw. Later calls try to repeat it. */
 static const char *reproduce(void *context, struct gpu_kernel *kernel)
 {
     (void)kernel;

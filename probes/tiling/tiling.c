@@ -3,14 +3,17 @@
 
 enum { MOST_MATRIX_SIZE = 4096 };
 
-/* At the least size, the slowest kernel takes about as long as writing its input so many times. */
+/* At the smallest size, the slowest kernel takes about as long as this many fills of its input. */
 enum { FILLS_PER_PRODUCT = 40 };
 
-/* Were no loop unrolled, a kernel would take fewer iterations than this for each unit of size. */
+/* Even with no loop unrolled, a kernel runs fewer iterations than this times the matrix size. */
 enum { ITERATIONS_PER_SIZE = 8 };
 
-/* Each level takes a longer start of this list, less those that do not fit. The first fits any
- * adapter, and sizes the matrices. None has over 256 invocations, as they need many registers. */
+/*
+ * Higher levels use more of this list, without the entries that do not fit the adapter. The first
+ * fits any adapter, and is used to choose the size of the matrices. None has over 256 invocations,
+ * since the kernels need many registers.
+ */
 static const struct blocking blockings[] = {
     {{16, 8}, 4}, {{8, 4}, 4},   {{8, 8}, 4},  {{16, 4}, 8}, {{16, 16}, 4}, {{16, 16}, 8},
     {{32, 8}, 8}, {{16, 16}, 1}, {{16, 8}, 8}, {{8, 8}, 8},  {{32, 8}, 4},  {{32, 4}, 8},
@@ -53,12 +56,12 @@ static double gflops(const struct multiplier *multiplier, struct measurement mea
 
 static bool can_hold(const struct probe *probe, uint32_t size)
 {
-    /* Three matrices, and a third as much again in those of the smaller sizes. */
+    /* Three matrices of this size, and those of all smaller sizes, take the room of four. */
     return size <= MOST_MATRIX_SIZE && size <= probe->loop_limit / ITERATIONS_PER_SIZE &&
            4 * (size_t)size * size <= gpu_affordable_words(probe->gpu);
 }
 
-/* Tells from the time to write the least matrices whether they may be multiplied. */
+/* Times a fill of the smallest matrices, to tell whether multiplying them would be safe. */
 static bool is_fast_enough(struct multiplier *multiplier)
 {
     const struct probe *probe = multiplier->probe;
@@ -69,8 +72,10 @@ static bool is_fast_enough(struct multiplier *multiplier)
     return false;
 }
 
-/* Doubles the size while a product, then eight times as long, would leave room within the limit on
- * a submission for a kernel that is much slower than this one. */
+/*
+ * Doubles the size for as long as a product is short. Each doubling makes it eight times as long,
+ * and a much slower kernel than this one must still fit within the limit on a submission.
+ */
 static void choose_size(struct multiplier *multiplier)
 {
     const struct probe *probe = multiplier->probe;

@@ -116,7 +116,8 @@ static void probe(struct check *check, struct supervisor *supervisor, struct pro
     }
     const int status = error->code ? 0 : supervisor_exit_code(supervisor);
     if (status == ERROR_STORAGE)
-        error_set(error, ERROR_STORAGE, "a GPU was not probed, for want of a journal");
+        error_set(error, ERROR_STORAGE,
+                  "a GPU was not probed, because the journal could not be written");
     else if (status)
         error_set(error, ERROR_ADAPTER_FAILED, "%s",
                   supervisor_stopped(supervisor) ? "the run was interrupted, or reached --timeout"
@@ -263,7 +264,7 @@ const struct command check_command = {
         "doubt, and compares. Exits with 1 for a changed verdict, a missing trait or adapter, a "
         "figure that is worse than its tolerance, a result that stays inconclusive, a lower level, "
         "or a layer or setting that the baseline ran without; otherwise as probe does. --level and "
-        "--only go with --update. The file of --output takes the JSON report.",
+        "--only go with --update. --output saves the report as JSON.",
     .main_option = OPTION_BASELINE,
     .options = {OPTION_BASELINE,
                 OPTION_REPORT,

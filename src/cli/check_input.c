@@ -18,7 +18,8 @@ static bool check_files_differ(const struct option_value *options, struct error 
             const char *output = options[files[i]].text, *other = options[files[j]].text;
             if (output && other && (j < OUTPUT_COUNT || strcmp(other, "-") != 0) &&
                 files_are_same(output, other))
-                return FAIL(error, ERROR_INPUT, "--%s and --%s name the same file",
+                return FAIL(error, ERROR_INPUT,
+                            "--%s and --%s name the same file; give each its own",
                             option_table[files[i]].name, option_table[files[j]].name);
         }
     }

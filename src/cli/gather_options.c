@@ -11,7 +11,8 @@ static bool output_spares_overrides(const char *output, const char *chosen, stru
     const bool same =
         overrides && output && strcmp(output, "-") != 0 && files_are_same(output, overrides);
     arena_finish(&arena);
-    return !same || FAIL(error, ERROR_INPUT, "--output names the overrides; choose another file");
+    return !same ||
+           FAIL(error, ERROR_INPUT, "--output would overwrite your overrides; choose another file");
 }
 
 static void add_hint(struct error *error)

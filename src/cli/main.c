@@ -20,7 +20,8 @@ static bool check_outputs(const struct arguments *arguments, const struct comman
     }
     arena_finish(&arena);
     if (culprit)
-        return FAIL(error, ERROR_INPUT, "--%s names the database; choose another file", culprit);
+        return FAIL(error, ERROR_INPUT, "--%s would overwrite the database; choose another file",
+                    culprit);
     size_t format;
     return parse_format(arguments, command, &format, error);
 }

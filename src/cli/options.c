@@ -8,9 +8,9 @@
 
 const struct option_spec option_table[] = {
     [OPTION_ACCEPT] = {"accept", .value = "BASIS,...",
-                       .help = "Take a likely outlook for a yes, at your own risk, if its basis is "
-                               "one of these: version, crowd, family, published, or likely for all "
-                               "four."},
+                       .help =
+                           "Treat a likely outlook as a yes, at your own risk, if its basis is one "
+                           "of these: version, crowd, family, published, or likely for all four."},
     [OPTION_ADAPTER] = {"adapter", .value = "SEL",
                         .help = "Only this adapter: an index, part of a name, vendor:device, a PCI "
                                 "address or a UUID."},
@@ -35,20 +35,26 @@ const struct option_spec option_table[] = {
                        "The database, in place of $GPUTRAITS_DB or the one in your data folder."},
     [OPTION_DEADLINE] =
         {"deadline", .value = "SECONDS", .minimum = 1, .maximum = 86400,
-         .help = "Give a driver up after this long with no answer; 15 to 60 by default."},
+         .help = "Give up on a driver that has not answered for this long; 15 to 60 by default."},
     [OPTION_DESCRIBE] = {"describe", .value = "FILE",
                          .help = "Take the adapter from a log of wgpu, llama.cpp, Godot or ncnn, "
                                  "a browser's GPU information, vulkaninfo or vulkan.gpuinfo.org."},
-    [OPTION_DEVICE] = {"device", .value = "ID", .help = "Its device ID, as 0x2330 or 9008."},
-    [OPTION_DRIVER] = {"driver", .value = "NAME", .help = "Its driver's name, as NVIDIA or radv."},
-    [OPTION_DRIVER_INFO] = {"driver-info", .value = "TEXT",
-                            .help = "Its driver's version, as 580.178.04 or 'Mesa 24.2.8'."},
+    [OPTION_DEVICE] = {"device", .value = "ID",
+                       .help = "The adapter's device ID, as 0x2330 or 9008."},
+    [OPTION_DRIVER] = {"driver", .value = "NAME",
+                       .help = "The name of the adapter's driver, as NVIDIA or radv."},
+    [OPTION_DRIVER_INFO] =
+        {"driver-info", .value = "TEXT",
+         .help = "The version of the adapter's driver, as 580.178.04 or 'Mesa 24.2.8'."},
     [OPTION_DRY_RUN] = {"dry-run", .help = "Print each payload, and send and change nothing."},
-    [OPTION_EXPECTATIONS] = {"expectations", .value = "FILE",
-                             .help = "Skips and tolerances by trait."},
+    [OPTION_EXPECTATIONS] =
+        {"expectations", .value = "FILE",
+         .help = "A JSON file of traits to skip, and of how far each figure may move."},
     [OPTION_EXPECT_ADAPTER] = {"expect-adapter", .value = "SEL",
                                .help = "Exit with 4 unless this adapter is among those tested."},
-    [OPTION_FORGET] = {"forget", .help = "Remove what was synced from it, and its pinned key."},
+    [OPTION_FORGET] =
+        {"forget",
+         .help = "Remove what was synced from the --from repository, and its pinned key."},
     [OPTION_FORMAT] =
         {"format", .value = "FORMAT",
          .help = "What to write; by default, what the extension of --output says, or else json."},
@@ -59,13 +65,13 @@ const struct option_spec option_table[] = {
          .help = "At most this many instructions in all: 2 to 4, and 4 by default."},
     [OPTION_IS] = {"is", .value = "N", .help = "Answer whether the figure is exactly N."},
     [OPTION_ITERATIONS] = {"iterations", .value = "N", .minimum = 1, .maximum = 10000,
-                           .help = "Run each test this often under each mapping, or until a stall "
-                                   "is confirmed; 20 by default."},
+                           .help = "Run each test this many times under each mapping, or until a "
+                                   "stall is confirmed; 20 by default."},
     [OPTION_JSON] = {"json", .help = "Write JSON in place of text."},
     [OPTION_JUNIT] = {"junit", .value = "FILE", .help = "Also write the result as JUnit XML."},
-    [OPTION_KEY_FILE] =
-        {"key-file", .value = "FILE",
-         .help = "The secret behind your keys, in place of the data folder's; made if missing."},
+    [OPTION_KEY_FILE] = {"key-file", .value = "FILE",
+                         .help = "The file with the secret that your keys derive from, in place of "
+                                 "the one in your data folder. It is created if it is missing."},
     [OPTION_LABEL] = {"label", .value = "TEXT",
                       .help = "Name this machine in the report, which then holds local facts such "
                               "as the PCI address."},
@@ -77,14 +83,15 @@ const struct option_spec option_table[] = {
                         .help = "Only this mapping of a test's threads to workgroups."},
     [OPTION_MARKDOWN] = {"markdown", .value = "FILE",
                          .help = "Also write a summary in Markdown, for a job's page."},
-    [OPTION_NAME] = {"name", .value = "NAME", .help = "Its whole name."},
+    [OPTION_NAME] = {"name", .value = "NAME", .help = "The adapter's whole name."},
     [OPTION_NO_SAVE] = {"no-save", .help = "Leave the results out of the database."},
     [OPTION_ONLY] = {"only", .value = "FAMILY,...",
                      .help = "Only these families of probes, or those that an advice needs, with "
                              "their prerequisites; 'gputraits traits' lists them."},
-    [OPTION_OS] = {"os", .value = "OS", .help = "Its OS: linux, windows, macos or android."},
+    [OPTION_OS] = {"os", .value = "OS",
+                   .help = "The adapter's OS: linux, windows, macos or android."},
     [OPTION_OS_VERSION] = {"os-version", .value = "VERSION",
-                           .help = "The kernel's version, which counts under MoltenVK."},
+                           .help = "The version of the OS's kernel, which matters under MoltenVK."},
     [OPTION_OUTPUT] = {"output", 'o', .value = "FILE",
                        .help = "Write to this file, which is replaced whole or not at all."},
     [OPTION_OVERRIDES] = {"overrides", .value = "FILE",
@@ -122,13 +129,18 @@ const struct option_spec option_table[] = {
                        .help = "Also answer for these traits, or for all of these families; or "
                                "give all."},
     [OPTION_TRIES] = {"tries", .value = "N", .minimum = 1, .maximum = 100,
-                      .help = "Measure a doubtful result at most this often; by default 3 if it is "
-                              "worse, and 30 if it is inconclusive."},
-    [OPTION_TYPE] = {"type", .value = "TYPE", .choices = adapter_type_names + ADAPTER_OTHER,
-                     .choice_count = ARRAY_LENGTH(adapter_type_names) - ADAPTER_OTHER,
-                     .help = "Its kind, which narrows its family."},
-    [OPTION_UPDATE] = {"update", .help = "Make this run the baseline, unless it fell short."},
-    [OPTION_VENDOR] = {"vendor", .value = "ID", .help = "Its vendor ID, as 0x10de or 4318."},
+                      .help = "Measure a doubtful result at most this many times; by default 3 if "
+                              "it is worse, and 30 if it is inconclusive."},
+    [OPTION_TYPE] =
+        {"type", .value = "TYPE", .choices = adapter_type_names + ADAPTER_OTHER,
+         .choice_count =
+             ARRAY_LENGTH(adapter_type_names) - ADAPTER_OTHER,
+         .help = "The kind of adapter, so that an outlook draws on devices of the same kind."},
+    [OPTION_UPDATE] = {"update",
+                       .help = "Make this run the baseline, unless it ended in an error, is at a "
+                               "lower level, or lacks results that the baseline has."},
+    [OPTION_VENDOR] = {"vendor", .value = "ID",
+                       .help = "The adapter's vendor ID, as 0x10de or 4318."},
     [OPTION_VERBOSE] = {"verbose", 'v', .help = "Show every result in full."},
     [OPTION_VERSION] = {"version", .help = "Show the version."},
     [OPTION_WITH] = {"with", .value = "SEL",
@@ -136,7 +148,7 @@ const struct option_spec option_table[] = {
                              "unless two are named."},
     [OPTION_WORKGROUPS] = {"workgroups", .value = "N", .minimum = LITMUS_GRID_MULTIPLE,
                            .maximum = LITMUS_MOST_WORKGROUPS,
-                           .help = "Launch this many, rounded down to a multiple of 12; by "
-                                   "default, 128 times the occupancy."},
+                           .help = "Launch this many workgroups, rounded down to a multiple of 12; "
+                                   "by default, 128 times the occupancy."},
     [OPTION_YES] = {"yes", 'y', .help = "Send without asking."},
 };

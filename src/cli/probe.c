@@ -61,9 +61,9 @@ const struct command probe_command = {
     .name = "probe",
     .summary = "Run the probes on every adapter, and save the results",
     .description = "Runs the probes on every adapter, saves each result as it comes, and shows the "
-                   "advice and traits. The file of --output takes the JSON report. Exits with 0 "
-                   "whatever is violated, 4 if there is no adapter, 5 if a driver failed or a "
-                   "trait is an error, and 6 if the results could not be saved.",
+                   "advice and traits. --output saves the report as JSON. Exits with 0 whatever is "
+                   "violated, 4 if there is no adapter, 5 if a driver failed or a trait is an "
+                   "error, and 6 if the results could not be saved.",
     .options = {OPTION_ADAPTER, OPTION_RUNTIME, OPTION_API, OPTION_EXPECT_ADAPTER, OPTION_ONLY,
                 OPTION_LEVEL, OPTION_SEED, OPTION_LABEL, OPTION_JSON, OPTION_VERBOSE, OPTION_OUTPUT,
                 OPTION_NO_SAVE, OPTION_TIMEOUT, OPTION_DEADLINE, OPTION_RETRY_CRASHED,

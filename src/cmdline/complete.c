@@ -8,7 +8,7 @@
 
 struct completion {
     const char *word; /* the one being typed */
-    size_t settled;   /* the length of its start that every offer keeps, as "--only=loop," */
+    size_t settled;   /* the length of the prefix that offers keep, such as "--only=loop," */
 };
 
 void completion_offer(const struct completion *completion, const char *word, const char *meaning)

@@ -1,4 +1,4 @@
-/* The command line. */
+/* Parses a command line against a program's tables of commands and options. */
 #pragma once
 
 #include "cmdline/program.h"
@@ -15,7 +15,10 @@ struct invocation {
 /* The option that the first `length` letters of `word` name, or zero. */
 unsigned parse_find_option(const struct program *program, const char *word, size_t length);
 
-/* Reads and reorders the words after the program's name, without judging what they add up to. */
+/*
+ * Reads and reorders the words after the program's name. It does not check that the options and
+ * operands suit the command, so it also accepts a half-typed line.
+ */
 MUST_CHECK bool parse_words(const struct program *program, char **words,
                             struct invocation *invocation, struct error *error);
 

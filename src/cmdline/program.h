@@ -63,10 +63,13 @@ struct program {
     unsigned option_count;
     unsigned db_option, help_option, version_option; /* which every command takes */
     const struct command *const *commands;           /* up to a null */
-    const struct command *usual_command;             /* what options alone mean; may be null */
+    /* Run when options but no command are given; may be null. */
+    const struct command *usual_command;
     const char *const *exit_codes; /* the meaning of each from 0, up to a null; may be null */
-    /* Offers words for an option's value or, for option 0, for an operand. Tells whether that
-     * operand is one of those words, and so no file. May be null. */
+    /*
+     * Offers completions for an option's value or, if `option` is 0, for an operand. Returns false
+     * if that operand may be a file, which the shell then completes. May be null.
+     */
     bool (*offer)(const struct completion *completion, const struct command *command,
                   unsigned option);
 };
@@ -80,8 +83,10 @@ bool command_is_listed(const struct command *command, const char *group);
 /* A null command takes the global options alone. */
 bool command_takes(const struct program *program, const struct command *command, unsigned option);
 
-/* Parses the command line, and answers --help and --version, and as a first argument, --manual and
- * --complete. Gives the command that is to run, or else null and the exit code. Reorders `argv`,
- * which `arguments` borrows. */
+/*
+ * Parses the command line. It handles --help and --version itself, and also --manual and --complete
+ * if they come first. Returns the command to run, or else null with the exit code in `status`.
+ * Reorders `argv`, which `arguments` borrows.
+ */
 const struct command *program_choose(const struct program *program, char **argv,
                                      struct arguments *arguments, int *status, struct error *error);

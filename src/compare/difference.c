@@ -8,7 +8,9 @@
 #define TIMING_TOLERANCE 0.10
 /* The points of a sweep have shorter samples, and fewer. */
 #define POINT_TOLERANCE 0.15
-/* A run does not get to excuse its own slowness by being erratic. */
+/*
+ * The later run's spread widens the tolerance by at most this, or noise could excuse any slowdown.
+ */
 #define MOST_LATER_SPREAD 0.05
 
 enum { MOST_POINTS_SEARCHED = 256 };
@@ -125,7 +127,7 @@ static void weigh(struct difference *difference, enum better better, double tole
         difference->change = directed ? CHANGE_WORSE : CHANGE_CHANGED;
 }
 
-/* Leaves the gravest difference, of the value or of a point. */
+/* Compares the value and each point of the series, and keeps the most serious difference. */
 static void compare_figures(struct difference *difference, const struct rule *rule)
 {
     const struct trait *before = difference->before, *after = difference->after;
@@ -136,8 +138,10 @@ static void compare_figures(struct difference *difference, const struct rule *ru
         struct difference point = *difference;
         point.point_before = &before->series.points[i];
         point.point_after = series_match(&after->series, &before->series, point.point_before);
-        /* A timed sweep picks its points by what it finds, and one with no spread is a single
-         * sample, such as the worst. */
+        /*
+         * A timed sweep chooses its points as it goes, so one may be missing for no fault. A point
+         * with no spread is a single sample, which is too noisy to compare.
+         */
         if (rule->varies && (!point.point_after || point.point_before->spread == 0))
             continue;
         if (point.point_after)
@@ -164,7 +168,10 @@ static void compare_results(struct difference *difference, const struct rule *ru
             have_values && before->value != after->value ? CHANGE_CHANGED : CHANGE_SAME;
 }
 
-/* Banks are found by timing, so a CPU's load can decide whether there seem to be any. */
+/*
+ * On a CPU adapter even a change of status can be noise: memory banks, for example, are found by
+ * timing, so the host's load decides whether there seem to be any.
+ */
 static bool could_be_noise(const struct trait *before, const struct trait *after, bool on_cpu)
 {
     if (!after || !trait_is_decided(before) || before->status == TRAIT_VIOLATED)
@@ -177,7 +184,7 @@ struct difference difference_of(const struct trait *before, const struct trait *
 {
     const struct trait *either = before ? before : after;
     struct difference difference = {.name = either->name, .before = before, .after = after};
-    /* Nothing excuses these two. */
+    /* Nothing excuses an error or a new violation. */
     if (has_status(after, TRAIT_ERROR) ||
         (has_status(after, TRAIT_VIOLATED) && !has_status(before, TRAIT_VIOLATED))) {
         difference.change = after->status == TRAIT_ERROR ? CHANGE_ERROR : CHANGE_CHANGED;

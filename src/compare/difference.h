@@ -3,7 +3,7 @@
 
 #include "compare/expectations.h"
 
-/* In order of gravity. */
+/* From the least serious to the most. */
 enum change {
     CHANGE_UNTESTED, /* skipped in both runs */
     CHANGE_SAME,
@@ -29,9 +29,9 @@ struct difference {
     const struct trait *before, *after; /* one may be null */
     enum change change;
     const char *excuse; /* with CHANGE_EXCUSED, a clause to follow "because" */
-    const char *reason; /* the expectations' own, if they gave the excuse */
-    double tolerance;   /* what a figure was allowed, as a fraction of the earlier one */
-    /* Set where a point of the series is what differs most; the later one may be lacking. */
+    const char *reason; /* the reason in the expectations file, if that is what excused it */
+    double tolerance;   /* how far the figure could move, as a fraction of the earlier one */
+    /* Set if a point of the series differs most. `point_after` is null if that point is missing. */
     const struct series_point *point_before, *point_after;
 };
 
@@ -49,6 +49,9 @@ bool same_or_both_empty(const char *one, const char *other);
 /* Whether a trait has a result: it is not null, inconclusive, skipped or an error. */
 bool trait_is_decided(const struct trait *trait);
 
-/* The point of `series` with the coordinates of `point`, which is one of `home`; or null. */
+/*
+ * Finds the point of `series` that has the same coordinates as `point`, or returns null. `home` is
+ * the series that `point` belongs to.
+ */
 const struct series_point *series_match(const struct series *series, const struct series *home,
                                         const struct series_point *point);

@@ -1,4 +1,4 @@
-/* Which adapter of one run is which of another. */
+/* Matches the adapters of one run with those of another. */
 #pragma once
 
 #include "report/report.h"

@@ -1,13 +1,18 @@
-/* What is measured again before it counts, and what is kept of each try. */
+/* Which differences `check` measures again before they count, and which result it keeps. */
 #pragma once
 
 #include "compare/difference.h"
 
-/* How many tries a trait may have in all. A run that could not tell says nothing against the
- * adapter and cannot pass by luck, so it gets more. */
+/*
+ * How many tries a trait may have in all. An inconclusive result gets more, because it is not
+ * evidence against the adapter, and repeating it cannot produce a false pass.
+ */
 enum { TRIES_WHEN_WORSE = 3, TRIES_WHEN_UNRESOLVED = 30 };
 
-/* One where another try could change nothing. `for_baseline` adds what neither run could tell. */
+/*
+ * Returns how many tries the trait may have, which is 1 if another could change nothing. With
+ * `for_baseline`, an inconclusive trait is tried again even if the earlier run had no result.
+ */
 unsigned retry_limit(const struct difference *difference, bool for_baseline);
 
 /* What should replace `held` now that another try gave `fresh`; null if nothing should. A

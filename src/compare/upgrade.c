@@ -45,8 +45,11 @@ static bool costs_a_yes(const struct adapter_comparison *pair, const char *trait
     return false;
 }
 
-/* Null for a pass that is now a violation or in doubt, and for a figure that got worse: a driver
- * can regress without a new version, through its firmware or the kernel. */
+/*
+ * Returns why the newer probe explains a difference, or null if it does not. It does not excuse a
+ * violation that costs a `yes`, a pass that is now in doubt, or a worse figure: new firmware or a
+ * new OS kernel can make a driver worse without changing its version.
+ */
 static const char *excuse_for(const struct adapter_comparison *pair,
                               const struct difference *difference)
 {
@@ -54,7 +57,10 @@ static const char *excuse_for(const struct adapter_comparison *pair,
     if (!trait_is_decided(before))
         return "only the newer probe has a result, and the driver is the same";
     const bool is_stricter = before->probe_version < catalogue_trait(after->name)->stricter_since;
-    /* Any other skip may come of a prerequisite that a busy host spoilt, and is tried again. */
+    /*
+     * Other skips are not excused but tried again, since a busy host may have spoilt a
+     * prerequisite.
+     */
     if (after->status == TRAIT_SKIPPED)
         return is_stricter || (after->reason && strstr(after->reason, "--allow-device-loss"))
                    ? "the newer probe skips it, and the driver is the same"

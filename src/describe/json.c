@@ -76,7 +76,7 @@ static struct span prefix_of(const char *text, const char *brace)
     return span_trimmed((struct span){brace[1] == '\n' ? line_start(text, brace) : brace, brace});
 }
 
-/* How much of the line after `at` repeats it, if a line ends there. */
+/* If a line ends at `at`, returns how much of the next line repeats the log's prefix. */
 static size_t prefix_after(struct span *prefix, const char *at)
 {
     size_t length = (size_t)(prefix->end - prefix->start);
@@ -85,7 +85,7 @@ static size_t prefix_after(struct span *prefix, const char *at)
     return repeated;
 }
 
-/* Parses it without a log's prefixes, or the line breaks within its strings and numbers. */
+/* Parses the object, after removing a log's prefixes and any breaks within strings and numbers. */
 static cJSON *parse_wrapped(const char *text, struct span object, struct error *error)
 {
     char *copy = alloc_resize(NULL, (size_t)(object.end - object.start), 2), *out = copy;
@@ -154,7 +154,9 @@ static void read_driver_property(const struct json *object, const char *name, co
         identity->driver_info = read_text(object, key, arena);
 }
 
-/* They stand in a structure of Vulkan 1.2's or the extension's, or in a list of names and values.
+/*
+ * The driver's properties may be in a structure of Vulkan 1.2, in one of the extension, or in a
+ * list of names and values.
  */
 static void find_driver(const struct json *at, struct identity *identity, struct arena *arena)
 {
@@ -187,7 +189,7 @@ static const char *read_os(const struct json *report)
     return typed ? types[type->valueint] : NULL;
 }
 
-/* The object that holds a device's core properties has its others beside it. */
+/* Finds each object that has a device's core properties. Its other properties are beside them. */
 static void find_devices(struct reader *reader, const struct json *at)
 {
     struct arena *arena = reader->arena;

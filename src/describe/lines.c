@@ -121,7 +121,10 @@ static const char *take_suffix(char *name, enum suffix suffix)
     return suffix != SUFFIX_GODOT && group[1] ? group + 1 : NULL;
 }
 
-/* The number of a field; 0 where it may be cut short. No cut leaves a whole number of KiB. */
+/*
+ * Reads a field's number, or returns 0 if the number may have been cut short. A multiple of 1024 is
+ * taken as whole, since cutting digits off a real size does not leave one.
+ */
 static uint32_t field_number(const char *at)
 {
     uint32_t value = 0;
@@ -148,7 +151,7 @@ static const char *read_fields(const char *at, struct stated *stated)
     return at;
 }
 
-/* Nothing marks the end of a name that ends its line, so a line of bare words may be its rest. */
+/* Whether the next line may be the rest of a wrapped name, because it holds only plain words. */
 static bool may_go_on(const char *end)
 {
     if (*end != '\n')
@@ -218,7 +221,10 @@ const char *read_line(struct reader *reader, const char *at)
         const char *end = *at == *form->pattern ? pattern_match(form->pattern, at, &match) : NULL;
         if (end) {
             add_match(reader, form, &match, (struct span){at, end});
-            /* A line that was no adapter's may quote one. */
+            /*
+             * These forms also match lines that merely quote an adapter, so the line is searched
+             * further.
+             */
             return form->suffix == SUFFIX_DRIVER_OR_CUT ? NULL : end;
         }
     }

@@ -1,4 +1,4 @@
-/* Collects adapters, and makes one of those that a text describes more than once. */
+/* Collects adapters, and merges the descriptions of one that the text mentions more than once. */
 #include "describe/reader.h"
 
 #include "describe/scan.h"
@@ -19,8 +19,11 @@ static bool ids_agree(struct optional_id first, struct optional_id second)
     return !first.known || !second.known || first.value == second.value;
 }
 
-/* They have one name, and differ in nothing that both give. Without a driver ID, a version only
- * repeats the driver's text. */
+/*
+ * Two descriptions are of one adapter if they have the same name and agree in all that both state.
+ * Versions are compared only with a driver ID, since without one they just repeat the driver's
+ * text.
+ */
 static bool are_one(const struct identity *first, const struct identity *second)
 {
     return !first->name == !second->name && texts_agree(first->name, second->name) &&
@@ -49,7 +52,7 @@ static void complete(struct identity *known, const struct identity *more)
     known->os = known->os ? known->os : more->os;
 }
 
-/* The log around it may be in any code page, but a name in one would match nothing. */
+/* The rest of a log may be in any encoding, but a name that is not UTF-8 would match nothing. */
 static bool is_utf8(const char *text)
 {
     uint32_t code_point;

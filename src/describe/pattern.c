@@ -76,13 +76,15 @@ static const char *match_fixed(const char **pattern, const char *at, struct matc
     return at;
 }
 
-/* Matches a slot of text, and what is fixed after it. Text of no interest never takes in
- * `opening`, the pattern's first words, which would join two lines' fields. */
+/*
+ * Matches a slot of text, and the fixed part after it. A %* slot may not run over `opening`, the
+ * pattern's first words, or it would join the fields of two lines.
+ */
 static const char *match_text(struct span opening, const char **pattern, const char *start,
                               struct match *match)
 {
     const enum slot slot = slot_of(*pattern);
-    /* No name holds these, and nearly every other line of a log does. */
+    /* These characters are common in logs and never in a name, so they end the search. */
     const char *stops = slot == SLOT_OTHER_TEXT ? "|" : "|:[<";
     int depth = 0;
     for (const char *at = start; depth >= 0 && at - start < TEXT_MAX_BYTES; at++) {

@@ -18,7 +18,7 @@ enum slot {
     SLOT_DEVICE_ID,     /* %D */
     SLOT_SUBGROUP_SIZE, /* %s */
     SLOT_OTHER_NUMBER,  /* %# */
-    /* Words that programs have for one of our names. Only the API must be there. */
+    /* Words that are translated to our own names. The type and the OS may be absent. */
     SLOT_API,  /* %a */
     SLOT_TYPE, /* %t */
     SLOT_OS,   /* %o */

@@ -10,7 +10,7 @@ const char unwrap_doubt[] = "a line break falls within a name or a version, and 
 enum joint { JOINT_UNKNOWN, JOINT_SPACE, JOINT_NOTHING };
 enum { LONGEST_WORD = 32 };
 
-/* Each costs a pass over the record, and no real name has so many. */
+/* Each doubtful break costs a pass over the record, and no real name has more than this. */
 enum { MOST_DOUBTS = 16 };
 
 /* Words that drivers and the formats print whole. */
@@ -70,15 +70,20 @@ static enum joint judge(const char *text, const char *at)
                                                                           : JOINT_UNKNOWN;
 }
 
-/* Editors break after a hyphen too, so such a break shows nothing of who made it. */
+/*
+ * Whether a break has no white space beside it and no hyphen before it. Both editors and terminals
+ * break after a hyphen, so such a break does not show which of them wrapped the text.
+ */
 static bool is_plain(const char *at)
 {
     return !isspace((unsigned char)at[-1]) && !isspace((unsigned char)at[1]) && at[-1] != '-';
 }
 
-/* What the lengths of a record's lines show of the break at `doubtful`. A terminal fills every
- * line, so a shorter one ended at a space. A full one was cut by a terminal if another break
- * was, or if many lines are all equally long. */
+/*
+ * Judges the break at `doubtful` by the lengths of the record's lines. A terminal fills every line,
+ * so a shorter line must have ended at a space. A full line was cut by a terminal if another break
+ * in the record was, or if many lines are all equally long.
+ */
 static enum joint judge_record(const char *text, struct span record, const char *doubtful)
 {
     enum { QUOTE_WIDTH = 2, WIDEST_LINE = 1024, MANY_LINES = 4 };

@@ -6,6 +6,9 @@
 
 extern const char unwrap_doubt[];
 
-/* `value` on one line; null where neither its words nor the other breaks of `record`, which holds
- * it, show how. `unwrap_doubt` then says so. `text` is the start of all the text. */
+/*
+ * Returns `value` joined into one line. `record` is the description that holds it, and `text` is
+ * the start of all the text. Returns null if neither the words nor the record's other line breaks
+ * show how to join it. `unwrap_doubt` is the message for that case.
+ */
 char *unwrap(const char *text, struct span record, struct span value, struct arena *arena);

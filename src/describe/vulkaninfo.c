@@ -51,7 +51,10 @@ static const char *scan_heading(const char *at, uint32_t *index)
     return *at == 'G' ? scan_literal(scan_number(scan_literal(at, "GPU"), index), ":") : NULL;
 }
 
-/* The key after `key`, if no other comes first; so all that lies between belongs to the value. */
+/*
+ * Finds the key that is printed after `key`, unless another "=" comes first. Everything before that
+ * key belongs to the value.
+ */
 static const char *find_follower(const char *value, enum key key)
 {
     for (const char *at = value; *at && *at != '=' && at - value < RECORD_MAX_BYTES; at++)
@@ -69,8 +72,11 @@ static bool looks_whole(struct span value)
     return !depth && value.start < value.end && !strchr(".\xa6", value.end[-1]); /* ... or U+2026 */
 }
 
-/* Whether the line after the break at `end` is someone's "..." or remark, and no part of a wrapped
- * value: if it is so long, its first word would have fitted on the line before. */
+/*
+ * Whether the line after the break at `end` is a person's "..." or remark, and not the rest of a
+ * wrapped value. It is a remark if it is so long that its first word would have fitted on the line
+ * before.
+ */
 static bool is_interjection(const char *text, const char *end)
 {
     enum { TAB_AND_QUOTE = 11 };
@@ -106,7 +112,7 @@ static struct span find_value(const char *text, const char *at, const char *star
 
 static char *read_value(struct reader *reader, const char *at, enum key key, struct span value)
 {
-    /* Qualcomm's has lines of its own. */
+    /* Qualcomm's driverInfo really has several lines, so they are not joined. */
     if (key == DRIVER_INFO && scan_literal(value.start, "Driver Build:"))
         return span_copy(value, reader->arena);
     if (key == DEVICE_NAME || key == DRIVER_NAME || key == DRIVER_INFO)
@@ -127,8 +133,11 @@ static struct optional_id read_id(const char *text)
     return (struct optional_id){known, known ? value : 0};
 }
 
-/* vulkaninfo splits the number by vendor, where the driver decides, so it is put together again.
- * It prints "1656899 (0x194843)", "24.2.8 (100671496)", "24.2.8", "101.7076" or "550.54.14.0". */
+/*
+ * Packs the driver's version into one number again, since vulkaninfo splits it by vendor although
+ * the layout depends on the driver. It prints "1656899 (0x194843)", "24.2.8 (100671496)", "24.2.8",
+ * "101.7076" or "550.54.14.0".
+ */
 static struct optional_id packed_version(const char *text, uint32_t driver)
 {
     enum { MOST_PARTS = 4 };

@@ -101,7 +101,7 @@ bool output_file_open(struct output_file *file, const char *path, struct error *
     file->name = path;
     uv_stat_t status;
     const bool exists = stat_file(path, &status);
-    /* A device or a pipe must stay what it is. */
+    /* A device or a pipe is written in place, since a rename would replace it with a file. */
     if (exists && (status.st_mode & S_IFMT) != S_IFREG) {
         file->stream = fopen(path, "wb");
         return file->stream || fail_to_write(file, strerror(errno), error);

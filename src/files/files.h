@@ -37,7 +37,7 @@ MUST_CHECK bool output_file_open(struct output_file *file, const char *path, str
 MUST_CHECK bool output_file_commit(struct output_file *file, struct error *error);
 void output_file_discard(struct output_file *file);
 
-/* A link that leads nowhere exists, so that reading it fails and it is not passed over. */
+/* A dangling link counts as existing, so that it gives an error and is not silently skipped. */
 bool file_exists(const char *path);
 
 /* 0 where there is no such file. */

@@ -1,3 +1,4 @@
+/* Printing JSON, which the core leaves to its callers. */
 #pragma once
 
 #include "text/json_write.h"

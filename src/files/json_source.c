@@ -75,7 +75,7 @@ static bool ends_line(char letter)
     return !letter || letter == '\n' || letter == '\r';
 }
 
-/* Docker's logs start with "#8". */
+/* "#" before a digit is not a comment, since Docker's log lines start with "#8" and the like. */
 static bool starts_comment(const char *text)
 {
     return text[0] == '/' ? text[1] == '/' || text[1] == '*'
@@ -179,8 +179,8 @@ static void pass_word(struct json_source *source)
         fail(source, ends_early);
     else if (strncmp(text, "true", 4) != 0 && strncmp(text, "false", 5) != 0 &&
              strncmp(text, "null", 4) != 0)
-        fail(source, "not valid JSON: a word that is no number and lacks double quotes, or a "
-                     "log's text within the JSON");
+        fail(source, "not valid JSON: a word lacks its double quotes, or a log's text is mixed "
+                     "into the JSON");
 }
 
 const char *json_source_take(struct json_source *source, size_t *length)

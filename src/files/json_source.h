@@ -1,6 +1,8 @@
-/* Finds JSON in a file as people save, paste and type it, and makes it fit for json_parse().
- * docs/formats.md lists what is put up with. That is overwritten with spaces, so that lines keep
- * their numbers. */
+/*
+ * Finds JSON in a file as people save, paste and type it, and makes it fit for json_parse().
+ * docs/formats.md lists the extras that are tolerated, such as comments and a log's prefixes. They
+ * are overwritten with spaces, so that lines keep their numbers.
+ */
 #pragma once
 
 #include "files/text_file.h"
@@ -8,7 +10,7 @@
 
 enum json_origin {
     JSON_TYPED,   /* by a person, so that a key's letter case does not count */
-    JSON_REPORTS, /* where the objects of an array count as values of the file */
+    JSON_REPORTS, /* each object of a top-level array is read as a value of its own */
 };
 
 struct json_source {

@@ -37,7 +37,10 @@ static bool read_chunk(struct text_file *file, struct error *error)
     return !ferror(file->stream) || FAIL(error, ERROR_INPUT, "cannot be read: %s", strerror(errno));
 }
 
-/* JSON that was appended in UTF-8 would be converted to one line of ideographs, and passed over. */
+/*
+ * Detects UTF-8 JSON that was appended to a UTF-16 file. Conversion would turn it into a line of
+ * ideographs, which would then be skipped unnoticed.
+ */
 static bool holds_utf8_member(const struct text_file *file)
 {
     const char *const end = file->text + file->end;
@@ -74,10 +77,10 @@ static bool read_utf16(struct text_file *file, struct error *error)
     while (!file->ended && file->end <= TEXT_FILE_MAX_UTF16_BYTES)
         if (!read_chunk(file, error))
             return false;
-    if (!text_file_check_size(file->end, TEXT_FILE_MAX_UTF16_BYTES, error)) {
-        error_prefix(error, "in UTF-16, unlike UTF-8");
-        return false;
-    }
+    if (file->end > TEXT_FILE_MAX_UTF16_BYTES)
+        return FAIL(error, ERROR_INPUT,
+                    "larger than the limit of %d MiB for UTF-16; save it as UTF-8",
+                    TEXT_FILE_MAX_UTF16_BYTES >> 20);
     if (holds_utf8_member(file))
         return FAIL(error, ERROR_INPUT, "holds UTF-8 after UTF-16; keep the two in separate files");
     /* Two bytes become at most three. */

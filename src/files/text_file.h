@@ -8,8 +8,10 @@
 /* UTF-16 is converted in one piece. */
 enum { TEXT_FILE_MAX_UTF16_BYTES = 128 << 20 };
 
-/* Start it with `stream` alone, and free() `text`. The text runs from `start`, which the reader
- * moves on, to `end`, where its only zero byte is. */
+/*
+ * Set only `stream` to begin, and free() `text` at the end. The unread text runs from `start`,
+ * which the caller advances, to `end`. It is terminated there, and has no other zero byte.
+ */
 struct text_file {
     FILE *stream;
     char *text;

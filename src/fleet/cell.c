@@ -82,7 +82,7 @@ static int compare_numbers(const void *a, const void *b)
 static bool differs(const struct figures *figures, const struct column *column, double from,
                     double other)
 {
-    /* Any spread at all has a trait that is not in the catalogue taken for a timing. */
+    /* The tiny spread makes difference_of() treat a trait that the catalogue lacks as a timing. */
     const struct trait usual = {.name = column->name,
                                 .status = TRAIT_MEASURED,
                                 .has_value = true,
@@ -100,7 +100,10 @@ bool figures_differ(const struct figures *figures, const struct column *column, 
     return differs(figures, column, figures->median, other);
 }
 
-/* Where half or more are slow the median is too, and the best tenth show what is healthy. */
+/*
+ * Outliers are counted from the median. If the median itself is clearly worse than the best tenth,
+ * most adapters are slow, so they are counted from that tenth instead.
+ */
 static void find_outliers(struct figures *figures, const struct column *column,
                           const double *sorted)
 {

@@ -1,4 +1,7 @@
-/* What many adapters say of one trait or one advice. */
+/*
+ * A cell sums up what many adapters say of one trait or one advice. It has a share for each
+ * outcome, which counts the adapters that had it, and the figures that they measured.
+ */
 #pragma once
 
 #include "advice/advice.h"
@@ -38,7 +41,7 @@ struct figures {
     size_t count;
     double low, high;
     struct extreme lowest, highest;
-    double median;             /* set by cell_close(), as the next is */
+    double median;             /* cell_close() sets this and `usual` */
     double usual;              /* what a healthy adapter gives: the median, unless most are slow */
     struct kept_figures *kept; /* null while all are the same */
     bool on_cpu;
@@ -50,7 +53,7 @@ struct cell {
     struct figures *figures; /* null unless a figure that is not noisy was added */
 };
 
-/* These borrow the machine's name, which is null for all of a cell or for none. */
+/* These borrow the machine's name. Within one cell, give a name every time or never. */
 void cell_add_outcome(struct cell *cell, unsigned outcome, const char *machine,
                       struct arena *arena);
 void cell_add_figure(struct cell *cell, double value, const char *machine, struct arena *arena);
@@ -65,8 +68,11 @@ const struct share *cell_leader(const struct cell *cell, const struct column *co
 /* Whether a share stands for the lack of a result: unknown, skipped or inconclusive. */
 bool share_is_gap(const struct share *share, const struct column *column);
 
-/* The share from which others are said to differ: of those with a result, the commonest of the
- * least grave. Null if there is none. */
+/*
+ * The share that counts as normal, so that the others are shown as exceptions. Of the shares that
+ * have a result, it is the one with the mildest outcome, and the largest if there is a tie. Null if
+ * none has a result.
+ */
 const struct share *cell_norm(const struct cell *cell, const struct column *column);
 
 /* Whether `other` differs from the median by the rules of a comparison of two runs. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Parts the fields of a map's key. UTF-8 never holds it. */
+/* Separates the fields of a map's key. This byte never occurs in UTF-8. */
 #define APART "\xff"
 
 static struct column *add_column(struct fleet *fleet, struct column column)
@@ -165,7 +165,7 @@ static bool is_first(struct map *seen, const char *key)
     return seen->count > count;
 }
 
-/* Tells an adapter from its twins in one machine. */
+/* Tells identical adapters in one machine apart, by PCI address or else by their order. */
 static const char *slot_of(const struct report *report, const struct fleet_device *const *devices,
                            size_t index, struct arena *scratch)
 {

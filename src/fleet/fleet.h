@@ -1,5 +1,7 @@
-/* Many runs, summed up for each device and driver version. Reports are not kept: memory grows with
- * the number of machines, and with that of releases up to a limit. */
+/*
+ * Many runs, summed up for each release, which is one device at one driver version. Reports are not
+ * kept: memory grows with the number of machines, and with that of releases up to a limit.
+ */
 #pragma once
 
 #include "advice/key.h"
@@ -49,12 +51,14 @@ struct fleet {
 void fleet_init(struct fleet *fleet);
 void fleet_finish(struct fleet *fleet);
 
-/* Add runs newest first. A machine is known by its label; with none, it is this one unless the run
- * was imported. */
+/*
+ * Add runs newest first. A run's label names its machine. A run without a label is from this
+ * machine, unless it was imported: then it counts as a machine of its own.
+ */
 void fleet_add(struct fleet *fleet, const struct report *report, bool imported);
 
 /* Call once, after the last is added. */
 void fleet_close(struct fleet *fleet);
 
-/* How many releases from `first` on are of its device. */
+/* How many consecutive releases, starting at `first`, belong to the same device. */
 size_t fleet_device_length(const struct fleet *fleet, size_t first);

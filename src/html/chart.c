@@ -89,7 +89,7 @@ static void write_box(struct html *html, double x0, double y0, double x1, double
                fmin(x0, x1), fmin(y0, y1), fabs(x1 - x0), fabs(y1 - y0));
 }
 
-/* Opens the group of one value's shape, which gives the value under a pointer. */
+/* Opens the SVG group for one value, with a tooltip that shows the value. */
 static void begin_datum(struct html *html, const struct chart *chart, size_t set, size_t step)
 {
     html_print(html, "<g class=\"datum s%zu\"><title>%s: %s %s</title>", set, chart->steps[step],

@@ -14,7 +14,7 @@ enum chart_kind {
 };
 
 struct chart_set {
-    const char *label; /* for the legend, which a lone set without a label does not have */
+    const char *label; /* for the legend; null for a lone set that needs no legend */
     double *values;    /* one for each step; NAN where there is none */
 };
 

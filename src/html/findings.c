@@ -35,7 +35,7 @@ const char *html_finding_id(const struct trait *trait, const struct report_adapt
                              : NULL;
 }
 
-/* `alike` counts the traits after this one that have the same story. */
+/* `alike` counts the following traits that share this one's status and reason. */
 static void write_finding(struct html *html, const struct trait *trait, size_t alike,
                           const struct report_adapter *adapter, const struct report *run)
 {
@@ -70,7 +70,7 @@ static void write_finding(struct html *html, const struct trait *trait, size_t a
     html_print(html, "</section>\n");
 }
 
-/* One crash gives many traits the same story, which is told once. */
+/* One crash gives many traits the same status and reason, which are shown only once. */
 static bool same_story(const struct trait *a, const struct trait *b)
 {
     return a->status == b->status && a->status != TRAIT_VIOLATED && !a->witness && !b->witness &&

@@ -5,12 +5,12 @@
 
 #include <stdio.h>
 
-/* A zeroed one collects `text`, with a terminator. One with a stream passes it on as it goes. */
+/* A zeroed writer collects the page in `text`. With a `stream`, it writes there as it goes. */
 struct html {
     FILE *stream;
     char *text;
     size_t length, capacity;
-    struct arena arena; /* for words on their way to the page */
+    struct arena arena; /* for temporary strings */
 };
 
 /* Writes `markup` as it is, with %s, %zu, %u, %.1f and %% replaced. Each %s is escaped, for an

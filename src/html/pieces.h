@@ -9,7 +9,7 @@
 void html_answer(struct html *html, enum answer answer);
 void html_status(struct html *html, enum trait_status status);
 
-/* Its name and summary. Null stands for all the families that the catalogue lacks. */
+/* A family's name and summary. Null stands for all the families that the catalogue lacks. */
 void html_family(struct html *html, const struct family *family);
 
 /* A number and its unit, which may be null. */

@@ -27,8 +27,10 @@ static void write_adapter(struct html *html, const struct report *report, size_t
                words_identity(&adapter->adapter.identity, &html->arena));
     write_run(html, report);
     if (altered_by->count)
-        html_print(html, "<p class=\"notice\">Altered by %s; results may differ without.</p>\n",
-                   text_list(altered_by->names, altered_by->count, &html->arena));
+        html_print(
+            html,
+            "<p class=\"notice\">Altered by %s; an unaltered run may give other results.</p>\n",
+            text_list(altered_by->names, altered_by->count, &html->arena));
     html_print(html, "<h2>Advice</h2>\n");
     html_advice(html, adapter, report);
     html_print(html, "<h2>Main figures</h2>\n");

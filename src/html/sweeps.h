@@ -1,4 +1,7 @@
-/* Charts of the series in traits, chosen from the shape of the data and not from their names. */
+/*
+ * Charts of sweeps. A sweep is a trait's series of measurements along one or more axes. The kind of
+ * chart is chosen from the shape of the data, and not from the trait's name.
+ */
 #pragma once
 
 #include "html/html.h"

@@ -91,7 +91,8 @@ static void print_adapter(const struct terminal *terminal, const struct report *
                        words_identity(&adapter->adapter.identity, &arena));
     if (altered_by->count)
         terminal_paragraph(terminal, STYLE_DOUBT, 0,
-                           arena_format(&arena, "Altered by %s; results may differ without.",
+                           arena_format(&arena,
+                                        "Altered by %s; an unaltered run may give other results.",
                                         text_list(altered_by->names, altered_by->count, &arena)));
     print_advice(terminal, adapter, verbose, &arena);
     if (verbose)

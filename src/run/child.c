@@ -84,7 +84,7 @@ static void bury(struct child *child)
 static const char *exit_reason(int64_t status, int signal_number, struct arena *arena)
 {
     if (signal_number == SIGKILL)
-        return "the worker was killed, as the system does when memory runs out";
+        return "the worker was killed, perhaps by the system because memory ran out";
     if (signal_number)
         return arena_format(arena, "the worker crashed with signal %d", signal_number);
     /* Windows ends a process that crashes with the code of its exception. */
@@ -214,8 +214,10 @@ static void on_output(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffe
     supervisor_relay(child->supervisor, buffer->base, (size_t)length);
 }
 
-/* Gives the end that the worker is to print to, or libuv's error. It is a true pipe, since a driver
- * that is told to log to /dev/stderr could not open one of libuv's sockets. */
+/*
+ * Returns the end of a pipe for the worker to print to, or libuv's error. One of libuv's sockets
+ * would not do, since a driver that is told to log to /dev/stderr cannot open a socket.
+ */
 static uv_file open_output(struct child *child)
 {
     uv_pipe_init(&child->supervisor->loop, &child->output, 0);
@@ -284,8 +286,11 @@ struct child *child_start(struct supervisor *supervisor, const char *wgpu_api, c
         [WORKER_REQUESTS] = piped(child, &child->requests, UV_READABLE_PIPE),
         [WORKER_MESSAGES] = piped(child, &child->messages, UV_WRITABLE_PIPE),
     };
-    /* Detached, a worker gets no signal that is meant for the job. Ctrl-C then cannot look like a
-     * crash, Ctrl-Z cannot look like a stall, and after kill -9 it is left to clear the journal. */
+    /*
+     * A detached worker gets none of the signals that are sent to the shell's job. So Ctrl-C cannot
+     * look like a crash, and Ctrl-Z cannot look like a stall. If the job gets kill -9, the worker
+     * lives long enough to remove its entry from the journal.
+     */
     const uv_process_options_t options = {
         .exit_cb = on_process_exit,
         .file = supervisor->program,
@@ -313,7 +318,7 @@ struct child *child_start(struct supervisor *supervisor, const char *wgpu_api, c
 
 static void on_written(uv_write_t *write, int status)
 {
-    (void)status; /* A worker that cannot be written to has died, which is seen by itself. */
+    (void)status; /* A write fails only if the worker has died, which on_process_exit() handles. */
     free(write->data);
     free(write);
 }
@@ -365,7 +370,10 @@ void children_tick(struct supervisor *supervisor, double charge)
                 arena_format(&supervisor->arena, "the driver hung, with no answer for %g s",
                              deadline->silence_limit));
         } else if (state == DEADLINE_OVERDUE) {
-            /* Not a hang, which would count against the adapter in every look-up. */
+            /*
+             * This is not recorded as a hang, since a hang counts against the adapter in every
+             * look-up.
+             */
             child->overdue = true;
             end(child, FAILURE_DRIVER,
                 arena_format(&supervisor->arena,

@@ -13,13 +13,13 @@ struct adapter_list {
 /* The owner of a child reads this after each turn of the loop. */
 enum child_state {
     CHILD_BUSY,  /* enumerating, or at a request */
-    CHILD_READY, /* done with that, and waiting for a request */
+    CHILD_READY, /* idle, and waiting for a request */
     CHILD_GONE,  /* it crashed, hung or was stopped */
 };
 
 struct child {
     enum child_state state;
-    const char *wgpu_api; /* its route */
+    const char *wgpu_api; /* the API that it reaches through wgpu; null for direct Vulkan */
     /* How the last step ended. Enumeration that finds nothing has a reason but no failure. */
     enum failure failure;
     const char *reason;
@@ -34,7 +34,7 @@ struct child {
     uv_process_t process;
     uv_pipe_t lifeline, requests, messages, output;
     int open_handles;
-    int open_streams; /* of `messages` and `output`, those that have not ended */
+    int open_streams; /* how many of `messages` and `output` have not ended */
     bool exited, ending, dismissed;
     struct deadline deadline;
     double hang_seconds; /* the least silence that shows a hang */
@@ -43,13 +43,18 @@ struct child {
     size_t input_length, input_capacity;
 };
 
-/* Starts a worker that enumerates a route, with the Vulkan driver of this manifest or, for null,
- * with all. */
+/*
+ * Starts a worker, which begins by listing the adapters of its route. It loads only the Vulkan
+ * driver that `manifest` names, or every driver if that is null.
+ */
 struct child *child_start(struct supervisor *supervisor, const char *wgpu_api,
                           const char *manifest);
 
-/* Sends a request to a child that is ready, and finishes the writer. It may be silent for
- * `silence_seconds`, unless the user chose otherwise, and take `patience` times as long in all. */
+/*
+ * Sends a request to a child that is ready, and finishes the writer. The worker may be silent for
+ * `silence_seconds` at a time, unless the user chose another deadline. The whole request may take
+ * `patience` times that long.
+ */
 void child_request(struct child *child, struct json_writer *request, double silence_seconds,
                    double patience);
 
@@ -59,7 +64,7 @@ void child_dismiss(struct child *child);
 /* A driver may take this long to load, or to wake a GPU. */
 #define CHILD_START_SECONDS 30.0
 
-/* Counts time against every deadline. */
+/* Counts `charge` seconds against every worker's deadline, and kills those that are past it. */
 void children_tick(struct supervisor *supervisor, double charge);
 
 /* Kills every worker. */

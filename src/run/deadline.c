@@ -11,7 +11,7 @@ double deadline_charge(double elapsed, double load_per_core)
     return MINIMUM(elapsed, 2 * DEADLINE_TICK_MS / 1e3) / CLAMP(load_per_core, 1, MAX_STRETCH);
 }
 
-/* Pulses that piled up unread are not saved, since the worker may have been waiting for us. */
+/* At most two pulses are kept. If more piled up unread, the worker may have been waiting for us. */
 void deadline_vouch(struct deadline *deadline)
 {
     deadline->vouched =

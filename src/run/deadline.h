@@ -1,21 +1,26 @@
-/* How long a worker is waited for. */
+/*
+ * How long a worker is waited for. One limit is on its silence, and another on the whole request.
+ * Silence counts only while the worker sends pulses, which run/protocol.h describes.
+ */
 #pragma once
 
 enum { DEADLINE_TICK_MS = 50 };
 
-/* Zeroed, it never passes. Times are in seconds. */
+/* A zeroed deadline never passes. Times are in seconds. */
 struct deadline {
     double silence_limit, overall_limit;
     double silence, overall;
-    double vouched; /* by the worker's pulses, and not yet counted as silence */
+    double vouched; /* time that pulses have reported, and that is not yet counted as silence */
 };
 
-/* How much of the time between two ticks counts against a worker. A late tick means that this
- * process was stopped or starved, and a host with more than one runnable thread for each core
- * gives a worker only a share of the rest. */
+/*
+ * Returns how much of the time between two ticks counts against a worker. A late tick means that
+ * this process was stopped or starved, so the delay is left out. The rest is divided by the load,
+ * since a busy host gives the worker only a share of a core.
+ */
 double deadline_charge(double elapsed, double load_per_core);
 
-/* Takes a pulse. Time counts as silence only as far as pulses vouch for it. */
+/* Records a pulse, which lets another WORKER_PULSE_MS count as silence. */
 void deadline_vouch(struct deadline *deadline);
 
 enum deadline_state { DEADLINE_AHEAD, DEADLINE_SILENT, DEADLINE_OVERDUE };

@@ -49,7 +49,7 @@ static void enumerate_apart(struct supervisor *supervisor, const char *wgpu_api,
     }
 }
 
-/* Takes over a child that was started with all drivers. */
+/* Adds the adapters of one route. It takes over `child`, which was started with all drivers. */
 static bool find_on_route(struct supervisor *supervisor, struct child *child, struct error *error)
 {
     const size_t count_before = supervisor->adapter_count;
@@ -72,7 +72,9 @@ static bool find_on_route(struct supervisor *supervisor, struct child *child, st
     if (supervisor->stop_reason)
         return FAIL(error, ERROR_ADAPTER_FAILED, "%s", supervisor->stop_reason);
     if (supervisor->adapter_count > count_before && !supervisor->failed)
-        supervisor_notice(supervisor, "the drivers work apart, but not together: %s", reason);
+        supervisor_notice(
+            supervisor,
+            "the drivers could not be loaded together, so each is loaded on its own: %s", reason);
     if (supervisor->adapter_count > count_before)
         return true;
     if (!failure)

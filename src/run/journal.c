@@ -11,10 +11,13 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Records of one size are rewritten in place: within a sector, and with no metadata to flush. */
+/* Every record has the same size, so it is rewritten within one sector and changes no metadata. */
 enum { RECORD_BYTES = 192, KEY_BYTES = 96 };
 
-/* Past the longest key, where the ID of a worker that could not be killed is added. */
+/*
+ * If a worker cannot be killed, its process ID is written at this offset of its record. The offset
+ * is past the end of the longest key.
+ */
 enum { SURVIVOR_OFFSET = 176 };
 
 struct journal_mark {
@@ -28,7 +31,7 @@ static void make_key(char key[KEY_BYTES], const struct identity *adapter, const 
              adapter->device_id.value, adapter->driver_id.value, task);
 }
 
-/* Where the system has no name for this boot, "@" and the second at which it began. */
+/* Uses the system's ID for this boot. Without one, the name is "@" and the second of booting. */
 static void name_boot(char boot[64])
 {
     FILE *file = fopen("/proc/sys/kernel/random/boot_id", "r");
@@ -90,7 +93,7 @@ static void read_entry(struct journal *journal, const char *path)
         (struct journal_mark){path, arena_string(&journal->arena, key)};
 }
 
-/* Tells whether the folder is there. */
+/* Returns whether the folder exists. */
 static bool read_entries(struct journal *journal, const char *folder)
 {
     uv_fs_t request;
@@ -109,7 +112,7 @@ static bool fail_to_write(const char *folder, int cause, struct error *error)
                 uv_strerror(cause));
 }
 
-/* A folder that has just been made lasts only once those above it are flushed. */
+/* A new folder survives a power cut only once the folders above it are flushed. */
 static void flush_parents(const char *folder, struct arena *arena)
 {
     flush_folder(".");
@@ -130,7 +133,7 @@ static int write_record(uv_file file, char record[RECORD_BYTES])
     return written >= 0 && written < RECORD_BYTES ? UV_ENOSPC : written;
 }
 
-/* Only writing shows a full disk or a spent quota. */
+/* Writes a trial record, since nothing else reveals a full disk or an exhausted quota. */
 static bool takes_a_record(struct journal *journal, const char *folder, struct error *error)
 {
     const char *path = new_path(journal, folder);
@@ -167,8 +170,11 @@ static void try_place(struct journal *journal, const char *place)
         flush_parents(folder, &journal->arena);
 }
 
-/* This user's folder among the temporary files, or null. Unlike /tmp, /var/tmp outlasts a restart.
- * Windows keeps them beside the data folder, so there it would be no help. */
+/*
+ * Returns this user's folder among the temporary files, or null. The default is /var/tmp, because
+ * it outlasts a restart. Windows keeps temporary files beside the data folder, so it has no use for
+ * this second choice.
+ */
 static const char *temporary_place(struct arena *arena, bool create)
 {
 #ifdef _WIN32
@@ -207,8 +213,11 @@ void journal_finish(struct journal *journal)
     arena_finish(&journal->arena);
 }
 
-/* A runtime tells fewer of an adapter's three numbers, and leaves zero for the rest. What took the
- * machine down on one route to a GPU is no safer on another, so zero matches any number. */
+/*
+ * A runtime such as wgpu may not report the vendor, device or driver ID, which is then zero in the
+ * key. A task that took the machine down on one route to a GPU is no safer on another, so zero
+ * matches any number.
+ */
 static bool may_be_same_key(const char *one, const char *other)
 {
     for (int field = 0; field < 3; field++) {

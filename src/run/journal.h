@@ -1,8 +1,11 @@
-/* Notes on disk of what is being probed, so that a probe that takes the machine down is known
+/*
+ * Notes on disk of what is being probed, so that a probe that takes the machine down is known
  * afterwards.
  *
- * Each worker has an entry: a file that names the boot, the adapter and the task. It is removed
- * when the worker ends, so one that is found from an earlier boot is a mark. */
+ * Each worker has an entry: a file that names the boot, the adapter and the task. The entry is
+ * removed when the worker ends. So an entry from an earlier boot shows that the machine went down
+ * during that task. Such an entry is called a mark.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -15,7 +18,7 @@ enum { JOURNAL_PLACES = 2 };
 struct journal {
     struct arena arena;
     const char *folder;  /* null if there is nowhere to write */
-    const char *trouble; /* why it is in none of the places given, or null */
+    const char *trouble; /* why none of the given places could be written to, or null */
     char boot[64];
     struct journal_mark *marks;
     size_t mark_count;
@@ -26,8 +29,11 @@ struct journal_entry {
     uv_file file;
 };
 
-/* Reads the marks, and clears what killed runs of this boot left. It reads in each of `places`
- * that is not null and then among the temporary files, and writes in the first that lets it. */
+/*
+ * Reads the marks, and removes the entries that killed runs have left since this boot. It looks in
+ * each of `places` that is not null, and then in a temporary folder. New entries go to the first of
+ * these that is writable.
+ */
 void journal_init(struct journal *journal, const char *const places[JOURNAL_PLACES]);
 void journal_finish(struct journal *journal);
 
@@ -40,7 +46,7 @@ void journal_unmark(const struct journal *journal, const struct identity *adapte
 /* Chooses the entry's path, and writes nothing. */
 struct journal_entry journal_entry(struct journal *journal);
 
-/* Returns once the disk has it. Fails with ERROR_STORAGE. */
+/* Writes the entry, and returns once it is on the disk. Fails with ERROR_STORAGE. */
 MUST_CHECK bool journal_begin(const struct journal *journal, struct journal_entry *entry,
                               const struct identity *adapter, const char *task,
                               struct error *error);
@@ -48,5 +54,8 @@ MUST_CHECK bool journal_begin(const struct journal *journal, struct journal_entr
 /* Removes the entry, if it was begun. */
 void journal_end(const struct journal *journal, struct journal_entry *entry);
 
-/* Leaves it instead for as long as its worker lives, which may yet take the machine down. */
+/*
+ * Keeps the entry of a worker that could not be killed, since that worker may still take the
+ * machine down. A later run removes the entry once the process `survivor` is gone.
+ */
 void journal_leave(struct journal_entry *entry, uv_pid_t survivor);

@@ -8,7 +8,7 @@ struct litmus_job_params {
     struct report *report; /* Its adapters are among the supervisor's. */
     const struct litmus_file *file;
     struct litmus_plan plan;
-    /* Another test has finished, which makes `done` on all adapters together. */
+    /* Called after each test. `done` counts the finished tests of all adapters together. */
     void (*on_test)(void *context, const struct litmus_scorecard *scorecard, size_t done);
     void *context;
 };

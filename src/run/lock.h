@@ -18,11 +18,13 @@ struct gpu_lock {
 
 #define GPU_UNLOCKED ((struct gpu_lock){-1, -1})
 
-/* Gives false, and holds nothing, if another run has the GPU. An adapter that does not tell which
- * GPU it is, as under wgpu, takes them all. The lock only guards timings, so one that cannot be had
- * for any other reason counts as taken. */
+/*
+ * Returns false, and holds nothing, if another run has the GPU. An adapter that does not say which
+ * GPU it is, as under wgpu, locks every GPU. The lock only protects timings, so any other failure
+ * to get it counts as success.
+ */
 bool lock_gpu(struct gpu_lock *lock, const struct adapter *adapter);
 void unlock_gpu(struct gpu_lock *lock);
 
-/* Accepts an error in place of a descriptor, and leaves -1. */
+/* Closes `*file`, unless it is negative, and sets it to -1. */
 void lock_close(uv_file *file);

@@ -20,7 +20,7 @@ void panic_read(struct panic *panic, const char *bytes, size_t length)
     }
 }
 
-/* On one line, and without what Rust goes on to print. */
+/* Returns the panic's message on one line, without the notes and backtrace that follow it. */
 static const char *message_of(const struct panic *panic, struct arena *arena)
 {
     static const char *const sequels[] = {"\nnote: ", "\nstack backtrace:", "\nthread '"};

@@ -1,10 +1,13 @@
-/* wgpu-native meets a lost device, and much else, with a Rust panic: it prints the cause and
- * aborts. What it printed is all that tells a lost GPU from a fault of its own, or from a crash. */
+/*
+ * Reads Rust panics from a worker's output. When wgpu-native loses a device or meets another error,
+ * it prints the cause and aborts. Only that text tells a lost GPU from an error in wgpu, or from an
+ * ordinary crash.
+ */
 #pragma once
 
 #include "report/trait.h"
 
-/* It starts as zero. */
+/* A zeroed one is ready for use. */
 struct panic {
     size_t matched; /* how much of the words that open a panic has been seen */
     char text[400]; /* what followed them */

@@ -10,7 +10,7 @@ struct probe_job {
     size_t adapter;
     struct schedule schedule;
     struct step step;
-    unsigned pauses; /* before that step began */
+    unsigned pauses; /* what supervisor_pauses() gave when that step began */
 };
 
 static const char *next_family(void *context)
@@ -51,8 +51,8 @@ static void add_trait(void *context, const struct trait *trait)
     struct trait kept = *trait;
     if (kept.failure == FAILURE_DEVICE_LOST && supervisor_pauses(job->supervisor) != job->pauses) {
         kept.failure = FAILURE_DRIVER;
-        kept.reason = "the device was lost after the run stood still, which suspending the machine "
-                      "can cause; probe again";
+        kept.reason = "the device was lost after a pause in the run, perhaps because the machine "
+                      "was suspended; probe again";
     }
     report_add_trait(job->params->report, job->adapter, &kept);
     job->params->on_trait(job->params->context, job->adapter, &kept);

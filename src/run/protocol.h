@@ -14,7 +14,7 @@
 
 #include "report/trait.h"
 
-/* After these the device is neither used nor closed. */
+/* After a hang or a lost device, it is not safe to use the device or even to close it. */
 static inline bool is_unsafe(enum failure failure)
 {
     return failure == FAILURE_HANG || failure == FAILURE_DEVICE_LOST;

@@ -12,16 +12,18 @@
 #define GPU_SILENCE_SECONDS 15.0
 #define CPU_SILENCE_SECONDS 60.0
 
-/* In the journal, a task of its own. Every family opens the adapter, even to say that it is
- * skipped, so each would otherwise have to take the machine down in turn. */
+/*
+ * The journal treats the opening of an adapter as a task of its own. Every family opens the
+ * adapter, so if that takes the machine down, one mark has to stop them all.
+ */
 #define OPENING "opening"
 
-/* How many times its silence deadline a task may take in all. */
+/* For each level, the time that a whole task may take, as a multiple of its limit on silence. */
 static const double patience[LEVEL_COUNT] = {8, 20, 100};
 
 enum phase {
-    PHASE_QUEUED,   /* behind an adapter that it would disturb */
-    PHASE_LOCKING,  /* behind another run */
+    PHASE_QUEUED,   /* waiting for an earlier adapter whose work it would disturb */
+    PHASE_LOCKING,  /* waiting for another run to release the GPU */
     PHASE_CHOOSING, /* between tasks */
     PHASE_STARTING, /* a worker is enumerating */
     PHASE_OPENING,  /* it is opening the adapter and checking its health */
@@ -41,7 +43,7 @@ struct runner {
     bool told_of_lock;
     const char *manifest; /* of the driver that its workers load; null for all */
     size_t manifests_tried;
-    const char *failed_task; /* the last one to cost a worker */
+    const char *failed_task; /* the last task after which its worker was given up */
 };
 
 #define FORMAT(runner, ...) arena_format(&(runner)->supervisor->arena, __VA_ARGS__)
@@ -61,13 +63,13 @@ static bool may_share_a_gpu(const struct adapter *one, const struct adapter *oth
     return !one->local.uuid || !other->local.uuid || same_text(one->local.uuid, other->local.uuid);
 }
 
-/* A CPU adapter competes with the host's side of any other. */
+/* Whether two adapters can run at once. A CPU adapter needs the cores that any other uses too. */
 static bool independent(const struct adapter *one, const struct adapter *other)
 {
     return !on_cpu(one) && !on_cpu(other) && !may_share_a_gpu(one, other);
 }
 
-/* Under each of its drivers. Does nothing to a CPU adapter. */
+/* Stops all further tasks on this GPU, under each of its drivers. A CPU adapter is not stopped. */
 static void leave_gpu_alone(const struct runner *runner, const char *event, const char *task)
 {
     for (size_t i = 0; i < runner->supervisor->adapter_count; i++) {
@@ -78,7 +80,7 @@ static void leave_gpu_alone(const struct runner *runner, const char *event, cons
     }
 }
 
-/* What befell a worker's adapter, if that makes it unsafe to use again; or null. */
+/* Describes what made a worker's adapter unsafe to use again, or returns null if it is safe. */
 static const char *mishap(const struct child *child)
 {
     if (is_unsafe(child->failure))
@@ -136,8 +138,8 @@ static bool journal_step(struct runner *runner, const char *name)
     }
     if (!supervisor->lacked_journal)
         supervisor_notice(supervisor,
-                          "%s; to probe a GPU, put --db in a lasting folder, or pass "
-                          "--allow-no-journal",
+                          "%s; to probe a GPU, put --db in a writable folder that survives a "
+                          "restart, or pass --allow-no-journal",
                           error.message);
     supervisor->lacked_journal = true;
     /* The message has a path in it, which a report must not. */
@@ -198,8 +200,10 @@ static void choose_task(struct runner *runner)
     }
 }
 
-/* The adapter cannot be brought up. After a failed task that is its health check, and no fault of
- * the task that was to come next. */
+/*
+ * Ends the task because the adapter cannot be opened. If an earlier task failed, this opening was
+ * the health check after it, so the task that was to come next is not blamed.
+ */
 static void give_up(struct runner *runner, enum failure failure, const char *reason)
 {
     release_child(runner);
@@ -235,7 +239,7 @@ static const struct adapter *find_again(const struct adapter *wanted,
     return found;
 }
 
-/* Another adapter's driver may have broken since the enumeration, so look under each alone. */
+/* Another driver may have broken since the enumeration, so this tries each driver on its own. */
 static bool try_next_driver(struct runner *runner)
 {
     struct supervisor *supervisor = runner->supervisor;

@@ -65,7 +65,10 @@ bool select_adapters(struct report *report, const char *selector, struct error *
 {
     if (!selector)
         return true;
-    /* Only a labelled file holds its adapters' indices. */
+    /*
+     * A report file records its adapters' indices only if it has a label. Otherwise positions
+     * serve.
+     */
     bool indexed = false;
     for (size_t i = 0; i < report->adapter_count; i++)
         indexed |= report->adapters[i].adapter.local.index != 0;

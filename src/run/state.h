@@ -7,7 +7,7 @@
 
 struct known_adapter {
     struct report_adapter found;
-    const char *wgpu_api;  /* its route */
+    const char *wgpu_api;  /* the API that reaches it through wgpu; null for direct Vulkan */
     const char *manifest;  /* of its driver; null if all drivers load together */
     const char *abandoned; /* why it is given no more tasks */
 };
@@ -27,7 +27,7 @@ struct supervisor {
 
     struct journal journal;
     const char *journal_warning;
-    bool lacked_journal;    /* and left a GPU alone for that */
+    bool lacked_journal;    /* a GPU was not probed because the journal could not be written */
     struct child *children; /* every worker that has not been seen to end */
 
     struct known_adapter *adapters;

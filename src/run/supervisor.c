@@ -34,7 +34,7 @@ void supervisor_relay(struct supervisor *supervisor, const char *bytes, size_t l
     supervisor->relaying_seconds += (double)(uv_hrtime() - began_ns) / 1e9;
 }
 
-/* By the calendar, since the monotonic clock may stop with the machine. */
+/* This uses the wall clock, since the monotonic clock may stop while the machine is suspended. */
 unsigned supervisor_pauses(struct supervisor *supervisor)
 {
     enum { PAUSE_SECONDS = 3 };
@@ -103,7 +103,7 @@ struct supervisor *supervisor_create(const struct supervisor_params *params)
 {
     struct supervisor *supervisor = alloc_zeroed(1, sizeof *supervisor);
     supervisor->params = *params;
-    /* If this fails, so does starting a worker, which says so. */
+    /* A failure here is reported later, when a worker cannot be started. */
     uv_exepath(supervisor->program, &(size_t){sizeof supervisor->program});
     fill_standard_streams();
     if (uv_loop_init(&supervisor->loop) != 0)
@@ -125,7 +125,8 @@ struct supervisor *supervisor_create(const struct supervisor_params *params)
         journal_init(&supervisor->journal, params->journal_places);
     if (journal->folder && journal->trouble)
         supervisor->journal_warning = arena_format(
-            &supervisor->arena, "%s; it was kept in %s, which serves only if it outlasts a restart",
+            &supervisor->arena,
+            "%s; it was kept in %s instead, which helps only if that folder survives a restart",
             journal->trouble, journal->folder);
     return supervisor;
 }

@@ -1,4 +1,7 @@
-/* Uses adapters through worker processes, and outlasts whatever a driver does to them. */
+/*
+ * The supervisor runs tasks on adapters through worker processes. It loads no driver itself, so it
+ * survives a driver that crashes or hangs.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -10,8 +13,8 @@
 struct supervisor;
 
 struct supervisor_params {
-    double silence_seconds; /* after which a worker is hung; zero leaves it to the supervisor */
-    double timeout_seconds; /* for everything; zero is none */
+    double silence_seconds; /* silence that counts as a hang; zero for the default */
+    double timeout_seconds; /* the limit for the whole run; zero for none */
     bool runs_jobs;         /* false for a caller that only enumerates, which needs no journal */
     bool retry_crashed;
     bool allow_no_journal;                      /* on a GPU; a CPU adapter needs none */
@@ -43,16 +46,18 @@ MUST_CHECK bool supervisor_enumerate(struct supervisor *supervisor, const struct
                                      const char *selector, struct report *report,
                                      struct error *error);
 
-/* The name of a task that only saves later ones time, and submits nothing to the adapter. Its
- * failure costs a worker and no more. */
+/*
+ * The name of a rehearsal: a task that submits nothing to the adapter, and only makes later tasks
+ * faster. If it fails, its worker is replaced and the run is not marked as failed.
+ */
 #define JOB_REHEARSAL "rehearsal"
 
 /* The tasks for one adapter. They run in order, each under its own deadline and journal record. */
 struct job {
     size_t adapter_index; /* its `local.index` */
-    const char *kind;     /* of task, from the table in worker/worker.c */
+    const char *kind;     /* which entry of the table in worker/worker.c runs the tasks */
     enum level level;     /* widens the deadline */
-    /* Moves to the next task, and gives its name, a word; null if none is left. */
+    /* Moves to the next task and returns its name, which is one word, or null if none is left. */
     const char *(*next)(void *context);
     /* Writes the members of that task's input. */
     void (*write_input)(void *context, struct json_writer *writer);
@@ -73,8 +78,11 @@ bool supervisor_stopped(const struct supervisor *supervisor);
 /* How often the run has stood still for some seconds, as when the machine is suspended. */
 unsigned supervisor_pauses(struct supervisor *supervisor);
 
-/* 128 plus the signal's number; ERROR_STORAGE if a GPU was left alone for want of a journal;
- * ERROR_ADAPTER_FAILED after a failed driver or task, or the time-out; or 0. */
+/*
+ * Returns the first of these that applies: 128 plus the number of the signal that stopped the run;
+ * ERROR_STORAGE if a GPU was skipped because there was no journal; ERROR_ADAPTER_FAILED if a driver
+ * or a task failed, or the run timed out; otherwise 0.
+ */
 int supervisor_exit_code(const struct supervisor *supervisor);
 
 /* For the user, if tasks ran without a journal or with one that may not last; or null. */

@@ -25,7 +25,7 @@ bool file_is_remote(const char *path)
 #else
 bool file_is_remote(const char *path)
 {
-    /* One that is not listed gets the journal that is safe on any. */
+    /* A file system that is not listed counts as remote, which is the safe mistake. */
     static const uint32_t local_types[] = {
         0xef53,     /* ext2 to ext4 */
         0x58465342, /* XFS */

@@ -1,3 +1,4 @@
+/* Tells network file systems from local ones, since SQLite needs another journal mode there. */
 #pragma once
 
 #include <stdbool.h>

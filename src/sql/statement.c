@@ -17,7 +17,7 @@ struct sql_value sql_text(const char *text)
 
 struct sql_value sql_bytes(const void *bytes, size_t length)
 {
-    /* Both libraries read a null pointer as NULL. */
+    /* SQLite and libpq both read a null pointer as NULL. */
     return (struct sql_value){
         .kind = SQL_KIND_BYTES, .bytes = length ? bytes : "", .length = length};
 }

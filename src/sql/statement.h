@@ -30,8 +30,10 @@ struct sql_statements {
     } slots[SQL_MAX_STATEMENTS];
 };
 
-/* The slot of a statement, which stays the same, so that it can be kept prepared. One of the
- * scripts must have it, and `name` is borrowed. */
+/*
+ * Returns the slot of the named statement, which must be in one of the scripts. The slot never
+ * changes, so a caller can use it to keep prepared statements. `name` is borrowed.
+ */
 int sql_slot(struct sql_statements *statements, const char *name, struct arena *arena);
 
 struct sqlite3_stmt;

@@ -6,6 +6,6 @@
 
 const char *verdicts_format(const struct report_adapter *adapter, struct arena *arena);
 
-/* Gives an adapter that has no traits those of the text. False where it is malformed. */
+/* Fills in the traits of an adapter that has none yet. Returns false if the text is malformed. */
 MUST_CHECK bool verdicts_parse(const char *text, struct report_adapter *adapter,
                                struct arena *arena);

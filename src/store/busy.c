@@ -5,7 +5,10 @@
 
 enum { LONGEST_PAUSE_MS = 20 };
 
-/* Changes when anyone writes, even within a transaction, once that outgrows its cache. */
+/*
+ * Returns a number that changes whenever any process writes to the database's files. A long
+ * transaction changes it too, once the transaction has outgrown its cache.
+ */
 static uint64_t sign_of_writing(const struct store *store)
 {
     const char *name = sqlite3_db_filename(store->connection, "main");

@@ -47,7 +47,7 @@ static const char *explain(const struct store *store, int status)
 
 bool database_check(struct store *store, int status)
 {
-    /* The statements are fixed, so these come of what the file holds. */
+    /* The statements never vary, so these two errors can only be caused by the file's contents. */
     const int kind = status & 0xff;
     store->met_damage |= database_ok(store) && (kind == SQLITE_ERROR || kind == SQLITE_CONSTRAINT);
     if (kind == SQLITE_CORRUPT)

@@ -1,4 +1,4 @@
-/* The store's own way to SQLite: statements by name, and errors in the user's terms. */
+/* How the store uses SQLite: it runs statements by name, and words their errors for the user. */
 #pragma once
 
 #include "base/map.h"
@@ -17,14 +17,18 @@ struct store {
     enum store_mode mode;
     sqlite3 *connection;
     struct error failure;
-    bool met_damage; /* a failure that the contents of the file explain */
+    bool met_damage; /* a failure was caused by what the file holds */
     bool salvaged;
     struct sql_statements statements;
     sqlite3_stmt *prepared[SQL_MAX_STATEMENTS]; /* by slot */
     struct {
         uint64_t patience_ms, since_ms, sign;
     } waiting;
-    struct map members; /* of each group of runs that has several rows, by its ID */
+    /*
+     * During a look-up, maps the ID of each group of runs to the IDs of the other rows that were
+     * joined into it. See lookup.c.
+     */
+    struct map members;
 };
 
 bool database_ok(const struct store *store);
@@ -35,8 +39,10 @@ bool database_check(struct store *store, int status);
 /* Records that the contents are not what this program writes. */
 void database_damaged(struct store *store, const char *detail);
 
-/* From now on, waits for a lock until its holder has written nothing for this long. A fixed limit
- * would cost a probe its results beside an import that is large enough. */
+/*
+ * From now on, a wait for a lock ends only when its holder has written nothing for `patience_ms`.
+ * With a fixed limit, a probe would lose its results while a large import was running.
+ */
 void database_wait_for_locks(struct store *store, uint64_t patience_ms);
 
 /* Starts the statement that queries.sql calls `name`. `parameters` may be null. */
@@ -44,7 +50,7 @@ sqlite3_stmt *database_query(struct store *store, const char *name,
                              const struct sql_value *parameters);
 bool database_next_row(struct store *store, sqlite3_stmt *rows);
 
-/* Null for NULL. It lasts until the statement moves on. */
+/* Returns null for NULL. The text lasts until the statement moves to another row. */
 const char *database_text(sqlite3_stmt *row, int column);
 
 /* The first column of the first row; 0 without one. */

@@ -37,7 +37,7 @@ static int on_statement_end(unsigned event, void *context, void *statement, void
     if (!sqlite3_get_autocommit(sqlite3_db_handle(statement)))
         return 0;
     const uv_timespec_t time = time_of_change(watch->store);
-    /* In place of any other failure, since the change may have looked like damage. */
+    /* This replaces any earlier failure, since the change may have looked like damage. */
     if (time.tv_sec != watch->changed_at.tv_sec || time.tv_nsec != watch->changed_at.tv_nsec)
         error_set(&watch->store->failure, ERROR_STORAGE,
                   "the database %s changed while it was being read; try again", watch->store->path);

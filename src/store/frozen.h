@@ -1,10 +1,16 @@
-/* Reading a database without making a file beside it, where that is impossible or would lock its
- * owner out. SQLite then takes no lock, and gives wrong results if the file changes. */
+/*
+ * Reading a database as "frozen", which SQLite calls immutable. An ordinary reader of a WAL
+ * database creates files beside it. That may be impossible, or may lock the database's owner out. A
+ * frozen reader creates none, but it takes no lock, and gets wrong results if the file changes.
+ */
 #pragma once
 
 #include "store/database.h"
 
-/* Of a connection that has not read yet. Any other database can be read under the usual locks. */
+/*
+ * Whether the database uses WAL, since any other kind can be read under the usual locks. Call it
+ * before the connection has read anything.
+ */
 bool frozen_is_needed(struct store *store);
 
 /* From here on, a transaction fails if the file has changed by its end. */

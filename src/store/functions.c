@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "report/plausible.h"
 
-/* is_credible(TIME) */
 static void is_credible(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     (void)count;

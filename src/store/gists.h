@@ -1,5 +1,8 @@
-/* A search can meet hundreds of sets of verdicts, which mostly differ in traits that it does not
- * want. A set's gist is what it says of the wanted ones, and each gist is weighed once. */
+/*
+ * A search can meet hundreds of sets of verdicts, most of which differ only in traits that it does
+ * not want. The gist of a set is the part about the wanted traits. The search's `weigh` function is
+ * called once for each distinct gist, and the result is kept here.
+ */
 #pragma once
 
 #include "store/database.h"
@@ -22,6 +25,8 @@ struct gists {
 void gists_init(struct gists *gists, struct store *store, const struct lookup_search *search);
 void gists_finish(struct gists *gists);
 
-/* `id` is the set's, negated if its passes do not count. The gist lasts until gists_finish(). A
- * failure is the store's. */
+/*
+ * `id` is the ID of a set of verdicts, negated if the set's passes do not count. The gist lasts
+ * until gists_finish(). A failure is recorded in the store.
+ */
 const struct gist *gists_find(struct gists *gists, int64_t id);

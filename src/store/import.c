@@ -53,7 +53,10 @@ struct import *import_begin(struct store *store, const struct import_listener *l
     return import;
 }
 
-/* Numbers and escapes can grow in the writing, and a run past the limits could not be restored. */
+/*
+ * Numbers and escapes can grow when they are written out, so a run that was within the reader's
+ * limits may exceed them once stored. Such a run is refused, since it could not be loaded again.
+ */
 static bool check_loadable(const struct run_rows *rows, struct error *error)
 {
     if (rows->bytes < JSON_MAX_VALUES)

@@ -9,8 +9,8 @@
 /* What became of a report. */
 enum import_result {
     IMPORT_ADDED,
-    IMPORT_KNOWN,     /* the saved run says all that it does */
-    IMPORT_COMPLETED, /* it took the place of a report of its run that held or counted less */
+    IMPORT_KNOWN,     /* the saved run already holds all that the report says */
+    IMPORT_COMPLETED, /* it replaced a copy of its run that had fewer usable results */
     IMPORT_RENAMED,   /* it contradicts the run of its ID, and was saved under another */
     IMPORT_RESULT_COUNT,
 };
@@ -18,7 +18,10 @@ enum import_result {
 /* `saved` may be called only after later files have been read. */
 struct import_listener {
     void (*refused)(void *context, const struct error *error);
-    /* So many runs of a file have passes that report_mark_unknown_passes() marks. */
+    /*
+     * Tells how many runs of a file have passes that do not count: see
+     * report_mark_unknown_passes().
+     */
     void (*uncounted)(void *context, const char *origin, size_t runs);
     void (*saved)(void *context, enum import_result result, const char *origin, const char *id,
                   const char *saved_id);

@@ -19,7 +19,9 @@ bool fetch_run(struct store *store, int64_t run, struct run_rows *rows)
     while (database_next_row(store, row)) {
         struct adapter_rows *adapter = rows_add_adapter(rows);
         fetch_fields(row, adapter->fields, ADAPTER_LOADED_COUNT, rows);
-        /* Many runs share a set of verdicts, so damage to it must not be laid on them. */
+        /*
+         * Many runs share one set of verdicts. A damaged set is ignored, so that they still load.
+         */
         const char **verdicts = &adapter->fields[ADAPTER_VERDICTS];
         const int64_t hash = sqlite3_column_int64(row, ADAPTER_LOADED_COUNT + 1);
         if (*verdicts && hash_text(*verdicts) >> 1 != (uint64_t)hash)

@@ -68,7 +68,10 @@ static void read_identity(struct store *store, const char *text, struct identity
         database_damaged(store, error.message);
 }
 
-/* The latest identity read: rows come by identity, and a popular device has thousands for each. */
+/*
+ * The identity that was parsed last. It is kept because rows arrive in order of identity, and a
+ * popular device has thousands of rows for each.
+ */
 struct recent {
     struct arena arena;
     const char *text;
@@ -91,7 +94,10 @@ static struct identity recall_identity(struct store *store, const char *text, st
     return recent->identity;
 }
 
-/* The search for a row's group is linear, so only the first are joined. More change no answer. */
+/*
+ * Finding a row's group takes linear time, so only this many groups are searched. A row that
+ * matches none of them starts a group of its own, which changes no answer.
+ */
 enum { MOST_JOINABLE = 256 };
 
 struct members {
@@ -103,7 +109,7 @@ struct members {
 struct group {
     struct run_group runs;
     const struct gist *gist;
-    struct members *members; /* but for the one whose ID it has */
+    struct members *members; /* the IDs of its rows, except the one in `runs.id` */
 };
 
 struct grouping {

@@ -34,7 +34,7 @@ static enum import_result judge(struct store *store, const struct run_rows *save
     unpack_run(store, rows, &report);
     const bool is_known = !database_ok(store) || (is_sound && report_contains(&saved, &report));
     const bool is_whole = database_ok(store) && (!is_sound || report_contains(&report, &saved));
-    /* The same report counts for more once its probes have become known. */
+    /* A newer gputraits may know more of the report's probes, and so count more of its verdicts. */
     const bool counts_more = count_verdicts(rows) > count_verdicts(saved_rows);
     const enum import_result result = is_whole && (!is_known || counts_more) ? IMPORT_COMPLETED
                                       : is_known                             ? IMPORT_KNOWN

@@ -1,3 +1,4 @@
+/* Decides what becomes of an imported run whose ID is already in the database. */
 #pragma once
 
 #include "store/import.h"

@@ -68,7 +68,7 @@ static uint64_t file_size(const char *path)
     return size;
 }
 
-/* SQLite is asked for the names, since it puts these beside the target of a symbolic link. */
+/* SQLite is asked for the journals' names, since it puts them beside a symbolic link's target. */
 static bool has_journal(const struct store *store)
 {
     const char *name = sqlite3_db_filename(store->connection, "main");
@@ -138,7 +138,7 @@ static void migrate(struct store *store)
         execute(store,
                 arena_format(&store->arena, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                              APPLICATION_ID, version + 1));
-        /* A private copy is gone before its checksums could be of use. */
+        /* A reader migrates only a temporary copy, which has no use for checksums. */
         if (version == 1 && store->mode == STORE_WRITE)
             give_checksums(store);
     }
@@ -163,8 +163,10 @@ static void choose_journal(struct store *store)
     database_check(store, status);
 }
 
-/* This file stands beside a database from before it exists until it has its tables. It tells one
- * whose maker was killed, which holds nothing yet, from one that has lost its contents. */
+/*
+ * Names a marker file that exists while the database is being created. With the marker, an empty
+ * database is one whose creator was killed. Without it, the database has lost its contents.
+ */
 static const char *creation_mark(struct store *store)
 {
     return arena_format(&store->arena, "%s-creating", store->path);
@@ -201,8 +203,10 @@ static void open_to_write(struct store *store)
     const int version = inspect(store);
     if (database_ok(store))
         choose_journal(store);
-    /* A statement with triggers keeps what would undo it in a temporary file. That is slow, and a
-     * container may have no folder for one. */
+    /*
+     * By default, a statement with triggers keeps its undo data in a temporary file. That is slow,
+     * and a container may have no temporary folder.
+     */
     execute(store, "PRAGMA temp_store = MEMORY");
     if (database_ok(store) && version < LATEST_VERSION)
         migrate(store);
@@ -210,7 +214,7 @@ static void open_to_write(struct store *store)
         unmark_creation(store);
 }
 
-/* Moves to a private copy, which is gone on closing. */
+/* Switches the connection to a temporary copy of the database, which is deleted on closing. */
 static void copy_aside(struct store *store)
 {
     sqlite3 *copy;
@@ -234,7 +238,7 @@ static void connect_frozen(struct store *store)
     frozen_watch(store);
 }
 
-/* Reading it as empty would lose a stored no, or replace a backup with nothing. */
+/* Treating a missing database as empty would lose a stored `no`, or export an empty backup. */
 static void refuse_absent(struct store *store, bool has_file)
 {
     error_set(&store->failure, ERROR_STORAGE,
@@ -243,8 +247,11 @@ static void refuse_absent(struct store *store, bool has_file)
               store->path, has_file ? ", only an empty file" : "");
 }
 
-/* Leaves an older file as it is, unless it has results to mend and is too large to copy for each
- * reading. `writable` is what check_access() gave. */
+/*
+ * Lets a reader use a database of an older schema. If no result needs correcting, a view supplies
+ * the missing column. Otherwise a temporary copy is migrated, or the file itself if it is writable
+ * and too large to copy for each reading. `writable` is the result of check_access().
+ */
 static void read_as_latest(struct store *store, int version, int writable)
 {
     enum { MOST_COPIED_BYTES = 4 << 20 };
@@ -268,13 +275,16 @@ static void open_to_read(struct store *store, bool must_exist)
     const int writable = check_access(store->path, W_OK);
     const bool is_new = writable != UV_ENOENT && check_access(creation_mark(store), F_OK) == 0;
     connect_to(store, writable == UV_ENOENT ? ":memory:" : file_uri(store, "mode=rw"));
-    /* A reader of a WAL database makes files beside it. Without the right to write, it either
-     * cannot, or leaves some that lock the owner out; and with no journal, the file is whole. */
+    /*
+     * A reader of a WAL database creates files beside it. A user who may not write either cannot
+     * create them, or leaves files that lock the owner out. If there is no journal, the main file
+     * holds everything, so it can be read as frozen: see frozen.h.
+     */
     const bool may_freeze = writable != UV_ENOENT && frozen_is_needed(store) && !has_journal(store);
     if (may_freeze && writable != 0)
         connect_frozen(store);
     int version = inspect(store);
-    /* The same goes for a read-only folder and a full disk. */
+    /* A read-only folder or a full disk also keeps a reader from creating those files. */
     const int status = sqlite3_errcode(store->connection);
     if (may_freeze &&
         (status == SQLITE_READONLY || status == SQLITE_CANTOPEN || status == SQLITE_IOERR)) {

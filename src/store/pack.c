@@ -55,7 +55,7 @@ bool rows_are_same(const struct run_rows *one, const struct run_rows *other)
     return same;
 }
 
-/* The bytes that stand for null and for the end of a text are never in UTF-8. */
+/* 0xfe stands for null and 0xff ends a text, since neither byte occurs in UTF-8. */
 static uint64_t hash_texts(uint64_t hash, const char *const *texts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -100,7 +100,7 @@ static const char *pack_names(struct run_rows *rows, const struct name_list *lis
     return keep_json(rows, &json);
 }
 
-/* A column of integers takes their text as a number. */
+/* Numbers are packed as text, which SQLite converts when it stores them in an integer column. */
 static const char *pack_number(struct run_rows *rows, struct optional_id number)
 {
     return number.known ? arena_format(&rows->arena, "%u", number.value) : NULL;

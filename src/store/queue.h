@@ -1,11 +1,14 @@
-/* What has been sent to each repository, and what is still to go. A repository is its URL. */
+/*
+ * What has been sent to each repository, and what is still to go. A repository is named by its URL.
+ * A parcel is one thing to send: a report, or the retraction of one.
+ */
 #pragma once
 
 #include "store/store.h"
 
 struct parcel {
     const char *id;      /* at the repository */
-    const char *run_id;  /* here; null for a retraction */
+    const char *run_id;  /* in this database; null for a retraction */
     const char *payload; /* as the user agreed to it; null for a retraction */
 };
 
@@ -26,7 +29,7 @@ struct queue_state {
 MUST_CHECK bool queue_read(struct store *store, const char *repository, struct queue_state *state,
                            struct arena *arena, struct error *error);
 
-/* Each takes the place of whatever was known under its ID. */
+/* Each parcel replaces any earlier one that has the same ID. */
 MUST_CHECK bool queue_add(struct store *store, const char *repository,
                           const struct parcel_list *list, struct error *error);
 

@@ -14,7 +14,7 @@ enum run_field {
     RUN_FAMILIES,
     RUN_LABEL,
     RUN_ORIGIN,
-    RUN_CHECKSUM, /* of a run that was sound when it was saved; null where that is not known */
+    RUN_CHECKSUM, /* null unless the run is known to have been undamaged when it was saved */
     RUN_FIELD_COUNT,
 };
 
@@ -51,14 +51,16 @@ struct adapter_rows *rows_add_adapter(struct run_rows *rows);
 void rows_add_result(struct run_rows *rows, struct adapter_rows *adapter, const char *traits);
 void rows_finish(struct run_rows *rows);
 
-/* Whether they say the same in the same words, whatever their origins. */
+/* Whether the two runs have exactly the same text, apart from their origins and checksums. */
 bool rows_are_same(const struct run_rows *one, const struct run_rows *other);
 
-/* Covers all that is loaded of a run but its verdicts, which runs share and which have their own.
+/*
+ * Covers all of a run that is loaded, except its verdicts. Runs share those, so they have a hash of
+ * their own.
  */
 const char *rows_checksum(const struct run_rows *rows, struct arena *arena);
 
-/* True too where they have none. */
+/* Also returns true for rows that have no checksum. */
 bool rows_fit_checksum(const struct run_rows *rows);
 
 void rows_pack(struct run_rows *rows, const struct report *report, const char *origin);
@@ -76,10 +78,10 @@ const char *rows_pick_traits(const char *traits, const char *const *names, size_
 MUST_CHECK bool rows_unpack(const struct run_rows *rows, struct report *report,
                             struct error *error);
 
-/* The same for all the rows of a run, where it also fails if any has been lost or changed. */
+/* Like rows_unpack(), but needs all the rows of the run, and fails if any was lost or changed. */
 MUST_CHECK bool rows_unpack_whole(const struct run_rows *rows, struct report *report,
                                   struct error *error);
 
-/* The same, and fails too unless an export of the run would import again. */
+/* Like rows_unpack_whole(), but also fails if an export of the run could not be imported again. */
 MUST_CHECK bool rows_unpack_sound(const struct run_rows *rows, struct report *report,
                                   struct error *error);

@@ -21,7 +21,10 @@ static sqlite3_stmt *prepare(struct store *store, const char *sql)
     return statement;
 }
 
-/* The source's columns are the first ones, and their names there may be damaged. */
+/*
+ * The source may have fewer columns than the store. Their names are taken from the store, since the
+ * source's may be damaged.
+ */
 static sqlite3_stmt *prepare_insert(struct store *store, const char *table, int column_count)
 {
     struct arena *arena = &store->arena;

@@ -6,7 +6,9 @@
 /* Fails the store unless the file's structure is whole. It reads every page. */
 void salvage_check(struct store *store);
 
-/* Copies every row of a run that `source` still gives into the store, which is a new database.
- * `source` is changed, so it has to be a private copy. Only whole runs can be read from that, since
- * the tables for look-ups stay empty. */
+/*
+ * Copies every readable row of every run from `source` into the store, which must be a new
+ * database. This changes `source`, so pass a private copy. The tables for look-ups stay empty, so
+ * the store can afterwards only be used to read whole runs.
+ */
 void salvage_copy(struct store *store, sqlite3 *source);

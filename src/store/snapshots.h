@@ -1,4 +1,7 @@
-/* The latest snapshot of each repository, and the key that it is pinned to. */
+/*
+ * The latest snapshot of each repository, and its pin: the key that must sign the repository's
+ * snapshots, with the sequence number of the one that is stored.
+ */
 #pragma once
 
 #include "store/store.h"
@@ -16,12 +19,14 @@ MUST_CHECK bool snapshots_find_pin(struct store *store, const char *repository, 
 /* Removes a repository's snapshot and its pin. Fails with ERROR_INPUT where there is none. */
 MUST_CHECK bool snapshots_forget(struct store *store, const char *repository, struct error *error);
 
-/* A swap is one transaction, which starts by giving the pin as it now stands. After a failure the
- * calls do nothing, and the last reports it. */
+/*
+ * Begins the transaction that replaces a repository's snapshot, and reads the current pin. After a
+ * failure the calls below do nothing, and snapshots_end_swap() reports it.
+ */
 void snapshots_begin_swap(struct store *store, const char *repository, struct pin *pin,
                           struct arena *arena);
 
-/* Drops the repository's entries, and gives what to add the new ones to. */
+/* Drops the repository's entries, and returns the ID to pass to snapshots_add_entry(). */
 int64_t snapshots_replace(struct store *store, const char *repository, const struct pin *pin);
 
 /* `summary` is what a look-up weighs, and `details` what it shows. */

@@ -1,4 +1,7 @@
-/* Runs that wait to be saved, in a nameless file beside the database. A failure is the store's. */
+/*
+ * Holds runs that are waiting to be saved, in a nameless file beside the database. A failure is
+ * recorded in the store.
+ */
 #pragma once
 
 #include "store/database.h"
@@ -6,7 +9,7 @@
 
 #include <stdio.h>
 
-/* Zeroed but for `store`, it is empty. */
+/* To make an empty spool, set `store` and leave the rest zero. */
 struct spool {
     struct store *store;
     FILE *file;

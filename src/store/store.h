@@ -43,8 +43,10 @@ MUST_CHECK bool store_add_trait(struct store *store, const struct report *report
 MUST_CHECK bool store_mark_complete(struct store *store, const struct report *report,
                                     struct error *error);
 
-/* Removes the runs whose IDs start with `prefixes`, with all that only they showed, and adds their
- * whole IDs to `forgotten`. Fails as store_load() does, and then removes none. */
+/*
+ * Removes the runs whose IDs start with `prefixes`, and the evidence that came only from them. Adds
+ * their whole IDs to `forgotten`. Fails as store_load() does, and then removes none.
+ */
 MUST_CHECK bool store_forget(struct store *store, char *const *prefixes, size_t count,
                              struct name_list *forgotten, struct arena *arena, struct error *error);
 
@@ -60,7 +62,7 @@ struct store_selection {
 
 struct stored_run {
     struct report report; /* empty where it is damaged */
-    const char *damage;   /* a message that names the run; null for one that would import again */
+    const char *damage;   /* a message that names the run if it is damaged; otherwise null */
     const char *origin;
 };
 

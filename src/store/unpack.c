@@ -165,7 +165,7 @@ bool rows_unpack_whole(const struct run_rows *rows, struct report *report, struc
         ok =
             match_verdicts(&report->adapters[i], rows->adapters[i].fields[ADAPTER_VERDICTS], error);
     return ok && (rows_fit_checksum(rows) ||
-                  FAIL(error, ERROR_STORAGE, "it no longer fits its checksum"));
+                  FAIL(error, ERROR_STORAGE, "it no longer matches its checksum"));
 }
 
 bool rows_unpack_sound(const struct run_rows *rows, struct report *report, struct error *error)

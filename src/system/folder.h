@@ -1,3 +1,4 @@
+/* Creating the folders of a path. */
 #pragma once
 
 #include "base/error.h"

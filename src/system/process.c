@@ -44,7 +44,7 @@ static void end_for_want_of_memory(void)
 
 enum { CONSOLE_BUFFER_BYTES = 1 << 16 };
 
-/* No shell there expands *.json, so this asks the C runtime to. */
+/* Windows shells do not expand *.json, so this asks the C runtime to. */
 int _dowildcard = 1;
 
 static UINT console_code_page;
@@ -89,8 +89,10 @@ void process_exit_at_once(void)
     abort();
 }
 
-/* A read that waits on a pipe holds up every other use of its handle, and a DLL with a C runtime of
- * its own may inspect standard input as it loads. */
+/*
+ * Waits on the parent's process and not on the pipe. A pending read would block every other use of
+ * the pipe's handle, and a DLL with its own C runtime may inspect standard input as it loads.
+ */
 void process_await_parent(int lifeline)
 {
     (void)lifeline;

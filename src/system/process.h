@@ -1,4 +1,4 @@
-/* What a process needs of the system that neither C nor libuv offers alike everywhere. */
+/* The operations on a process that neither C nor libuv offers in the same way on every system. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,9 @@
  * memory runs out. Comes first in main(). */
 void process_init(void);
 
-/* Whether a thread other than the caller is running or waiting to run. Only Linux tells. */
+/*
+ * Whether a thread other than the caller is running or waiting to run. Always false outside Linux.
+ */
 bool process_wants_a_core(void);
 
 /* Ends with success, and runs no handler of the program's or of a library's. */

@@ -13,8 +13,10 @@ static bool begins(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* GitHub obeys "::error::" at the start of a line, where wrapping can put any word. It, Azure and
- * TeamCity obey the others anywhere. */
+/*
+ * GitHub obeys "::error::" at the start of a line, and wrapping can put any word there. GitHub,
+ * Azure and TeamCity obey the forms with "##" anywhere in a line.
+ */
 static bool begins_log_command(const char *text, size_t at)
 {
     const char *here = text + at;

@@ -1,5 +1,7 @@
-/* Text that has to stay text in a marked-up file. As on a terminal, control characters and bad
- * UTF-8 are spelt out. Results are in the arena. */
+/*
+ * Escapes text for XML and Markdown, so that none of it is read as markup. As on a terminal,
+ * control characters and bad UTF-8 are spelt out as \xNN. Results are in the arena.
+ */
 #pragma once
 
 #include "base/arena.h"

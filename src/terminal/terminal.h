@@ -24,11 +24,13 @@ enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_BAD, STYLE_DO
 PRINTF_LIKE(3, 4)
 int terminal_print(const struct terminal *terminal, enum style style, const char *format, ...);
 
-/* Prints `text` as safely, then spaces up to `width` columns, and at least one. */
+/* Prints `text`, escaped as by terminal_print(), then pads to `width` with at least one space. */
 void terminal_cell(const struct terminal *terminal, enum style style, int width, const char *text);
 
-/* Prints `text` as safely from column `indent`, where the caller has left the cursor, breaking
- * lines between words, and ends the line. */
+/*
+ * Prints `text`, escaped as by terminal_print(), breaking lines between words, and ends the line.
+ * The cursor must already be at column `indent`.
+ */
 void terminal_wrap(const struct terminal *terminal, enum style style, int indent, const char *text);
 
 /* The same, from the start of a line. */
@@ -45,5 +47,5 @@ void terminal_heading(const struct terminal *terminal, const char *text);
 
 void terminal_end_line(const struct terminal *terminal);
 
-/* "gputraits: MESSAGE" on standard error, as safely. */
+/* Prints "gputraits: MESSAGE" on standard error, escaped as by terminal_print(). */
 PRINTF_LIKE(1, 2) void terminal_message(const char *format, ...);

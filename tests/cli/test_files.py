@@ -121,7 +121,7 @@ TEXT = pretty(REPORT)
     (gzip.compress(TEXT.encode()), "compressed"),
     (TEXT + "\n" + TEXT, "one report was expected"),
     (TEXT[TEXT.index("\n      }"):] + "\n" + TEXT, "the start was cut off"),
-    (TEXT.replace('"id"', "'id'"), "line 4: not valid JSON: a word that"),
+    (TEXT.replace('"id"', "'id'"), "line 4: not valid JSON: a word lacks"),
     (TEXT.replace('  "id"', "warning: busy\n" + '  "id"'), "line 4: not valid JSON"),
     (TEXT.replace('"0.1.0",', '"0.1.0"'), "line 6: not valid JSON: expected a comma"),
     (TEXT.replace("Model A", "Model\nA"), "wrapped"),

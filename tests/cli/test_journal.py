@@ -153,7 +153,7 @@ def test_a_gate_or_a_suite_without_a_journal_fails_as_storage_does(gputraits, tm
 def test_without_a_home_the_journal_is_among_the_temporary_files(gputraits):
     homeless = unwritable(gputraits)
     result = gputraits.run(*LOOP, drivers=["swiftshader"], faults=AS_GPU, env=homeless)
-    assert "outlasts a restart" in result.stderr
+    assert "survives a restart" in result.stderr
     die_in_timing(gputraits, reboot=True, env=homeless)
     assert entries(gputraits)[0].parents[1] == gputraits.home / f"gputraits-{os.geteuid()}"
     assert "went down" in timestamps(gputraits, status=5)["reason"]

@@ -84,7 +84,8 @@ def test_runs_come_back_as_they_were_reported(gputraits):
     assert second["id"] in latest and first["id"] not in latest
     assert "rack 4" in gputraits.run("show", first["id"]).stdout
 
-    assert "names the database" in gputraits.run("export", "-o", gputraits.db, status=2).stderr
+    refused = gputraits.run("export", "-o", gputraits.db, status=2)
+    assert "would overwrite the database" in refused.stderr
     execute(gputraits.db, "UPDATE results SET traits = '{'")
     assert "damaged" in gputraits.run("show", status=6).stderr
 

@@ -62,7 +62,8 @@ bool consent_ask(const struct arguments *arguments, struct error *error)
     /* Input that was read to its end was a FILE, and no file's text may answer for the user. */
     if (feof(stdin) || uv_guess_handle(0) != UV_TTY)
         return FAIL(error, ERROR_INPUT,
-                    "nothing was sent: standard input is no terminal to ask at; give --yes");
+                    "nothing was sent: cannot ask for your consent, since standard input is not a "
+                    "terminal; give --yes");
     fputs("Go ahead? [y/N] ", stderr);
     fflush(stderr);
     char line[64], word[sizeof line];

@@ -32,7 +32,7 @@ void alloc_free(void *memory);
 MUST_CHECK bool alloc_guard(void (*work)(void *context), void (*abandon)(void *context),
                             void *context);
 
-/* Has a guard that fails release an object of another library too, until it is forgotten. */
+/* Makes a failing guard also release another library's object, until alloc_forget() is called. */
 void alloc_track(void *object, void (*release)(void *object));
 void alloc_forget(const void *object);
 

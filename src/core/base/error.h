@@ -14,11 +14,11 @@ enum error_code {
     ERROR_STORAGE = 6,
 };
 
-/* A way out that the caller may put in its own terms, such as the name of an option. */
+/* A next step that the caller may add in its own words, such as by naming an option. */
 enum error_remedy {
     REMEDY_NONE,
     REMEDY_OTHER_DATABASE,
-    REMEDY_SALVAGE, /* of the runs in a damaged database */
+    REMEDY_SALVAGE, /* rescue the runs that a damaged database still holds */
 };
 
 struct error {

@@ -1,10 +1,10 @@
-/* The two things that the core needs and every C library has, but under different names. */
+/* Two functions that every C library has, but under different names. */
 #pragma once
 
 #include <stdint.h>
 #include <time.h>
 
-/* A number that no other process will be given, unlike those of random.h. */
+/* A random number from the system. Unlike those of random.h, it cannot be repeated from a seed. */
 uint32_t libc_entropy(void);
 
 struct tm libc_utc(time_t time);

@@ -1,3 +1,4 @@
+/* Small macros, and compiler attributes under portable names. */
 #pragma once
 
 #define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))

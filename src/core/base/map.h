@@ -1,4 +1,4 @@
-/* Pointers, found by text. A zeroed map is ready for use. */
+/* A hash map from strings to pointers. A zeroed map is ready for use. */
 #pragma once
 
 #include "base/arena.h"
@@ -9,7 +9,10 @@ struct map {
     struct arena keys;
 };
 
-/* The place of a key's pointer, which starts as null. It lasts until another key is added. */
+/*
+ * Returns where a key's pointer is stored, and adds the key with a null pointer if it is new. The
+ * result is valid until the next call.
+ */
 void **map_place(struct map *map, const char *key);
 
 /* Null for a key that is not there, and adds nothing. */

@@ -12,5 +12,5 @@ uint32_t random_next(struct random *random);
 /* A number from 0 to limit - 1. */
 uint32_t random_below(struct random *random, uint32_t limit);
 
-/* A multiplier m for which i * m % modulus permutes 0 to modulus - 1. */
+/* A random multiplier m for which (i * m) % modulus is a permutation of 0 to modulus - 1. */
 uint32_t random_coprime(struct random *random, uint32_t modulus);

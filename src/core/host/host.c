@@ -110,7 +110,7 @@ const char *host_system_version(struct arena *arena)
 #include <sched.h>
 #endif
 
-#ifdef __APPLE__ /* There a shared library cannot name the variable. */
+#ifdef __APPLE__ /* On macOS, a shared library cannot refer to `environ` directly. */
 #include <crt_externs.h>
 #define environ (*_NSGetEnviron())
 #endif

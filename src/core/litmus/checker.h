@@ -13,6 +13,9 @@ struct litmus_test {
 /* Sets the test's verdicts. Fails only on a program with more than LITMUS_MAX_STATES. */
 MUST_CHECK bool litmus_classify(struct litmus_test *test, struct error *error);
 
-/* The two halves of the verdicts, for a caller that may not need both. The first has `unfair`. */
+/*
+ * The weak and the strong verdicts, for a caller that may not need both. LITMUS_UNFAIR is among the
+ * weak ones.
+ */
 unsigned litmus_weak_verdicts(const struct litmus_graph *graph);
 unsigned litmus_strong_verdicts(const struct litmus_graph *graph);

@@ -33,7 +33,9 @@ struct space {
     uint32_t size, position, stride, visited;
 };
 
-/* What a program's text shows. All but the last field are sets of locations. */
+/*
+ * What can be told of a program without running it. All but the last field are sets of locations.
+ */
 struct outline {
     uint8_t stored[LITMUS_SUITE_THREADS];
     uint8_t tested_by_others[LITMUS_SUITE_THREADS];

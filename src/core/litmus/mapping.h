@@ -1,4 +1,7 @@
-/* Which thread of which instance of a test each workgroup runs. Kernels include this file too. */
+/*
+ * A mapping decides which thread each workgroup runs, when many instances of one test run at once.
+ * Kernels include this file too.
+ */
 #ifndef LITMUS_MAPPING_H
 #define LITMUS_MAPPING_H
 

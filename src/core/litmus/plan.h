@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    LITMUS_GRID_MULTIPLE = 12,      /* of every number of threads */
+    LITMUS_GRID_MULTIPLE = 12,      /* a multiple of every possible number of threads */
     LITMUS_MOST_WORKGROUPS = 65532, /* the largest such grid that every adapter takes */
 };
 
@@ -21,7 +21,7 @@ struct litmus_plan {
 
 struct litmus_result {
     uint32_t stalls[MAPPING_COUNT]; /* iterations that ran out of the short budget */
-    unsigned confirmed;             /* the mappings under which a long one ran out too */
+    unsigned confirmed; /* a bit for each mapping that also stalled on the long budget */
     /* Of the run so far. */
     uint32_t workgroups;
     double longest_submission_ns;

@@ -9,5 +9,5 @@ struct litmus_scorecard {
     const struct identity *identity;
     struct litmus_result *results; /* of the file's first `count` tests */
     size_t count;
-    const char *unfinished; /* why those are not all; null if they are */
+    const char *unfinished; /* why the other tests were not run; null if all were */
 };

@@ -22,18 +22,23 @@ enum driver {
     DRIVER_GFXSTREAM = 29,
 };
 
-/* By its ID, or where wgpu and others give none, by its name if that is always the same. */
+/*
+ * Compares the driver's ID. Without one, as under wgpu, it compares the driver's name, for those
+ * drivers whose name never varies.
+ */
 bool driver_is(const struct identity *identity, enum driver driver);
 
 enum { DOTTED_MAX_PARTS = 6 };
 
-/* The dotted number that a driver's text starts with, perhaps after "Mesa ". AMDVLK's "2023.Q3.1"
- * is 2023.3.1, which orders as its releases do. Radeon PRO's "23.Q3.1" has a quarter, since the
- * same driver also has releases that are numbered by month. */
+/*
+ * The dotted number that a driver's text starts with, perhaps after "Mesa ". AMDVLK's "2023.Q3.1"
+ * is read as 2023.3.1, which sorts its releases correctly. In Radeon PRO's "23.Q3.1" the 3 is
+ * marked as a quarter, since that driver also has releases that are numbered by month.
+ */
 struct dotted {
     unsigned long long parts[DOTTED_MAX_PARTS];
     size_t count;
-    size_t quarter; /* the index of that part; zero if there is none */
+    size_t quarter; /* the index of the part that is a quarter; zero if none is */
     /* What follows "-devel", "-rc", or a packager's "~"; null for a release. */
     const char *preview;
 };

@@ -66,7 +66,9 @@ static const char *after_gl_version(const char *text)
 void identity_decode_wgpu_driver(struct identity *identity, struct arena *arena)
 {
     const char *api = identity->api ? identity->api : "", *text = NULL;
-    /* On Direct3D 12 the version is given for a name, which would make each a new driver. */
+    /*
+     * On Direct3D 12, wgpu puts the version in the name, so each version would seem a new driver.
+     */
     if (strcmp(api, "d3d12") == 0 && !identity->driver_info) {
         identity->driver_info = identity->driver_name;
         identity->driver_name = NULL;

@@ -35,8 +35,10 @@ struct identity {
     /* What stands between a kernel's source and the API, with its version, as "wgpu 27.0.4"; null
      * for direct Vulkan. */
     const char *runtime;
-    /* Of a description alone, and never written: wgpu printed it, so it is best answered by runs
-     * through wgpu, and failing those by direct ones. */
+    /*
+     * Set if the identity was pasted from wgpu's output, and never written to JSON. It is best
+     * answered by runs through wgpu, and failing those by runs through direct Vulkan.
+     */
     bool printed_by_wgpu;
 };
 
@@ -44,6 +46,8 @@ struct identity {
 void identity_decode_version(struct identity *identity, struct optional_id packed,
                              struct arena *arena);
 
-/* The same for driver fields that are as wgpu gives them, which depends on the API. Metal has no
- * version of its own, so `os_version` stands for it. */
+/*
+ * Sets `driver_version` from the driver fields as wgpu gives them, which depends on the API. Metal
+ * has no version of its own, so `os_version` is used.
+ */
 void identity_decode_wgpu_driver(struct identity *identity, struct arena *arena);

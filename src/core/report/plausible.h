@@ -1,5 +1,8 @@
-/* What no probe could have given. A report that comes in is refused for it. One that is already
- * stored, or is only being shown, has those results discounted: they read as inconclusive. */
+/*
+ * Detects results that no probe could have given. An incoming report with such a result is refused.
+ * In a report that is already stored, or is only being shown, the result is discounted, which means
+ * that it reads as inconclusive.
+ */
 #pragma once
 
 #include "report/report.h"
@@ -13,7 +16,10 @@ bool report_time_is_credible(const char *time);
 /* Whether the trait, which is one of the adapter's, is to be discounted. */
 bool trait_is_implausible(const struct trait *trait, const struct report_adapter *adapter);
 
-/* `every_pass` is for a run that is in doubt as a whole. Returns whether anything changed. */
+/*
+ * Discounts the adapter's implausible results. `every_pass` discounts all its passes too, for a run
+ * that is in doubt as a whole. Returns whether anything changed.
+ */
 bool adapter_discount(struct report_adapter *adapter, bool every_pass);
 
 /* Marks as uncounted each pass whose probe version is missing, or later than this program's.

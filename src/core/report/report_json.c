@@ -101,7 +101,10 @@ static void check_pass(const struct json *member, const struct trait *trait)
         json_fail(member, trait->failure ? "failure" : "witness", "a trait that holds has none");
 }
 
-/* Outputs repeat these texts in every row, so a long one would make them grow with its square. */
+/*
+ * Outputs repeat these texts in every row, so without a limit a small file could give a huge
+ * output.
+ */
 static void check_short(const struct json *at, const char *key, const char *text)
 {
     struct arena arena = {0};

@@ -20,7 +20,10 @@ enum adapter_detail {
     ADAPTER_PRIVATE, /* with the UUID in it */
 };
 
-/* Writes those members into an object that the caller has begun. `label` may be null. */
+/*
+ * Writes the members that `detail` names into an object that the caller has begun. `label` may be
+ * null.
+ */
 void adapter_write(struct json_writer *writer, const struct adapter *adapter,
                    enum adapter_detail detail, const char *label);
 void adapter_read(const struct json *object, struct adapter *adapter, struct arena *arena);
@@ -29,14 +32,14 @@ void adapter_read(const struct json *object, struct adapter *adapter, struct are
  * a violation says how to repeat it. */
 void trait_write(struct json_writer *writer, const struct trait *trait, const struct report *run);
 
-/* An object of those. */
+/* Writes an object with a member for each trait. */
 void traits_write(struct json_writer *writer, const char *key, const struct trait *traits,
                   size_t count, const struct report *run);
 
-/* Reads such a member, as json_next() gives it. */
+/* Reads one trait from a member that json_next() gave. */
 void trait_read(const struct json *member, struct trait *trait, struct arena *arena);
 
-/* Visits each member of such an object, up to the first fault. A trait lasts only for its visit. */
+/* Visits each trait of an object, up to the first fault. A trait lasts only for its visit. */
 void traits_each(const struct json *object, void (*visit)(void *context, const struct trait *trait),
                  void *context);
 

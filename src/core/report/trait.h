@@ -65,7 +65,10 @@ struct trait {
 /* How the reason begins where a family was skipped because the journal has a mark for it. */
 #define TRAIT_WENT_DOWN "the machine went down when "
 
-/* Whether the trait was left out for that, which says nothing of the adapter. */
+/*
+ * Whether the trait was skipped because the machine once went down during its family. That is no
+ * evidence against the adapter, since a power cut has the same effect.
+ */
 bool trait_was_left_out(const struct trait *trait);
 
 /* FAMILY.WHAT, in a-z, 0-9 and _. */

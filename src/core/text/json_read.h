@@ -52,7 +52,7 @@ bool json_ok(const struct json *any);
 /* Records an error at a place, or at its member `key` if that is not null. */
 PRINTF_LIKE(3, 4) void json_fail(const struct json *at, const char *key, const char *format, ...);
 
-/* Keys match in case. A value of another type is an error. */
+/* Keys are case-sensitive. A value of another type is an error. */
 struct json json_member(const struct json *object, const char *key, enum json_type type);
 struct json json_required(const struct json *object, const char *key, enum json_type type);
 

@@ -34,7 +34,7 @@ void json_write_null(struct json_writer *writer, const char *key);
 void json_write_strings(struct json_writer *writer, const char *key, const char *const *values,
                         size_t count);
 
-/* A string that may name a path, a UUID or a user, without them. */
+/* Writes a string with any paths, UUIDs and user names removed. */
 void json_write_redacted(struct json_writer *writer, const char *key, const char *value);
 
 enum { JSON_INTEGER_SIZE = 21 };

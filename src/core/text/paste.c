@@ -6,8 +6,10 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* The length of the character or code at `text`, and in `plain` what it stands for, which is zero
- * if it is not seen. */
+/*
+ * Returns the length of the character or colour code at `text`. Sets `plain` to the ordinary
+ * character that it stands for, or to zero if it is invisible.
+ */
 static size_t read_character(const char *text, char *plain)
 {
     static const struct {

@@ -13,7 +13,10 @@ enum { TEXT_REPLACEMENT = 0xfffd };
  * not valid. A terminating zero also ends the reading. */
 size_t text_character(const char *text, size_t available, uint32_t *code_point);
 
-/* Controls, and the marks that reorder a line or start a new one. */
+/*
+ * Whether a character would act on a display and not be shown: a control, or a mark that reorders a
+ * line or starts a new one.
+ */
 bool text_is_command(uint32_t code_point);
 
 /* The length of the character at `text`; 0 if it is a command or not valid. */

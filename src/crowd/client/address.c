@@ -16,7 +16,7 @@ static char *part_of(CURLU *url, CURLUPart which, struct arena *arena)
     return copy;
 }
 
-/* No other name counts, whatever it looks like or resolves to today. */
+/* Only these fixed forms count. What any other name resolves to could change. */
 static bool is_loopback(const char *host)
 {
     unsigned char address[4];
@@ -58,7 +58,7 @@ bool address_parse(const char *text, struct address *address, struct arena *aren
 {
     if (!libcurl_load(error))
         return false;
-    /* The parser that will make the connection, so that the two cannot see different hosts. */
+    /* This uses libcurl's own parser, so the host that is checked is the host that is contacted. */
     CURLU *url = libcurl.url();
     if (libcurl.url_set(url, CURLUPART_URL, text, 0) != CURLUE_OK)
         libcurl.url_set(url, CURLUPART_URL, NULL, 0);

@@ -1,4 +1,4 @@
-/* Where a repository is. */
+/* Checks a repository's URL, and gives it one standard spelling. */
 #pragma once
 
 #include "base/arena.h"
@@ -9,7 +9,10 @@ struct address {
     bool is_loopback;
 };
 
-/* Takes https, and http for loopback alone. Decides from the text, with no look-up. Fails with
- * ERROR_INPUT, or as libcurl_load() does, and never quotes the text, which may hold a password. */
+/*
+ * Accepts https, and accepts http only for loopback, which it recognises without DNS. Fails with
+ * ERROR_INPUT, or as libcurl_load() does. The error never quotes the text, which may hold a
+ * password.
+ */
 MUST_CHECK bool address_parse(const char *text, struct address *address, struct arena *arena,
                               struct error *error);

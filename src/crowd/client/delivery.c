@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A portal or the wrong site says 200 to anything, and that must not empty the queue. */
+/* A captive portal or the wrong site may answer 200 to anything, so only a receipt counts. */
 static enum delivery read_receipt(const struct http_reply *reply, const struct parcel *parcel,
                                   struct error *error)
 {
@@ -26,7 +26,10 @@ static enum delivery read_receipt(const struct http_reply *reply, const struct p
     return DELIVERY_FAILED;
 }
 
-/* Without the protocol's error, the status may be a proxy's, and says nothing of this report. */
+/*
+ * Whether the report is refused for good. A status without the protocol's error body may come from
+ * a proxy, so it is not final unless it says that the body is too large.
+ */
 static bool is_final(const struct http_reply *reply)
 {
     switch (reply->status) {

@@ -10,7 +10,7 @@ enum delivery {
     DELIVERY_DUPLICATE,
     DELIVERY_RETRACTED,
     DELIVERY_REFUSED, /* for good */
-    DELIVERY_FAILED,  /* for now, and so would the next one */
+    DELIVERY_FAILED,  /* worth trying later; the next parcel would fail now too */
 };
 
 /* Sets `error` for the last two. */

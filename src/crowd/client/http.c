@@ -136,7 +136,7 @@ static CURLcode perform(const struct http *http, const struct http_request *requ
     libcurl.slist_free_all(headers);
     long status = 0;
     libcurl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-    /* The limit cuts off a proxy's page of error too, whose status is all that matters. */
+    /* A proxy's error page may exceed the size limit too, but then only its status matters. */
     if (result != CURLE_OK && !(is_too_large(result) && status >= 400))
         return result;
     reply->status = status;

@@ -13,7 +13,7 @@
 
 enum { SEED_DIGITS = 2 * SIGNER_SEED_BYTES, FILE_MAX_BYTES = 1 << 20 };
 
-/* The result of a call of libuv's that has just used `request`. */
+/* Cleans up after a libuv call, and passes its result on. */
 static int done(uv_fs_t *request, int result)
 {
     uv_fs_req_cleanup(request);
@@ -44,8 +44,10 @@ bool key_file_create(const char *path, struct error *error)
         return true;
     if (!folder_create_for(path, error))
         return false;
-    /* The draft is private from its first moment, and a link neither shows half a file nor, as a
-     * rename would, replaces another process's. */
+    /*
+     * The key is written to a private temporary file, which is then linked into place. So nobody
+     * sees half a key, and unlike a rename, the link cannot replace another process's key.
+     */
     struct arena arena = {0};
     const uv_file file =
         uv_fs_mkstemp(NULL, &request, arena_format(&arena, "%s.XXXXXX", path), NULL);

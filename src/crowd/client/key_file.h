@@ -3,8 +3,10 @@
 
 #include "crowd/protocol/envelope.h"
 
-/* Makes the file unless it is there. Of several processes that try at once, one's key stands. Fails
- * with ERROR_STORAGE. */
+/*
+ * Creates the file unless it exists. If several processes try at once, all end up with the same
+ * key. Fails with ERROR_STORAGE.
+ */
 MUST_CHECK bool key_file_create(const char *path, struct error *error);
 
 /* Gives the key for the repository with this normalised URL. Refuses, with ERROR_INPUT, a file that

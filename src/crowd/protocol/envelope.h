@@ -25,7 +25,10 @@ struct signer {
 void signer_new_seed(uint8_t seed[SIGNER_SEED_BYTES]);
 void signer_init(struct signer *signer, const uint8_t seed[SIGNER_SEED_BYTES]);
 
-/* A key of its own for each repository, so that what one holds carries no trust at another. */
+/*
+ * Derives a different key for each repository, so that a report that was signed for one repository
+ * cannot be replayed with the same trust at another.
+ */
 void signer_init_for(struct signer *signer, const uint8_t seed[SIGNER_SEED_BYTES],
                      const char *repository);
 
@@ -36,8 +39,10 @@ bool envelope_key_is_valid(const char *text);
 /* BLAKE2b-256. */
 void envelope_digest(const char *content, size_t length, char digest[ENVELOPE_HEX_SIZE]);
 
-/* Takes `content`, which is from malloc() and `*length` bytes long, and gives the terminated
- * envelope in its place, for free(). */
+/*
+ * Takes over `content`, which is from malloc() and `*length` bytes long. Returns the envelope as a
+ * terminated string for the caller to free, and updates `*length`.
+ */
 char *envelope_seal(const struct signer *signer, enum purpose purpose, char *content,
                     size_t *length);
 
@@ -48,7 +53,9 @@ struct envelope {
     size_t length;
 };
 
-/* Verifies a body against the key that it names; whether that key counts is for the caller. Fails
- * with ERROR_INPUT. */
+/*
+ * Verifies a body against the key that it names. The caller decides whether to trust that key.
+ * Fails with ERROR_INPUT.
+ */
 MUST_CHECK bool envelope_open(const char *body, size_t length, enum purpose purpose,
                               struct envelope *envelope, struct error *error);

@@ -33,8 +33,11 @@ void payload_id(const char *report_id, char id[PAYLOAD_ID_SIZE])
     id[PAYLOAD_ID_SIZE - 1] = '\0';
 }
 
-/* Of the version that `text` starts with, as "Mesa 26.1.0-devel" or "2023.Q3.1"; or 0. What follows
- * it is whatever the driver's builder typed. */
+/*
+ * Returns the length of the version that starts `text`, such as "Mesa 26.1.0-devel" or "2023.Q3.1",
+ * or 0 if there is none. The rest is not sent, since the driver's builder may have put anything
+ * there.
+ */
 static size_t version_length(const char *text)
 {
     size_t length = strncmp(text, "Mesa ", 5) == 0 ? 5 : 0;

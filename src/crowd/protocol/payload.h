@@ -16,7 +16,9 @@ enum {
  * it, since a person may have put anything there. */
 void payload_id(const char *report_id, char id[PAYLOAD_ID_SIZE]);
 
-/* Whether nothing altered its run, and it has a result to send. */
+/*
+ * Whether an adapter is sent: it must have a result, and no layer or setting may have altered it.
+ */
 bool payload_takes(const struct report_adapter *adapter);
 
 /* Writes the adapters that payload_takes(), with those of their traits that the catalogue has. */

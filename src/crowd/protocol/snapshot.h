@@ -16,9 +16,11 @@ struct snapshot_writer {
     size_t length, capacity, count;
 };
 
-/* `sequence` rises whenever the entries change, and is at most JSON_MAX_INTEGER. */
-/* Only a snapshot of version 2 may have entries under a runtime, which a reader of version 1 would
- * take for direct Vulkan's. */
+/*
+ * `sequence` must rise whenever the entries change, and is at most JSON_MAX_INTEGER. `has_runtimes`
+ * selects version 2 of the format, which entries under a runtime need: a reader of version 1 would
+ * take them for results of direct Vulkan.
+ */
 void snapshot_begin(struct snapshot_writer *writer, uint64_t sequence, bool has_runtimes);
 
 /* False, with nothing added, where the entry would take the snapshot past a limit. */
@@ -42,6 +44,6 @@ struct snapshot {
 MUST_CHECK bool snapshot_open(struct snapshot *snapshot, const char *body, size_t length,
                               struct error *error);
 
-/* False on failure, and after the last entry, where the code is ERROR_NONE. */
+/* Returns false on failure. It also returns false after the last entry, with ERROR_NONE. */
 MUST_CHECK bool snapshot_next(struct snapshot *snapshot, struct pooled *entry, struct arena *arena,
                               struct error *error);

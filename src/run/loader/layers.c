@@ -1,5 +1,7 @@
-/* The manifest of an implicit layer must name a variable that turns it off, and every loader obeys
- * that. VK_LOADER_LAYERS_DISABLE came only with 1.3.234, and exceptions to it later still. */
+/*
+ * A layer is turned off through the variable that its manifest names for that purpose, which every
+ * loader obeys. VK_LOADER_LAYERS_DISABLE would need a loader of 1.3.234 or later.
+ */
 #include "run/loader/layers.h"
 
 #include "files/text_file.h"
@@ -13,8 +15,11 @@
 
 enum { MANIFEST_MAX_BYTES = 1 << 20 };
 
-/* A layer's own switch, such as MANGOHUD=1, is no request: launchers and profiles set those for
- * every program. The override layer holds what the user chose in Vulkan Configurator. */
+/*
+ * A layer's own switch, such as MANGOHUD=1, does not count as asking for it, since launchers and
+ * profiles set those for every program. The override layer holds what the user chose in Vulkan
+ * Configurator.
+ */
 static bool is_asked_for(const char *name)
 {
     return layer_is_listed(name, getenv("VK_INSTANCE_LAYERS")) ||
@@ -41,8 +46,10 @@ static void read_layer(const cJSON *layer, struct switches *switches)
                   &switches->arena);
 }
 
-/* With cJSON itself, which the loader uses too: our strict reader would refuse files that it takes,
- * such as an old one with several members named "layer". */
+/*
+ * Parses with plain cJSON, as the loader does. Our strict reader would refuse files that the loader
+ * accepts, such as an old one with several members named "layer".
+ */
 static void read_manifest(const char *path, struct switches *switches)
 {
     FILE *file = fopen(path, "rb");

@@ -6,6 +6,8 @@
 /* Leaves out the drivers that Windows lists in its registry. */
 struct name_list driver_manifests(struct arena *arena);
 
-/* Of the layers that load without being asked for. Leaves out those that a Windows driver lists
- * under its own key in the registry. */
+/*
+ * Implicit layers are those that load without being asked for. The list leaves out any that a
+ * Windows driver lists under its own key in the registry.
+ */
 struct name_list implicit_layer_manifests(struct arena *arena);

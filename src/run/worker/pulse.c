@@ -13,8 +13,11 @@
 static atomic_bool compiling, progressed;
 static void (*send_pulse)(void);
 
-/* A hung driver either sleeps or spins. So while a thread wants a core, only the processor time
- * that it gets is counted, and a starved host makes the wait longer by as much as it must. */
+/*
+ * A hung driver either sleeps or spins. While it sleeps, all the time counts. While a thread wants
+ * a core, only the processor time that the process gets counts, so that a busy host lengthens the
+ * deadline in proportion.
+ */
 static void beat(void *unused)
 {
     (void)unused;

@@ -96,7 +96,7 @@ static void write_trouble(struct json_writer *message, enum failure failure, con
 void task_send_result(struct json_writer *result)
 {
     json_end_object(result);
-    /* Told at once, since a driver that has lost its device often goes on to crash. */
+    /* This is sent with the result, since a driver that has lost its device often crashes next. */
     if (is_unsafe(gpu_failure(gpu)))
         write_trouble(result, gpu_failure(gpu), gpu_failure_reason(gpu));
     send_message(result);

@@ -84,7 +84,10 @@ static bool add_devices(struct snapshot_writer *writer, const struct excerpt *ex
     return true;
 }
 
-/* It is never cut short, since a flood could then push out the violation that stops a yes. */
+/*
+ * A snapshot that is too large is thinned, and never cut short. If it were cut, a flood of reports
+ * could push out the violation that prevents a yes.
+ */
 static bool write_snapshot(const struct excerpt *excerpt, enum download_kind kind,
                            const struct signer *signer, FILE *file, char etag[SNAPSHOT_ETAG_SIZE],
                            struct error *error)
@@ -128,7 +131,10 @@ static bool make(struct service *service, enum download_kind kind, const struct 
     return true;
 }
 
-/* Requests that queued during one making share the next, however fast the changes come. */
+/*
+ * Remakes a download if the repository has changed. Requests that queued while one copy was being
+ * made all share the next copy, however fast the changes come.
+ */
 static bool bring_up_to_date(struct service *service, enum download_kind kind, uint64_t asked_ns,
                              struct error *error)
 {

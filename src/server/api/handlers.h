@@ -6,14 +6,14 @@
 /* What a request counts for against --read-rate. */
 enum { COST_LIGHT = 1, COST_PAGE = 10, COST_WHOLE = 100 };
 
-/* With the pages'. */
+/* Every route of the server: those of the API, and those of the pages. */
 extern const struct route service_routes[];
 
 void handle_submission(struct exchange *exchange);
 void handle_retraction(struct exchange *exchange);
 void handle_report(struct exchange *exchange);
 
-/* From a request's parameters. Fails with ERROR_INPUT. */
+/* Reads the identity and the question from a request's parameters. Fails with ERROR_INPUT. */
 MUST_CHECK bool read_petition(struct exchange *exchange, struct petition *petition,
                               struct error *error);
 

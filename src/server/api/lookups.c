@@ -11,7 +11,7 @@
 
 enum { USUAL_PAGE = 50, LARGEST_PAGE = 200 };
 
-/* A family is summed anew for each single trait, which takes a whole vendor's reports. */
+/* A request about one trait costs more, since it may have to sum all of a vendor's reports. */
 unsigned advice_surcharge(struct exchange *exchange)
 {
     const char *subject = exchange_parameter(exchange, "subject");

@@ -1,10 +1,13 @@
 #include "server/api/quota.h"
 
-/* Refusing a report that contradicts a yes or a likely would leave that standing. Such reports
- * still have a bound, since a violation can be invented at any number of versions. */
+/*
+ * A report that contradicts a `yes` or a `likely` gets a larger quota, since refusing it would
+ * leave a wrong answer in place. There is still a limit, since anyone can invent violations for any
+ * number of driver versions.
+ */
 enum { QUOTAS_FOR_CONTRADICTIONS = 2 };
 
-/* Only these add an entry to the snapshot. */
+/* Only newcomers count against the quota, since only they add entries to the snapshot. */
 static bool find_newcomers(struct mirror *mirror, const struct report *report, uint32_t *newcomers,
                            struct error *error)
 {

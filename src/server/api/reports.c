@@ -115,7 +115,7 @@ void handle_report(struct exchange *exchange)
         ok = ledger_read_report(service->archive, key, id, &body, &length, &error);
         pthread_mutex_unlock(&service->archive_lock);
     }
-    /* The signature stays here. With it, anyone could send the report to another repository. */
+    /* The signature is withheld, or anyone could send the report to another repository. */
     struct envelope envelope;
     if (ok && !body)
         exchange_fail(exchange, 404, "unknown_report", "there is no such report");

@@ -18,7 +18,7 @@ struct service {
     struct adviser *adviser;
     struct http *http;
     uint32_t device_quota; /* zero for none */
-    uv_sem_t parsers;      /* a body's tree is many times its size, so few are parsed at once */
+    uv_sem_t parsers;      /* limits how many bodies are parsed at once, to bound memory */
     /* Work on the whole census takes turns, which bounds its memory and leaves a core free. */
     pthread_mutex_t whole_lock;
     struct download downloads[DOWNLOAD_COUNT];
@@ -36,6 +36,6 @@ void service_finish(struct service *service);
 /* Replies with 503, and tells the operator why, though not more than every few seconds. */
 void service_fail(struct exchange *exchange, const struct error *error);
 
-/* excerpt_take(), with that reply on failure. */
+/* Calls excerpt_take(), and service_fail() if that fails. */
 MUST_CHECK bool service_excerpt(struct exchange *exchange, const struct search *search,
                                 struct excerpt *excerpt);

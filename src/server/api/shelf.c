@@ -51,7 +51,10 @@ static void release(void *context)
     pthread_mutex_unlock(&shelf->lock);
 }
 
-/* Refusing a newcomer instead would let a few stalled clients stop every sync. */
+/*
+ * Finds a place for a replaced file, if need be by deleting the one that has gone unread the
+ * longest. Refusing new downloads instead would let a few stalled clients stop every sync.
+ */
 static struct edition **make_room(struct shelf *shelf)
 {
     struct edition **idlest = shelf->replaced;

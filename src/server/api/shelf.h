@@ -10,7 +10,7 @@
 
 enum { SHELF_MOST_REPLACED = 8 };
 
-/* One file on the shelf. */
+/* An edition is one of those files. */
 struct edition;
 
 struct shelf {

@@ -66,9 +66,11 @@ static void list_reports(struct matter *matter, const struct excerpt_release *re
     }
 }
 
-/* Returns whether there is anything to settle. A violation is all that a stranger can lower an
- * answer with. It reaches other versions and devices, and runs that only a client has, so each one
- * is listed without asking which answers it lowers. */
+/*
+ * Returns whether the operator has anything to settle. An untrusted key can lower an answer only by
+ * reporting a violation. That can affect other versions, other devices, and runs that only a client
+ * has, so every such violation is listed, whichever answers it lowers here.
+ */
 static bool examine(struct matter *matter, const struct excerpt_release *release,
                     const struct knowledge *knowledge)
 {
@@ -162,7 +164,7 @@ static void write_review(const struct excerpt *excerpt, bool json)
     if (json)
         json_writer_print(&writer, stdout);
     else if (!count)
-        terminal_message("no hint and no violation rests on untrusted keys alone");
+        terminal_message("nothing to review: no hint or violation rests on untrusted keys alone");
     json_writer_finish(&writer);
     knowledge_finish(&knowledge);
 }

@@ -27,7 +27,10 @@ static bool rule(const struct arguments *arguments, enum trust trust, struct are
                 error, ERROR_INPUT,
                 "a key is 64 hexadecimal digits, not '%s'; 'gputraits-server keys' lists them",
                 arguments->operands[i]);
-    /* A mistyped path must not swallow a ban, but a first key may be trusted before serving. */
+    /*
+     * Only `trust` may create a repository, so that a key can be trusted before the first start. A
+     * ban with a mistyped path would otherwise go into a new database unnoticed.
+     */
     bool created = false;
     struct ledger *ledger = ledger_open(arguments->options[OPTION_DB].text,
                                         trust == TRUST_TRUSTED ? &created : NULL, error);
@@ -73,7 +76,7 @@ const struct command trust_command = {
     TAKES_KEYS,
     .summary = "Let a key's passes give yes",
     .description = "Trusts all that these keys have sent and will send. It returns once running "
-                   "servers follow.",
+                   "servers have the change.",
     .examples = {{"trust --db repository.db KEY", "Trust the key of your own farm."}},
     .run = run_trust,
 };

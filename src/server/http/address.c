@@ -78,7 +78,7 @@ static bool add_range(struct proxies *proxies, const char *text, size_t length)
     if (host_length < length) {
         char *end;
         bits = strtoul(text + host_length + 1, &end, 10);
-        /* With no bits, anyone could name their own network. */
+        /* A range of /0 would trust everyone, so any client could choose its own network. */
         if (end != text + length || !bits || bits > 8 * ADDRESS_BYTES)
             return false;
         bits += memchr(text, ':', host_length) ? 0 : 8 * MAPPED_BYTES;

@@ -19,7 +19,9 @@ struct address address_of_socket(const struct sockaddr *socket);
 /* Reads "ADDRESS", "IPV4:PORT" or "[IPV6]:PORT", between any blanks. */
 bool address_from_text(const char *text, size_t length, struct address *address);
 
-/* Its /24 or its /48: about as much as one person can have for the asking. */
+/*
+ * The address's network: its /24 or its /48, which is about as much as one person can easily get.
+ */
 struct address address_network(struct address address);
 
 struct proxies {
@@ -35,7 +37,9 @@ MUST_CHECK bool proxies_parse(const char *text, struct proxies *proxies, struct 
 
 bool proxies_include(const struct proxies *proxies, struct address address);
 
-/* Follows the value of X-Forwarded-For from its end, for as long as a trusted proxy vouches for the
- * next hop. What stands before that is the client's own invention. */
+/*
+ * Finds the client's address. It reads X-Forwarded-For from right to left, and stops at the first
+ * address that is not a trusted proxy. Anything further left may be forged by the client.
+ */
 struct address proxies_client(const struct proxies *proxies, struct address peer,
                               const char *forwarded_for);

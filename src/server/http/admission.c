@@ -8,7 +8,7 @@
 #include <strings.h>
 #include <uv.h>
 
-/* So many networks at least are needed to take every connection. */
+/* It takes at least this many networks to occupy every connection. */
 enum { NETWORKS_TO_FILL = 4 };
 
 uint64_t admission_network(const struct admission *admission, struct address address)

@@ -1,4 +1,7 @@
-/* Whether a request is to be served, from its headers alone. */
+/*
+ * Decides from a request's headers whether to serve it. A seat is one of the connections that a
+ * network may hold at once: see quota.h.
+ */
 #pragma once
 
 #include "server/http/http.h"
@@ -14,15 +17,20 @@ struct admission {
 uint64_t admission_network(const struct admission *admission, struct address address);
 bool admission_has_seat(const struct admission *admission, uint64_t network);
 
-/* The first route that fits, or the one that ends the list. Sets the exchange's `tail`. */
+/*
+ * Returns the first route that matches, or else the last of the list. Sets the exchange's `tail`.
+ */
 const struct route *admission_route(const struct admission *admission, struct exchange *exchange,
                                     const char *path);
 
-/* Sets the exchange's `network`, and a reply if it is refused. Returns whether it took a seat. */
+/*
+ * Sets the exchange's `network`, and sets a reply if the request is refused. Returns whether the
+ * request took a seat, which the caller must give back when the request ends.
+ */
 bool admission_judge(struct admission *admission, struct exchange *exchange, struct address peer,
                      const struct route *route, const char *method);
 
 void admission_refuse_size(struct exchange *exchange, const struct route *route);
 
-/* Zero where none is declared. */
+/* The request's Content-Length, or zero if it has none. */
 uint64_t admission_declared_length(const struct exchange *exchange);

@@ -16,8 +16,8 @@ struct exchange {
     struct MHD_Connection *connection;
     void *service;
     refusal_page *refusal_page; /* or null */
-    const char *path, *tail;    /* the whole, and what follows its route's path */
-    uint64_t network;           /* a keyed hash of the client's */
+    const char *path, *tail;    /* `tail` is the part after the route's own path */
+    uint64_t network;           /* a keyed hash of the client's network */
     char *body;
     size_t length;
     /* The reply, once it is set: */
@@ -56,13 +56,13 @@ void exchange_reply_json(struct exchange *exchange, unsigned status, struct json
 void exchange_reply_from(struct exchange *exchange, const char *type,
                          const struct exchange_source *source);
 
-/* As a page for a browser, and as JSON for any other client. */
+/* Replies with an error: a page for a browser, and JSON for any other client. */
 PRINTF_LIKE(4, 5)
 void exchange_fail(struct exchange *exchange, unsigned status, const char *code, const char *format,
                    ...);
 
-/* 503, with nothing of the cause, which is for the operator. */
+/* Replies with 503. It does not give the cause, which only the operator should see. */
 void exchange_unavailable(struct exchange *exchange);
 
-/* To a reply that is set. */
+/* The reply must already be set. */
 void exchange_add_header(struct exchange *exchange, const char *name, const char *value);

@@ -26,7 +26,7 @@ struct http {
     struct visitors visitors;
     struct MHD_Daemon *daemon;
     atomic_bool draining;
-    size_t route_count; /* with one for the paths that have none */
+    size_t route_count; /* including the last, which takes all unknown paths */
     struct route_metrics metrics[];
 };
 
@@ -46,7 +46,10 @@ static void allow(const struct http *http, struct link *link, uint64_t bytes)
     link->visitor.deadline_ns = uv_hrtime() + seconds * 1000000000;
 }
 
-/* A proxy's connections carry many networks, whose requests are counted in their place. */
+/*
+ * A proxy's connections carry many networks, so there each request takes a seat, not each
+ * connection.
+ */
 static bool is_direct(const struct http *http, struct address peer)
 {
     return !proxies_include(&http->admission.settings->proxies, peer);
@@ -159,7 +162,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     }
     if (*count)
         return receive(link, bytes, count);
-    link->visitor.deadline_ns = UINT64_MAX; /* The wait is now the server's. */
+    link->visitor.deadline_ns = UINT64_MAX; /* no deadline while the handler works */
     if (!link->exchange.status)
         link->route->handle(&link->exchange);
     return send_reply(context, link);

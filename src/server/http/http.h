@@ -8,15 +8,15 @@
 #include "server/store/ledger.h"
 
 struct route {
-    const char *path; /* one that ends in a slash, but for the root, has the paths below it */
+    const char *path; /* if it ends in a slash and is not "/", it also matches the paths below it */
     void (*handle)(struct exchange *exchange);
-    size_t max_body; /* not zero for a POST; any other takes GET and HEAD */
-    unsigned cost;   /* in requests, against the rate; with none, it needs no token either */
-    unsigned (*surcharge)(struct exchange *exchange); /* for a request that asks more; or null */
+    size_t max_body; /* nonzero for a route that takes POST; zero for GET and HEAD */
+    unsigned cost;   /* charged against the rate limit; a route that costs 0 needs no token */
+    unsigned (*surcharge)(struct exchange *exchange); /* any extra cost of a request; may be null */
 };
 
 struct http_settings {
-    const struct route *routes; /* up to one without a path, which refuses every other */
+    const struct route *routes; /* ends with a pathless route, for all other requests */
     void *service;              /* for the handlers */
     refusal_page *refusal_page;
     struct secrets secrets;

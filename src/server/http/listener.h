@@ -1,3 +1,4 @@
+/* Opens the server's listening socket. */
 #pragma once
 
 #include "base/arena.h"

@@ -1,5 +1,10 @@
-/* What each network may use. The memory is fixed, and networks whose hashes collide share a quota;
- * the hash is keyed, so nobody can choose whose. A zeroed one is ready, for any number of threads.
+/*
+ * What each network may use: a rate of requests, and a number of seats. A seat is a connection or,
+ * behind a proxy, a request in progress.
+ *
+ * The tables have a fixed size, so networks whose hashes collide share a quota. The hash is keyed,
+ * so nobody can choose whose quota to share. A zeroed table is ready for use by any number of
+ * threads.
  */
 #pragma once
 

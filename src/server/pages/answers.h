@@ -3,15 +3,17 @@
 
 #include "server/pages/frame.h"
 
-/* Gives no replies on failure. consultation_finish() follows. */
+/* Leaves no replies on failure. Call consultation_finish() either way. */
 void answers_consult(struct page *page, const struct identity *identity,
                      struct consultation *consultation);
 
-/* "no on 22.3.6", where the same device fails at another driver version, by a run or else by a
- * rule. Null if it does not, or if the answer is no already. */
+/*
+ * Returns text such as "no on 22.3.6" if a run or a rule says that the same device fails at another
+ * driver version. Returns null otherwise, or if the answer is already no.
+ */
 const char *answers_failure_elsewhere(const struct reply *reply, struct arena *arena);
 
-/* A table with a column for each advice, after the one that `first` heads. */
+/* Opens a table whose first column is headed `first`, followed by a column for each advice. */
 void answers_begin_table(struct html *html, const char *first);
 void answers_end_table(struct html *html);
 

@@ -17,7 +17,7 @@ static const struct {
     {MANUAL_HOME, "Manual"},
 };
 
-/* From the folder of the page that was asked for. */
+/* The relative path from the requested page to the root of the site. */
 static const char *path_to_root(struct exchange *exchange)
 {
     enum { DEEPEST = 16 };

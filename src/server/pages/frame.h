@@ -36,10 +36,13 @@ struct paging {
     size_t first, size;
 };
 
-/* As the parameter `page` says. */
+/* Chooses the rows by the request's `page` parameter. */
 struct paging page_paging(const struct exchange *exchange, size_t size);
 
-/* The count of `rows`, with Previous and Next. `link` leads to the first page, and has a "?".
- * `list_id` is that of the element to which they lead there. */
+/*
+ * Writes Previous and Next links, and the total, with `rows` as the word for what is counted.
+ * `link` is the URL of the first page, and must contain a "?". The links jump to the element whose
+ * ID is `list_id`.
+ */
 void page_write_pager(struct page *page, struct paging paging, size_t total, const char *rows,
                       const char *link, const char *list_id);

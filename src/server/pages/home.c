@@ -16,7 +16,7 @@ struct listing {
     struct page page;
     const char *sought;
     struct terms terms;
-    struct name_list apis; /* under which a run of what is sought was found */
+    struct name_list apis; /* the APIs under which the search has found a run */
     /* While a second device is being chosen to compare with: */
     const struct excerpt_device *partner;
     const struct excerpt_release *partner_release;
@@ -136,8 +136,11 @@ static struct identity identity_sought(const char *sought, struct arena *arena)
     return (struct identity){.name = name};
 }
 
-/* Some evidence is about a whole API, and so speaks of any text at all. A row needs more: a rule,
- * or an outlook for a known kind of GPU under an API that it is used with today. */
+/*
+ * Some evidence is about a whole API, so it would match any text that was typed. A row therefore
+ * needs a rule, a run, or an outlook for a known architecture under an API that suits it: not D3D12
+ * for Apple, and not Metal for the others.
+ */
 static bool is_worth_a_row(const struct consultation *consultation, const char *api)
 {
     for (size_t i = 0; i < consultation->reply_count; i++) {

@@ -3,8 +3,11 @@
 
 #include "server/pages/frame.h"
 
-/* Takes the device that a parameter names, and gives its release of the version that another names,
- * or its foremost. Where there is none, it replies, and leaves nothing to finish. */
+/*
+ * Finds the device whose ID is in the request's `id_parameter`, and returns its release for the
+ * version in `version_parameter`, or excerpt_foremost() if no version is given. On success the
+ * caller finishes `excerpt`. Otherwise this sends an error reply and returns null.
+ */
 const struct excerpt_release *release_find(struct exchange *exchange, const char *id_parameter,
                                            const char *version_parameter, struct excerpt *excerpt);
 
@@ -15,8 +18,10 @@ const char *release_parameters(struct page *page, const char *id_parameter, cons
                                const char *version_parameter,
                                const struct excerpt_release *release);
 
-/* Opens a table's row with a link by the device's name, over a line that tells it from others. The
- * first leads to a release of this repository, and the second to the look-up of any identity. */
+/*
+ * These open a table's row with the device's name as a link, and its identity below that. The first
+ * links to a release in this repository, and the second to the look-up page.
+ */
 void begin_release_row(struct page *page, const char *id, const struct excerpt_release *release,
                        const struct identity *identity);
 void begin_identity_row(struct page *page, const struct identity *identity);
@@ -38,6 +43,9 @@ struct pooled_column {
     struct pooled pooled;
 };
 
-/* Sections with traits down and these across: what failed, the main figures, and all. A cell that
- * differs from the first of its row is marked. */
+/*
+ * Writes tables with a row for each trait and a column for each of `columns`: the failures, the
+ * main figures, the differences, and all traits. A cell that differs from the first of its row is
+ * marked.
+ */
 void write_trait_sections(struct html *html, const struct pooled_column *columns, size_t count);

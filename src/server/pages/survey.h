@@ -7,7 +7,9 @@
 struct subject {
     const char *name;
     const struct trait_declaration *declared; /* null for an advice */
-    /* Those that it rests on, up to a null: for direct Vulkan, and under a runtime. */
+    /*
+     * The traits that it rests on, as null-terminated lists: for direct Vulkan, then for a runtime.
+     */
     const char *const *traits[2];
 };
 

@@ -13,7 +13,7 @@ enum { MEMO_SLOTS = 1 << 15, FAMILY_MEMOS = 256 };
 /* Summing a family of more releases than this after every submission would stall look-ups. */
 enum { LARGE_FAMILY = 1000, LARGE_FAMILY_LAG_NS = 1000000000 };
 
-/* A release, pooled for every advice. It holds for as long as its stamp does. */
+/* A cached result of pooling one release for every advice. It is valid while its stamp matches. */
 struct memo {
     struct stamp {
         uint64_t generation, rulings, number, changes;

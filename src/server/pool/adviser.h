@@ -10,7 +10,10 @@ struct adviser;
 struct adviser *adviser_create(struct mirror *mirror);
 void adviser_destroy(struct adviser *adviser);
 
-/* What is built in about one trait, or for null, about every advice. It is not arranged. */
+/*
+ * The built-in knowledge about one trait or, for null, about every advice. It has not been through
+ * knowledge_arrange().
+ */
 const struct knowledge *adviser_builtin(struct adviser *adviser,
                                         const struct trait_declaration *declared);
 
@@ -21,7 +24,7 @@ struct consultation {
     struct arena arena;
     struct knowledge knowledge;
     struct inquiry inquiry;
-    struct census *census; /* only kept alive */
+    struct census *census; /* not read; held because the replies point into it */
     struct reply replies[MAX_QUESTIONS];
     size_t reply_count;
 };
@@ -35,5 +38,5 @@ struct petition {
 MUST_CHECK bool adviser_consult(struct adviser *adviser, const struct petition *petition,
                                 struct consultation *consultation, struct error *error);
 
-/* Accepts one that failed. */
+/* Call it even if adviser_consult() failed. */
 void consultation_finish(struct consultation *consultation);

@@ -1,5 +1,10 @@
-/* Every standing ballot, in memory, by device and driver version. It has no lock of its own. Only
- * arrays move: whatever a ballot points to lasts as long as the census. */
+/*
+ * The census holds every ballot that is not retracted, in memory, by device and driver version. A
+ * ballot is one adapter of one report: see pool.h.
+ *
+ * The census has no lock of its own. Its arrays may move as it grows, but whatever a ballot points
+ * to lasts as long as the census.
+ */
 #pragma once
 
 #include "advice/key.h"
@@ -14,7 +19,7 @@ struct census_release {
     const struct census_device *device;
     struct version version;
     size_t number;    /* in the order they were met */
-    uint64_t changes; /* to its ballots */
+    uint64_t changes; /* how often its ballots have changed */
     struct ballot *ballots;
     size_t count, capacity;
     struct census_release *next; /* of its device, in no order */
@@ -32,16 +37,16 @@ struct census {
     void *submitters, *identities, *verdict_sets, *devices, *releases; /* trees */
     struct census_device **by_name, **by_ids;
     size_t device_count, sorted_count, release_count, ballot_count;
-    uint64_t rulings; /* changes to trust */
+    uint64_t rulings; /* how often any key's trust has changed */
     int64_t revision;
-    uint64_t generation; /* tells it from those before it */
+    uint64_t generation; /* differs from that of every earlier census */
     _Atomic unsigned users;
 };
 
 struct census *census_create(void);
 void census_destroy(struct census *census);
 
-/* As a follower has them. Once they are done, census_settle() readies it for reading. */
+/* These take the calls of a `struct follower`. Call census_settle() after them, before reading. */
 void census_add_ruling(struct census *census, const char *key, enum trust trust);
 void census_add_identity(struct census *census, int64_t id, const struct identity *identity);
 void census_add_verdict_set(struct census *census, int64_t id,
@@ -64,7 +69,7 @@ struct device_span census_of_vendor(const struct census *census, uint32_t vendor
 /* Those that follow `device` in the order of names; all of them for null. */
 struct device_span census_after(const struct census *census, const struct census_device *device);
 
-/* Whether it has a ballot that is not banned. */
+/* Whether the release has a ballot from a key that is not banned. */
 bool census_is_heard(const struct census_release *release);
 
 /* The same for the release that an identity names, if there is one. */

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* By the identity that names it, which a stranger cannot choose once a trusted key has run it. */
+/* The version comes from pool_namer(), so an untrusted key cannot override a trusted one's. */
 static bool release_fits(const struct census_release *release, const struct terms *terms)
 {
     if (!census_is_heard(release))
@@ -81,7 +81,10 @@ static int latest_first(const void *first, const void *second)
     return version_compare(&other->version, &one->version);
 }
 
-/* One version can be written in several ways, of which a stranger must not choose. */
+/*
+ * Sorts the releases. One version can be spelt in several ways, and pool_namer() chooses which is
+ * shown, so that an untrusted key cannot override a trusted one.
+ */
 static void arrange_releases(struct excerpt_device *device, struct arena *arena)
 {
     for (size_t i = 0; i < device->release_count; i++) {

@@ -1,4 +1,7 @@
-/* Some devices' ballots as they stood at one revision, to be pooled without holding anyone up. */
+/*
+ * An excerpt is a copy of some devices' ballots at one revision, which can be pooled without
+ * holding the census's lock.
+ */
 #pragma once
 
 #include "server/pool/mirror.h"
@@ -7,19 +10,19 @@ struct excerpt_release {
     struct version version;
     struct ballot *ballots; /* at least one, and none is banned */
     size_t count;
-    bool trusted; /* one of them is */
+    bool trusted; /* at least one ballot is from a trusted key */
     bool sought;  /* it has the version that the search names, if that names any */
 };
 
 struct excerpt_device {
     const char *id;
-    struct excerpt_release *releases; /* at least one, from the latest version */
+    struct excerpt_release *releases; /* at least one; the latest version is first */
     size_t release_count, ballot_count;
 };
 
 struct excerpt {
     struct arena arena;
-    struct census *census; /* only kept alive */
+    struct census *census; /* not read; held because the ballots point into it */
     int64_t revision;
     struct excerpt_device *devices; /* in the order of names */
     size_t device_count;
@@ -31,7 +34,7 @@ struct excerpt {
 struct search {
     const char *id;
     const char *words; /* for terms_read() */
-    const char *after; /* an ID; nothing follows one that is not known */
+    const char *after; /* start after the device with this ID; an unknown ID finds nothing */
     size_t skip, limit;
     bool counts; /* it goes on past the limit, for the total */
 };
@@ -39,7 +42,7 @@ struct search {
 MUST_CHECK bool excerpt_take(struct excerpt *excerpt, struct mirror *mirror,
                              const struct search *search, struct error *error);
 
-/* Accepts one that failed. */
+/* Call it even if excerpt_take() failed. */
 void excerpt_finish(struct excerpt *excerpt);
 
 /* The release that stands for a device. Of those that were sought, it is the latest that a trusted
@@ -49,5 +52,5 @@ const struct excerpt_release *excerpt_foremost(const struct excerpt_device *devi
 struct pooled excerpt_pool(const struct excerpt_release *release, const bool *wanted,
                            struct arena *arena);
 
-/* The same with no traits: who submitted what, and when. */
+/* Like excerpt_pool(), but gives only the identity, the submitters and the dates. */
 struct pooled excerpt_identify(const struct excerpt_release *release, struct arena *arena);

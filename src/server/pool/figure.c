@@ -18,7 +18,10 @@ static int compare_samples(const void *first, const void *second)
     return order ? order : one->trusted - other->trusted;
 }
 
-/* Sorts them. Of two in the middle a trusted one wins, since a liar could drag their mean. */
+/*
+ * Sorts the samples. If only one of the middle two is trusted, it is used alone, since a false
+ * figure could move their mean anywhere.
+ */
 static double median(const struct gauge *gauge, struct sample *samples, size_t count)
 {
     if (count == 1)
@@ -63,7 +66,9 @@ struct pooled_figure figure_pool(const struct voice *voices, size_t count, size_
     uint32_t found = 0;
     for (size_t i = 0; i < count; i++)
         found += voices[i].trusted && sample_voice(&gauge, &voices[i], scratch + found);
-    /* A client drops a figure whose oldest probe it has retired, so that is no stranger's choice.
+    /*
+     * A client drops a figure if the oldest probe version behind it is retired. So an untrusted
+     * sample may not come from an older probe than the trusted ones do.
      */
     if (found)
         gauge.oldest_allowed = gauge.oldest_used;

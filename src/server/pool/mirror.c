@@ -18,8 +18,8 @@ struct mirror {
     uv_mutex_t lock; /* over all that follows, and never held across a call on the ledger */
     uv_cond_t wanted, refreshed;
     struct census *census;
-    bool changing;       /* the census is the thread's alone, since half a change may be a yes */
-    uint64_t checked_ns; /* it has all that was committed before this */
+    bool changing;       /* readers must wait, since half of a change could give a wrong yes */
+    uint64_t checked_ns; /* the census has all that was committed before this time */
     uint64_t wanted_ns;
     struct error failure; /* of the last refresh */
     bool running;
@@ -134,7 +134,7 @@ struct mirror *mirror_create(struct ledger *ledger, struct error *error)
     if (mirror->failure.code != ERROR_NONE)
         *error = mirror->failure;
     else if (uv_thread_create(&mirror->thread, keep_up, mirror) != 0)
-        error_set(error, ERROR_STORAGE, "cannot start a thread; check the limit");
+        error_set(error, ERROR_STORAGE, "cannot start a thread; check the limit on threads");
     else
         return mirror;
     mirror->running = false;
@@ -188,7 +188,8 @@ struct census *mirror_lock(struct mirror *mirror, struct error *error)
     } while (wait_until(mirror, &mirror->refreshed, asked_ns + PATIENCE_NS));
     mirror_unlock(mirror);
     error_set(error, ERROR_STORAGE,
-              "the database is hung or overloaded; no old answer is given until it has been read");
+              "the database is hung or overloaded; nothing is answered until it responds, since "
+              "older answers may be wrong");
     return NULL;
 }
 

@@ -1,5 +1,8 @@
-/* A census that a thread keeps up with the ledger, so that its readers never ask the database.
- * Whoever reads it sees every change that was committed a lease before the reading began. */
+/*
+ * The mirror is a census that a thread keeps up to date with the ledger, so that readers never
+ * query the database. It may lag by at most one lease, which is LEDGER_LEASE_MS: a reader sees
+ * every change that was committed at least that long ago.
+ */
 #pragma once
 
 #include "server/pool/census.h"
@@ -14,10 +17,12 @@ void mirror_destroy(struct mirror *mirror);
  * takes a lease at most. */
 void mirror_catch_up(struct mirror *mirror, uint64_t committed_ns);
 
-/* Gives the census, locked. Where its lease has run out and is not renewed within a few seconds, it
- * gives null, since an old yes may have been refuted. */
+/*
+ * Returns the census, locked. If the census is older than a lease, this waits a few seconds for a
+ * refresh and then returns null, since an old yes may have been refuted.
+ */
 MUST_CHECK struct census *mirror_lock(struct mirror *mirror, struct error *error);
 
-/* What was copied out may still point into the census, until mirror_release(). */
+/* The census stays alive until mirror_release(), so copies of ballots may still point into it. */
 void mirror_unlock(struct mirror *mirror);
 void mirror_release(struct census *census);

@@ -71,8 +71,11 @@ static void count_voice(struct voices *count, const struct voice *voice)
     ++*(voice->trusted ? &count->trusted : &count->untrusted);
 }
 
-/* The highest few of the numbers that voices gave, in falling order. The last is what enough voices
- * for a hint have reached: fewer cannot raise it, and no number of others can lower it. */
+/*
+ * The POOLED_HINT_PASSES highest numbers that voices gave, in falling order. The last is therefore
+ * the highest number that enough voices for a hint have reached. Fewer voices than that cannot
+ * raise it, and adding voices cannot lower it.
+ */
 struct podium {
     int64_t numbers[POOLED_HINT_PASSES];
     size_t count;
@@ -119,7 +122,7 @@ static struct testimony hear(const struct voice *voice, size_t place)
     return testimony;
 }
 
-/* A level or a probe's version is the trusted voices', wherever they give one. */
+/* The level and the probe versions come from trusted voices, if any of them gives one. */
 static struct pooled_verdict pool_verdict(const struct voice *voices, size_t count, size_t place)
 {
     struct pooled_verdict verdict = {.pass_version = UINT32_MAX};
@@ -177,7 +180,7 @@ static bool has_violation(const struct ballot *ballot)
     return false;
 }
 
-/* The voices that name a type, with the earliest first. */
+/* The earliest voices that reported this adapter type. The numbers are their negated serials. */
 static struct podium backers_of(enum adapter_type type, const struct voice *voices, size_t count)
 {
     struct podium backers = {0};
@@ -192,8 +195,12 @@ static struct podium backers_of(enum adapter_type type, const struct voice *voic
     return backers;
 }
 
-/* The type chooses the family that an entry counts in, so no pass may change it under a violation
- * or a hint. It is the one that the violations name, or else the first to have a hint's voices. */
+/*
+ * Chooses an adapter type when untrusted reports disagree. The type decides which family of devices
+ * an entry counts in, so a later pass must not be able to move a violation or a hint. If there are
+ * violations, it is the type that they report, or unknown if they disagree. Otherwise it is the
+ * type that most voices report, counting no more than a hint needs, and the earliest wins a tie.
+ */
 static enum adapter_type settle_type(const struct voice *voices, size_t count)
 {
     const struct ballot *accuser = NULL;

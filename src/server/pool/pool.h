@@ -1,5 +1,8 @@
-/* The pooling rules: from the ballots of one device at one driver version, to what they amount to.
- * Nothing here keeps state, so a ban, a change of trust or a retraction leaves no trace. */
+/*
+ * Pooling combines the ballots of one device at one driver version into one result. A ballot is one
+ * adapter of one report, and ballots are counted by voice: see voice.h. Nothing here keeps state,
+ * so a ban, a change of trust or a retraction applies to the past too.
+ */
 #pragma once
 
 #include "advice/pooled.h"
@@ -23,8 +26,10 @@ struct mark {
     uint32_t probe_version;
 };
 
-/* A mark for each place. Retired results, and traits that the catalogue lacks, leave none. The
- * `value` of a measured trait is the index of its figure. */
+/*
+ * Returns a mark for each place. Retired results, and traits that the catalogue lacks, get no mark.
+ * In `results`, the `value` of a measured trait must be the index of its figure.
+ */
 struct mark *pool_marks(const struct report_adapter *results, struct arena *arena);
 
 struct submitter {
@@ -48,8 +53,10 @@ struct ballot {
 /* Whether untrusted keys saw it violated, and no trusted one did. */
 bool pool_is_alleged(const struct pooled_verdict *verdict);
 
-/* The ballot whose identity speaks for all: the first trusted one, or else the first. Null if all
- * are banned. */
+/*
+ * Returns the ballot whose identity is shown for them all: the earliest trusted one, or else the
+ * earliest. Returns null if all are banned.
+ */
 const struct ballot *pool_namer(const struct ballot *ballots, size_t count);
 
 /* Pools the traits for which `wanted` is true, by place, or all of them for null. The order of the

@@ -5,8 +5,11 @@
 
 static void thin_verdicts(struct pooled *entry, enum standing weakest_pass)
 {
-    /* Verdicts that agree are written once, so a stranger must not make each one differ. The newer
-     * the probe, the longer its violation stands. */
+    /*
+     * Equal verdicts are written only once, so an untrusted key could enlarge the snapshot by
+     * giving each violation a different probe version. They all get the newest version, which is
+     * safe because a newer probe's violation is retired later.
+     */
     uint32_t newest = 0;
     for (size_t i = 0; i < entry->verdict_count; i++)
         newest = MAXIMUM(newest, entry->verdicts[i].violation_version);

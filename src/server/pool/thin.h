@@ -4,8 +4,10 @@
 
 #include "advice/pooled.h"
 
-/* Each leaves out what those before it do. All that strangers can add, violations apart, goes
- * before anything that a trusted key sent. */
+/*
+ * Each level also leaves out all that the earlier ones do. Everything from untrusted keys, except
+ * their violations, goes before anything from a trusted key.
+ */
 enum thinning {
     THINNING_NONE,
     THINNING_STRANGERS, /* untrusted errors, passes too few for a hint, and untrusted entries'

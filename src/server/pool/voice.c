@@ -26,7 +26,7 @@ static bool share_a_voice(const struct ballot *one, const struct ballot *other)
 
 size_t voices_find(struct ballot *ballots, size_t count, struct voice *voices)
 {
-    /* A key that roams belongs to the network from which it first spoke of this device. */
+    /* A key that has used several networks counts in the one that sent its first ballot here. */
     qsort(ballots, count, sizeof *ballots, compare_by_key);
     for (size_t i = 1; i < count; i++)
         if (ballots[i].submitter == ballots[i - 1].submitter)

@@ -1,4 +1,4 @@
-/* Who counts as one submitter. */
+/* A voice is what counts as one submitter in pooling, however many keys and reports it has. */
 #pragma once
 
 #include "server/pool/pool.h"

@@ -136,7 +136,7 @@ static void note_report(void *context, const struct sql_value *row)
     change->last_ballot = row[2].integer;
 }
 
-/* Those that count against the quota. */
+/* The newcomers that count against the quota. A trusted key's do not. */
 static uint32_t newcomers_of(const struct change *change)
 {
     return change->trust == TRUST_TRUSTED ? 0 : change->newcomers;
@@ -178,7 +178,10 @@ static void add_report(struct sql *sql, const struct change *change, int64_t *ne
                        sql_integer(*next_revision - 1), submission->body));
 }
 
-/* The rest of the batch was counted before this one was added. */
+/*
+ * Adds this change's newcomers to the counts of later changes in the batch from the same network.
+ * Those counts were read before this change was stored.
+ */
 static void count_for_followers(const struct change *change)
 {
     for (struct change *later = change->next; later && newcomers_of(change); later = later->next)

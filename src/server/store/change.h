@@ -24,14 +24,14 @@ struct change {
     enum receipt receipt;
     uint64_t committed_ns; /* by uv_hrtime() */
     struct change *next;   /* in its batch */
-    /* What the ledger held before it: */
+    /* What the ledger held before this change: */
     enum trust trust;
     bool known, retracted, same;
     int64_t first_ballot, last_ballot;
-    int64_t introduced; /* by its network */
+    int64_t introduced; /* how many newcomers its network has already reported */
 };
 
-/* These do all the work that needs no turn at the database. They borrow nothing. */
+/* These do all the work that can be done before the database is locked. They borrow nothing. */
 void change_init_submission(struct change *change, const struct secrets *secrets, const char *body,
                             size_t length, const struct envelope *envelope,
                             const struct report *report, uint64_t network);

@@ -17,20 +17,22 @@ struct feed_ballot {
  * ballots that name it. */
 struct follower {
     void *context;
-    /* All that came before is void. It comes first, and again on each new connection, behind which
-     * the database may have been restored or have failed over. */
+    /*
+     * Discard everything received so far. This is called first, and again on each new connection,
+     * since the database may have been restored or have failed over in between.
+     */
     void (*restart)(void *context);
     void (*ruling)(void *context, const char *key, enum trust trust);
     void (*identity)(void *context, int64_t id, const struct identity *identity);
     /* The `value` of a measured trait is its place among a ballot's figures. */
     void (*verdict_set)(void *context, int64_t id, const struct report_adapter *results);
-    /* False where it names what never came. */
+    /* Returns false if the ballot refers to something that the follower was never given. */
     bool (*ballot)(void *context, const struct feed_ballot *ballot);
     /* Zero at first: */
     int64_t revision;
     uint64_t generation;
 };
 
-/* Brings the follower up to the latest revision. After a failure, it must not be read. */
+/* Brings the follower up to the latest revision. After a failure, its copy must not be used. */
 MUST_CHECK bool ledger_follow(struct ledger *ledger, struct follower *follower,
                               struct error *error);

@@ -19,7 +19,7 @@ int64_t ledger_inspect(struct sql *sql);
 /* Changes the tables, but not the version that they state. */
 void ledger_migrate(struct sql *sql, int64_t version, int64_t wanted);
 
-/* Starts a transaction in this writer's turn. */
+/* Starts a transaction, and waits until no other writer has one. */
 void ledger_begin_write(struct sql *sql);
 
 /* The same, and gives an unused revision. */
@@ -28,5 +28,5 @@ int64_t ledger_begin_change(struct sql *sql);
 /* `revision` is the last that was used. */
 void ledger_commit_change(struct sql *sql, int64_t revision);
 
-/* What is not known reads as banned. */
+/* An unknown name is read as banned. */
 enum trust trust_from_name(const char *name);

@@ -1,12 +1,17 @@
-/* A repository's database. Any number of processes may use one at once, each thread through a
- * ledger of its own. Calls fail with ERROR_STORAGE, and a later call connects afresh. */
+/*
+ * The ledger is a repository's database. Each change to it gets a revision, a number that only
+ * grows. Any number of processes may use it at once, each thread through a `struct ledger` of its
+ * own. Calls fail with ERROR_STORAGE, and a later call connects afresh.
+ */
 #pragma once
 
 #include "crowd/protocol/envelope.h"
 #include "crowd/protocol/payload.h"
 
-/* A server may answer for this long from what it read, so every server shows a change this long
- * after its commit. */
+/*
+ * The lease: how long a server may go on answering from what it last read. So every server shows a
+ * change at most this long after its commit.
+ */
 enum { LEDGER_LEASE_MS = 100 };
 
 enum trust { TRUST_NONE, TRUST_TRUSTED, TRUST_BANNED };
@@ -23,9 +28,11 @@ uint64_t secrets_hash(const struct secrets *secrets, const void *bytes, size_t l
 
 struct ledger;
 
-/* `address` is a path or a postgresql:// URL, and is borrowed. Brings the schema up to date, and
- * refuses a newer one or another program's. Where there is no repository, `created` being null
- * makes that an error. */
+/*
+ * `address` is a path or a postgresql:// URL, and is borrowed. Brings the schema up to date, and
+ * refuses a newer one or another program's. If there is no repository, it creates one and sets
+ * `*created`, or fails if `created` is null.
+ */
 MUST_CHECK struct ledger *ledger_open(const char *address, bool *created, struct error *error);
 void ledger_close(struct ledger *ledger);
 
@@ -34,14 +41,20 @@ void ledger_hurry(struct ledger *ledger);
 
 const struct secrets *ledger_secrets(const struct ledger *ledger);
 
-/* Chooses the journal for many readers, and starts a new revision, since this version may pool
- * differently from the last, and the database may be a restored one. */
+/*
+ * Chooses a journal mode that suits many readers, and starts a new revision so that clients fetch a
+ * new snapshot. This server may pool differently from the last, or the database may have been
+ * restored.
+ */
 MUST_CHECK bool ledger_start_serving(struct ledger *ledger, struct error *error);
 
 /* Copies a repository, as it stands at one moment, to an address that has none. */
 MUST_CHECK bool ledger_copy(const char *from, const char *to, struct error *error);
 
-/* The signed envelope, for free(). Where there is none, or its key is banned, `body` is null. */
+/*
+ * Reads a report's signed envelope into `body`, which the caller frees. `body` is null if there is
+ * no such report, or if its key is banned.
+ */
 MUST_CHECK bool ledger_read_report(struct ledger *ledger, const char *key, const char *report_id,
                                    char **body, size_t *length, struct error *error);
 
@@ -49,8 +62,11 @@ MUST_CHECK bool ledger_read_report(struct ledger *ledger, const char *key, const
 MUST_CHECK bool ledger_knows_key(struct ledger *ledger, const char *key, bool *known,
                                  struct error *error);
 
-/* Rules on every key or on none, and waits out the lease. With `neighbours`, that takes in the
- * untrusted keys that have submitted from the same networks. Gives how many keys there were. */
+/*
+ * Sets the trust of all the keys in one transaction, then waits a lease so that every server has
+ * the change. `neighbours` adds the untrusted keys that have submitted from the same networks.
+ * `count` is set to the number of keys.
+ */
 MUST_CHECK bool ledger_rule(struct ledger *ledger, const char *const *keys, bool neighbours,
                             enum trust trust, size_t *count, struct error *error);
 
@@ -58,7 +74,7 @@ struct key_summary {
     const char *key;
     enum trust trust;
     uint64_t reports; /* that are not retracted */
-    uint64_t network; /* the hash of one that they came from */
+    uint64_t network; /* the hash of one of the networks that they came from */
 };
 
 struct key_list {

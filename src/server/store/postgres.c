@@ -38,8 +38,11 @@ static bool check(struct sql *sql, bool ok)
     return sql_ok(sql);
 }
 
-/* libpq quotes what it cannot read of a URL, and takes the rest of a password that holds @ or / for
- * a host or a port, which it quotes too. */
+/*
+ * Checks a URL first, so that libpq's messages cannot reveal a password. libpq quotes any part that
+ * it cannot parse. If a password holds @ or /, it takes the rest for a host or a port, and quotes
+ * that too.
+ */
 static bool is_well_formed(const char *url)
 {
     const char *start = strstr(url, "//") + 2;

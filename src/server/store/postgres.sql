@@ -18,7 +18,8 @@ SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema();
 -- name: configure
 -- Any setting but "off" waits for the disk, and the operator's may wait for a standby too.
 -- A prepared statement keeps one plan for any parameter, and for "revision > $1" that would read
--- the whole table at each change. The penalty on the scans that remain would then call up the JIT.
+-- the whole table at each change, so sequential scans are turned off. That inflates the cost of
+-- the scans that remain enough to start the JIT compiler, so it is turned off too.
 SELECT set_config('lock_timeout', '15s', false),
     set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),
     set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'),

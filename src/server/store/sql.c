@@ -4,7 +4,9 @@
 #include <uv.h>
 
 enum {
-    /* Requests that queued behind a slow failure share the failure, not its delay. */
+    /*
+     * For this long after a slow failure, requests fail at once, so that they do not each wait too.
+     */
     REST_NS = 200 * 1000 * 1000,
     USUAL_PATIENCE_MS = 120000,
 };

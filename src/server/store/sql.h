@@ -52,10 +52,10 @@ void sql_finish(struct sql *sql);
 
 bool sql_ok(const struct sql *sql);
 
-/* Records a failure, unless there is one. */
+/* Records a failure, unless one is already recorded. */
 void sql_fail(struct sql *sql, const char *cause);
 
-/* The same where trying again at once would only take as long again. */
+/* Like sql_fail(), but also puts off the next connection. Use it after a slow failure. */
 void sql_give_up(struct sql *sql, const char *cause);
 
 /* `parameters` may be null, and need only last for the call. `context` lasts until sql_wait(). */
@@ -73,8 +73,10 @@ void sql_take_integer(void *integer, const struct sql_value *row);
 /* Waits for the first column of a statement's row. */
 int64_t sql_find_integer(struct sql *sql, const char *name);
 
-/* Connects if need be, calls `work`, and waits. A failure closes the connection, which rolls back.
- * Where the connection was an old one, which may have died since, all is tried once more, so `work`
- * must bear repeating. */
+/*
+ * Connects if need be, calls `work`, and waits. A failure closes the connection, which rolls back.
+ * If the connection was already open, it may have died while idle, so everything is tried once
+ * more. `work` must therefore be safe to repeat.
+ */
 MUST_CHECK bool sql_attempt(struct sql *sql, void (*work)(struct sql *, void *), void *context,
                             struct error *error);

@@ -105,8 +105,10 @@ static void sqlite_send(struct sql *sql, const struct sql_request *request)
     sqlite3_finalize(once);
 }
 
-/* With a write-ahead log, SQLite goes on using a file that has lost its name. Opening what has
- * taken its place would apply the old file's log to it, so this failure is for good. */
+/*
+ * Detects a database that was moved or deleted, which SQLite would go on using. It is never
+ * reopened, since the old file's write-ahead log would be applied to whatever took its place.
+ */
 static void sqlite_wait(struct sql *sql)
 {
     const struct connection *connection = sql->connection;
