@@ -38,7 +38,14 @@ enum failure probe_run(const struct family *family, const struct probe_params *p
     struct probe probe;
     probe_init(&probe, family, params);
     const char *missing = failed_prerequisite(&probe);
-    if (!missing)
+    const double resolution_ns = probe.features->host_resolution_ns;
+    if (FEWEST_CLOCK_STEPS * resolution_ns > probe.submission_limit_ns)
+        probe_emit_rest(&probe, trait_inconclusive(TEXT(
+                                    &probe,
+                                    "the clock is too coarse to keep work short: it tells no time "
+                                    "under %.3g ms",
+                                    resolution_ns / MILLISECOND)));
+    else if (!missing)
         enter(&probe);
 
     const enum failure failure = gpu_failure(probe.gpu);

@@ -34,6 +34,7 @@ static bool time_spins(struct rig *rig, struct launch launch)
         shortest_ns = MINIMUM(shortest_ns, observation.ns);
         if (on_cpu)
             long_enough_ns = 3 * MAXIMUM(shortest_ns, MILLISECOND);
+        long_enough_ns = MAXIMUM(long_enough_ns, FEWEST_CLOCK_STEPS * observation.resolution_ns);
         if (observation.ns < long_enough_ns && spins < most) {
             spins = rig_spins(spins * MINIMUM(SPIN_GROWTH, (on_cpu ? 1.5 : 1.35) * long_enough_ns /
                                                                observation.ns),

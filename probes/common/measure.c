@@ -45,7 +45,19 @@ static double sample_target_ns(const struct probe *probe, const struct workload 
                                const struct gpu_time *time)
 {
     const double target = (workload->brief ? 0.4 : BY_LEVEL(probe, 2, 3, 4)) * MILLISECOND;
-    return time->ns == time->host_ns ? 3 * target : target;
+    const double resolved_ns =
+        MINIMUM(1.5 * time->resolution_ns / NOISY_SPREAD, probe->submission_limit_ns / 2);
+    return MAXIMUM(time->ns == time->host_ns ? 3 * target : target, resolved_ns);
+}
+
+/* Samples of a coarse clock agree with each other whatever the work took. */
+static struct measurement allow_for_clock(struct measurement result, const struct gpu_time *time)
+{
+    const double uncertainty = time->resolution_ns / time->ns;
+    result.unresolved = uncertainty > NOISY_SPREAD;
+    if (result.unresolved)
+        result.spread = MAXIMUM(result.spread, uncertainty);
+    return result;
 }
 
 struct measurement measure(struct probe *probe, const struct workload *workload)
@@ -82,7 +94,7 @@ struct measurement measure(struct probe *probe, const struct workload *workload)
         /* Samples that never agreed are summed up widely, so that the spread tells the truth. */
         if (result.spread > TIGHT_SPREAD)
             result = summarise_latest(samples_ns, count, MAXIMUM(window, count * 3 / 4));
-        return result;
+        return allow_for_clock(result, &time);
     }
 }
 
@@ -95,6 +107,8 @@ struct measurement measurement_per(struct measurement measurement, double parts)
 
 struct trait trait_timed(struct probe *probe, double value, struct measurement measurement)
 {
+    if (measurement.unresolved)
+        return trait_inconclusive("the clock is too coarse to time this work");
     struct trait trait = trait_exact(value);
     trait.spread = measurement.spread;
     trait.trials = measurement.samples;

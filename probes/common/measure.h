@@ -22,6 +22,7 @@ struct measurement {
     double worst_ns; /* likewise, the slowest */
     double spread;
     uint32_t samples;
+    bool unresolved; /* the clock is too coarse for it, which its spread shows too */
 };
 
 /* Grows the work until a sample is long enough to time, then repeats it. Early samples are dropped

@@ -106,10 +106,11 @@ enum retrial confirm(const struct confirmation *confirmation, struct observation
         if (!starved || !again.budget_credible)
             return RETRIAL_DOUBT;
         const double long_enough_ns = 0.75 * wanted_ns;
-        if (again.ns >= long_enough_ns && ++stalls == needed)
+        const bool long_enough = again.ns - again.resolution_ns >= long_enough_ns;
+        if (long_enough && ++stalls == needed)
             return RETRIAL_CONFIRMED;
         /* With fewer waiters than in the calibration, spins are quicker and the wait too short. */
-        if (again.ns < long_enough_ns && again.ending == ENDED_STALLED)
+        if (!long_enough && again.ending == ENDED_STALLED)
             budget.patience_ns = wanted_ns * MINIMUM(MOST_STRETCH, budget.patience_ns / again.ns);
     }
     return RETRIAL_DOUBT;

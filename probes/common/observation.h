@@ -20,7 +20,7 @@ struct observation {
     bool overlapped;
     bool saw_wrong_data;  /* however it ended */
     bool budget_credible; /* the waits had all the spins asked for, and enough to mean something */
-    double ns;
+    double ns, resolution_ns;
     uint32_t workgroups, finished;
     uint32_t culprit; /* the workgroup that gave up, or read wrong data, first */
     uint32_t found, expected;

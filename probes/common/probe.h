@@ -7,6 +7,9 @@
 
 #define MILLISECOND 1e6 /* in nanoseconds */
 
+/* A time that is used to size work is at least this many times its clock's resolution. */
+enum { FEWEST_CLOCK_STEPS = 3 };
+
 struct probe {
     struct gpu *gpu;
     const struct advertised *limits;

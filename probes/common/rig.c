@@ -179,6 +179,7 @@ static struct observation run(struct rig *rig, const struct launch *launch, stru
     observation.ns = starved              ? LEAST_SHARE_OF_TIME * time->ns
                      : rig->probe->on_cpu ? MINIMUM(time->ns, time->cpu_ns)
                                           : time->ns;
+    observation.resolution_ns = time->resolution_ns;
     observation.budget_credible = !starved && is_credible(rig, limits);
     return observation;
 }

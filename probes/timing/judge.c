@@ -7,9 +7,17 @@
 
 /* A span that cannot be right, however busy the host was. One that runs backwards wraps to a huge
  * one. */
-static bool is_impossible(const struct gpu_time *time)
+static bool is_impossible(const struct timing_sample *sample)
 {
-    return time->device_ns <= 0 || time->device_ns > time->host_ns * CLOCK_TOLERANCE;
+    const struct gpu_time *time = &sample->time;
+    return time->device_ns <= 0 ||
+           time->device_ns > time->host_ns * CLOCK_TOLERANCE + sample->resolution_ns;
+}
+
+bool timing_agrees(const struct timing_sample *sample)
+{
+    const struct gpu_time *time = &sample->time;
+    return time->device_ns >= (time->host_ns - sample->resolution_ns) * TIMING_AGREEMENT;
 }
 
 /* A busy host also makes a span look short beside its submission, so the rate is bounded over
@@ -39,9 +47,11 @@ struct trait timing_judge(const struct timing_sample *samples, uint32_t count, s
 {
     const struct gpu_time *impossible = NULL, *best = &samples->time;
     uint32_t impossible_count = 0;
+    bool agreed = false;
     for (uint32_t i = 0; i < count; i++) {
         const struct gpu_time *time = &samples[i].time;
-        if (is_impossible(time)) {
+        agreed |= timing_agrees(&samples[i]);
+        if (is_impossible(&samples[i])) {
             impossible = time;
             impossible_count++;
         } else if (time->device_ns * best->host_ns > best->device_ns * time->host_ns) {
@@ -58,9 +68,9 @@ struct trait timing_judge(const struct timing_sample *samples, uint32_t count, s
         return trait_violated(count, "timestamps stand still, run backwards or run fast", witness);
     if (impossible)
         return trait_inconclusive(arena_format(arena, "once, and not again, %s", witness));
-    if (best->device_ns >= best->host_ns * TIMING_AGREEMENT)
+    if (agreed)
         return trait_holds(count);
-    if (steadily_lags(samples, count))
+    if (samples->resolution_ns == 0 && steadily_lags(samples, count))
         return trait_violated(count, "timestamps run slower than the host's clock", witness);
     return trait_inconclusive("submissions took much longer than their work; is the machine busy?");
 }

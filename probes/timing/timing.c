@@ -25,12 +25,22 @@ static bool take_sample(const struct stopwatch *watch, uint32_t dispatches,
                                                  .buffers = {watch->state},
                                                  GPU_PUSH(iterations)});
     const uint32_t *state = gpu_read(gpu, watch->state, 0, 1);
+    sample->resolution_ns = watch->probe->features->host_resolution_ns;
     sample->started_ns = host_clock_ns();
     if (!gpu_submit(gpu, &sample->time))
         return false;
     sample->ended_ns = host_clock_ns();
     return probe_expect(watch->probe, *state, advance_by(GPU_SENTINEL, dispatches * iterations),
                         "the timed work's checksum");
+}
+
+/* Whether coarse clocks could hide a wrong rate in it, or make a right one look wrong. */
+static bool is_too_short(const struct probe *probe, const struct gpu_time *time)
+{
+    const struct gpu_features *features = probe->features;
+    return 2 * time->host_ns < probe->submission_limit_ns &&
+           (time->host_ns < FEWEST_CLOCK_STEPS * features->host_resolution_ns ||
+            time->device_ns < FEWEST_CLOCK_STEPS * features->timestamp_resolution_ns);
 }
 
 static struct trait compare_clocks(struct probe *probe)
@@ -51,8 +61,12 @@ static struct trait compare_clocks(struct probe *probe)
                       MINIMUM(2 * gpu_longest_submission_ns(probe->gpu), LONGEST_REST_NS));
         if (!take_sample(&watch, dispatches, &samples[count]))
             return (struct trait){0};
-        const struct gpu_time *time = &samples[count++].time;
-        agreed |= time->device_ns >= time->host_ns * TIMING_AGREEMENT;
+        const struct gpu_time *time = &samples[count].time;
+        if (is_too_short(probe, time) && dispatches < MOST_DISPATCHES) {
+            dispatches *= 2;
+            continue;
+        }
+        agreed |= timing_agrees(&samples[count++]);
         /* The longer the work, the less of the host's time goes on the submission itself. */
         const double long_enough_ns = agreed ? MILLISECOND / 2 : 10 * MILLISECOND;
         if (time->host_ns < long_enough_ns && dispatches < MOST_DISPATCHES)

@@ -82,8 +82,28 @@ START_TEST(an_impossible_span_must_be_seen_twice)
 }
 END_TEST
 
+START_TEST(a_coarse_clock_neither_condemns_nor_excuses_timestamps)
+{
+    static const struct {
+        double share, rate;
+        enum trait_status status;
+    } cases[] = {{0.75, 1, TRAIT_HOLDS},
+                 {1.2, 1, TRAIT_HOLDS},
+                 {0.75, 0.5, TRAIT_INCONCLUSIVE},
+                 {0.75, 2, TRAIT_VIOLATED}};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        struct timing_sample samples[COUNT];
+        make_samples(samples, cases[i].share, cases[i].rate);
+        for (size_t j = 0; j < COUNT; j++)
+            samples[j].resolution_ns = MILLISECOND / 4;
+        ck_assert_int_eq(judged(samples), cases[i].status);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_coarse_clock_neither_condemns_nor_excuses_timestamps);
     tcase_add_loop_test(tests, a_wrong_rate_is_violated_and_a_busy_host_is_not, 0,
                         ARRAY_LENGTH(clocks));
     tcase_add_loop_test(tests, a_counter_that_stops_while_idle_is_not_slow, 0, 10);

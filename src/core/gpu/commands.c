@@ -134,8 +134,12 @@ static void take_ticks(struct gpu *gpu, const struct gpu_ticks *ticks, struct gp
     time->last_tick = time->first_tick + ((ticks->end - ticks->start) & valid);
     gpu->latest_tick = time->last_tick;
     time->device_ns = (double)(time->last_tick - time->first_tick) * gpu->device.tick_ns;
-    if (gpu->timestamps_trusted && time->device_ns > 0 && time->device_ns <= time->host_ns)
-        time->ns = time->device_ns;
+    const struct gpu_features *features = &gpu->device.features;
+    const double ns = MAXIMUM(time->device_ns, features->timestamp_resolution_ns);
+    if (gpu->timestamps_trusted && ns > 0 && ns <= time->host_ns + features->host_resolution_ns) {
+        time->ns = ns;
+        time->resolution_ns = features->timestamp_resolution_ns;
+    }
 }
 
 static void run_commands(struct gpu *gpu, bool wants_ticks, struct gpu_time *time)
@@ -150,8 +154,11 @@ static void run_commands(struct gpu *gpu, bool wants_ticks, struct gpu_time *tim
     const double cpu_before_ns = host_cpu_ns();
     const double start_ns = host_clock_ns();
     const struct gpu_trouble *trouble = backend->run(device);
-    time->ns = time->host_ns = host_clock_ns() - start_ns;
+    const double elapsed_ns = host_clock_ns() - start_ns;
     time->cpu_ns = host_cpu_ns() - cpu_before_ns;
+    /* Work that seemed to take no time would be grown without limit. */
+    time->resolution_ns = gpu->device.features.host_resolution_ns;
+    time->ns = time->host_ns = MAXIMUM(elapsed_ns, time->resolution_ns);
     gpu->longest_submission_ns = MAXIMUM(gpu->longest_submission_ns, time->host_ns);
 
     struct gpu_ticks ticks = {0};

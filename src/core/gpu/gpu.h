@@ -51,6 +51,9 @@ struct gpu_features {
     uint32_t min_subgroup_size, max_subgroup_size, max_subgroups_per_workgroup;
     uint32_t timestamp_bits; /* zero where the queue has no timestamps */
     struct gpu_numerics numeric;
+    /* The shortest submission that each clock can tell from an empty one. Browsers round both
+     * clocks, and are late to say that work has ended. Zero where a clock is fine enough. */
+    double host_resolution_ns, timestamp_resolution_ns;
 };
 
 const struct adapter *gpu_adapter(const struct gpu *gpu);
@@ -168,6 +171,7 @@ struct gpu_time {
     uint64_t first_tick, last_tick; /* counted on, where the adapter's counter wraps */
     /* The figure to use: device_ns where timestamps are trusted and within host_ns, or host_ns. */
     double ns;
+    double resolution_ns; /* of the clock that gave `ns`, which is never less */
 };
 
 /* Runs what was recorded, and waits for it. `time` may be null. */
