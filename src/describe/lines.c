@@ -4,6 +4,7 @@
 
 #include "describe/pattern.h"
 #include "describe/unwrap.h"
+#include "report/browser.h"
 #include "report/names.h"
 
 #include <ctype.h>
@@ -181,12 +182,12 @@ static void add_match(struct reader *reader, const struct form *form, const stru
     const char *type = match->words[SLOT_TYPE];
     struct identity identity = {
         .api = form->api ? form->api : match->words[SLOT_API],
-        .name =
-            name ? name
-                 : webgpu_name(vendor, reader_value(reader, line, match->texts[SLOT_ARCHITECTURE]),
-                               reader->arena),
+        .name = name ? name
+                     : browser_adapter_name(
+                           vendor, reader_value(reader, line, match->texts[SLOT_ARCHITECTURE]),
+                           reader->arena),
         .vendor_id = match->numbers[SLOT_VENDOR_ID].value ? match->numbers[SLOT_VENDOR_ID]
-                                                          : vendor_id_of(vendor),
+                                                          : browser_vendor_id(vendor),
         .device_id = {match->numbers[SLOT_DEVICE_ID].value != 0,
                       match->numbers[SLOT_DEVICE_ID].value},
         .type = type ? (enum adapter_type)name_index(adapter_type_names,

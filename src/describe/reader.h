@@ -24,12 +24,6 @@ void reader_fail(struct reader *reader, const char *place, const char *problem);
 /* `value`, a part of `record`, on one line. Null if it is empty, or after a failure. */
 char *reader_value(struct reader *reader, struct span record, struct span value);
 
-/* For a vendor as browsers or Godot name it, which may be null. */
-struct optional_id vendor_id_of(const char *name);
-
-/* What we call an adapter whose name a browser hides; null unless both parts are known. */
-const char *webgpu_name(const char *vendor, const char *architecture, struct arena *arena);
-
 /* Each reads a description that starts at `at`, and returns its end; null if none starts there. */
 const char *read_wgpu(struct reader *reader, const char *at);
 const char *read_line(struct reader *reader, const char *at);

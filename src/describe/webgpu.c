@@ -1,6 +1,7 @@
 /* A browser's GPUAdapterInfo, as a console prints it or as JSON. Its members come in any order. */
 #include "describe/reader.h"
 
+#include "report/browser.h"
 #include "text/paste.h"
 
 #include <ctype.h>
@@ -8,28 +9,6 @@
 #include <strings.h>
 
 enum member { VENDOR, ARCHITECTURE, DEVICE, DESCRIPTION, SUBGROUP_MIN, SUBGROUP_MAX, MEMBER_COUNT };
-
-struct optional_id vendor_id_of(const char *name)
-{
-    static const struct {
-        const char *name;
-        uint32_t id;
-    } vendors[] = {
-        {"amd", 0x1002},      {"apple", 0x106b},   {"arm", 0x13b5},       {"broadcom", 0x14e4},
-        {"google", 0x1ae0},   {"huawei", 0x19e5},  {"img-tec", 0x1010},   {"imgtec", 0x1010},
-        {"intel", 0x8086},    {"mesa", 0x10005},   {"microsoft", 0x1414}, {"nvidia", 0x10de},
-        {"qualcomm", 0x5143}, {"samsung", 0x144d},
-    };
-    for (size_t i = 0; name && i < ARRAY_LENGTH(vendors); i++)
-        if (strcasecmp(name, vendors[i].name) == 0)
-            return (struct optional_id){true, vendors[i].id};
-    return (struct optional_id){0};
-}
-
-const char *webgpu_name(const char *vendor, const char *architecture, struct arena *arena)
-{
-    return vendor && architecture ? arena_format(arena, "%s %s", vendor, architecture) : NULL;
-}
 
 /* Returns where the value starts. A log in JSON puts a backslash before each quote. */
 static const char *scan_key(const char *at, enum member *member)
@@ -81,10 +60,11 @@ static void add_adapter(struct reader *reader, struct span record, const struct 
     const char *device = string_of(reader, record, strings[DEVICE]);
     struct identity identity = {
         .api = "webgpu",
-        .name = description ? description
-                            : webgpu_name(vendor, string_of(reader, record, strings[ARCHITECTURE]),
-                                          reader->arena),
-        .vendor_id = vendor_id_of(vendor),
+        .name = description
+                    ? description
+                    : browser_adapter_name(vendor, string_of(reader, record, strings[ARCHITECTURE]),
+                                           reader->arena),
+        .vendor_id = browser_vendor_id(vendor),
     };
     uint32_t id;
     const char *end = scan_literal(device, "0x") ? scan_number(device, &id) : NULL;

@@ -2,6 +2,7 @@
 
 #include "html/pieces.h"
 #include "output/words.h"
+#include "report/browser.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,7 +27,8 @@ static void write_version(struct html *html, const struct fleet_release *release
 void html_release(struct html *html, const struct fleet_release *release)
 {
     const struct identity *identity = &release->identity;
-    html_print(html, "%s <small>%s ", identity->name,
+    html_print(html, "%s <small>%s%s ", identity->name,
+               identity_is_self_declared(identity) ? "self-declared name, " : "",
                identity->driver_name ? identity->driver_name : "driver");
     write_version(html, release);
     if (identity->api && strcmp(identity->api, "vulkan") != 0)

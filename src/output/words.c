@@ -1,5 +1,6 @@
 #include "output/words.h"
 
+#include "report/browser.h"
 #include "report/names.h"
 #include "text/text.h"
 
@@ -32,6 +33,10 @@ const char *words_driver(const struct identity *identity, struct arena *arena)
 {
     const char *name = identity->driver_name ? identity->driver_name : "unknown";
     const char *version = identity->driver_version;
+    if (identity_is_from_browser(identity) && identity->driver_name)
+        return arena_format(arena, "%s\"%s\" to the browser",
+                            identity_is_self_declared(identity) ? "self-declared name, " : "",
+                            name);
     return version ? arena_format(arena, "%s %s", name, version) : name;
 }
 
@@ -45,7 +50,9 @@ const char *words_identity(const struct identity *identity, struct arena *arena)
     if (identity->vendor_id.known && identity->device_id.known)
         parts[count++] =
             arena_format(arena, "%04x:%04x", identity->vendor_id.value, identity->device_id.value);
-    parts[count++] = arena_format(arena, "driver %s", words_driver(identity, arena));
+    const bool in_browser = identity_is_from_browser(identity) && identity->driver_name;
+    parts[count++] =
+        arena_format(arena, "%s%s", in_browser ? "" : "driver ", words_driver(identity, arena));
     if (identity->api)
         parts[count++] = identity->os ? arena_format(arena, "%s on %s", identity->api, identity->os)
                                       : identity->api;

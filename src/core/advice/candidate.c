@@ -98,7 +98,7 @@ struct candidates candidates_for(const struct knowledge *knowledge, const struct
     const unsigned omissions = (key_names_driver(key) ? 0U : OMITS_DRIVER) |
                                (*key->os ? 0U : OMITS_OS) | (key_seeks_ids(key) ? 0U : OMITS_IDS);
     struct candidates list = {.knowledge = knowledge, .inquiry = inquiry};
-    bool vouched = add_known(&list, *key->runtime, omissions, arena);
+    bool vouched = add_known(&list, *key->runtime || key_is_of_browser(key), omissions, arena);
     if (!vouched && key->or_direct)
         vouched = add_known(&list, false, omissions, arena);
     list.known_count = list.count;

@@ -66,6 +66,13 @@ static void explain_unknown(struct hearing *hearing)
         decision->rule = rule;
 }
 
+bool decision_lacks_own_browser(const struct decision *decision, const struct inquiry *inquiry)
+{
+    const enum gap gap = decision->gap;
+    return key_is_of_browser(&inquiry->key) && decision->source != SOURCE_LOCAL &&
+           (gap == GAP_UNSEEN || gap == GAP_UNTESTED || gap == GAP_DISPUTED || gap == GAP_HINT);
+}
+
 bool decision_cites(const struct decision *decision, const struct record *record)
 {
     const struct weights *weights = &record->weights;

@@ -93,7 +93,9 @@ static void sum_faults(struct device *device)
  * a claim to be one of the risky types stands. */
 static void note_record(struct device *device, const struct record *record)
 {
-    const bool vouched = record->source != SOURCE_CROWD || record->weights.holds;
+    const bool hearsay = record->source == SOURCE_CROWD ||
+                         (record->source != SOURCE_LOCAL && key_is_of_browser(&record->key));
+    const bool vouched = !hearsay || record->weights.holds;
     if (!device->vouched &&
         (vouched || record->type == ADAPTER_CPU || record->type == ADAPTER_INTEGRATED))
         device->type = record->type;

@@ -1,5 +1,7 @@
 #include "advice/key.h"
 
+#include "report/browser.h"
+
 #include <string.h>
 
 #define BEFORE_VERSION "llvm "
@@ -68,6 +70,11 @@ int key_compare(const struct key *one, const struct key *other)
                  : (one->driver_id > other->driver_id) - (one->driver_id < other->driver_id);
 }
 
+bool key_is_of_browser(const struct key *key)
+{
+    return strcmp(key->api, BROWSER_API) == 0;
+}
+
 bool key_names_driver(const struct key *key)
 {
     return *key->driver || key->driver_id;
@@ -117,6 +124,8 @@ static bool id_allows(uint32_t asked, uint32_t known)
 static bool runtime_allows(const struct key *asked, const char *known)
 {
     const size_t length = strlen(asked->runtime);
+    if (!length && key_is_of_browser(asked))
+        return true;
     if (!length || !*known)
         return !*known && (!length || asked->or_direct);
     return strncmp(asked->runtime, known, length) == 0 && (!known[length] || known[length] == ' ');

@@ -17,6 +17,9 @@ struct key {
 
 struct key key_of(const struct identity *identity, struct arena *arena);
 
+/* Its API is reached only through a browser, so without a runtime it stands for every browser. */
+bool key_is_of_browser(const struct key *key);
+
 /* In lower case, without the digits and dots that follow "LLVM ", cut to KEY_MAX_TEXT bytes, and
  * without final spaces. Null gives "". The generated tables fold in the same way. */
 const char *key_fold(const char *text, struct arena *arena);

@@ -2,6 +2,7 @@
 
 #include "advice/builtin.h"
 #include "advice/figure.h"
+#include "report/browser.h"
 #include "report/names.h"
 
 #include <assert.h>
@@ -132,8 +133,13 @@ struct weights knowledge_weigh(const struct knowledge *knowledge,
 }
 
 struct weights knowledge_discount(const struct knowledge *knowledge,
-                                  const struct identity *identity, struct weights weights)
+                                  const struct identity *identity, enum source source,
+                                  struct weights weights)
 {
+    /* Another browser that tells the same may run on any driver, and its name is anyone's word. */
+    if (identity_is_from_browser(identity) && source != SOURCE_LOCAL)
+        weights = (struct weights){.hinted = weights.holds | weights.hinted,
+                                   .disputed = weights.violated | weights.disputed};
     for (size_t i = 0; i < knowledge->trait_count; i++)
         if (!advice_is_provable(knowledge->traits[i], identity)) {
             weights.holds &= ~((trait_set)1 << i);
@@ -150,7 +156,7 @@ void knowledge_add_record(struct knowledge *knowledge, const struct identity *id
     record.version = version_of(identity, arena);
     record.name = arena_string(arena, identity->name);
     record.type = identity->type;
-    record.weights = knowledge_discount(knowledge, identity, record.weights);
+    record.weights = knowledge_discount(knowledge, identity, record.source, record.weights);
     if (use & FOR_DEVICE)
         append_record(knowledge, &record);
     if (use & FOR_FAMILY)

@@ -62,9 +62,11 @@ void knowledge_add_rules(struct knowledge *knowledge, const struct json *root, e
 struct weights knowledge_weigh(const struct knowledge *knowledge,
                                const struct report_adapter *adapter);
 
-/* Without the passes that prove nothing on that adapter. Adding a record does this. */
+/* Without the passes that prove nothing on that adapter, and with what another browser saw as no
+ * more than hints and disputes. Adding a record does this. */
 struct weights knowledge_discount(const struct knowledge *knowledge,
-                                  const struct identity *identity, struct weights weights);
+                                  const struct identity *identity, enum source source,
+                                  struct weights weights);
 
 /* A record counts for its device, for its family, or for both. An answer needs the records of every
  * device that key_could_mean() allows, and more do no harm. Those of a family may be added late. */

@@ -29,6 +29,9 @@ static const char *what_settles(const struct decision *decision, const struct in
                                ? ", and import the report if that is another machine"
                                : "")
             : "the probes run on Vulkan alone, so add an override";
+    if (decision_lacks_own_browser(decision, inquiry))
+        return "Results from other browsers give no more than an outlook, so probe in the browser "
+               "that runs the code.";
     switch (decision->gap) {
     case GAP_UNNAMED:
         return "No device is picked out; give its name, or its vendor and device IDs.";
@@ -140,6 +143,10 @@ const char *reply_outlook_reason(const struct reply *reply, struct arena *arena)
     const struct decision *decision = &reply->decision;
     if (reply->inquiry->range)
         return reply->test_reason;
+    if (decision->basis == BASIS_CROWD && key_is_of_browser(&reply->inquiry->key))
+        return decision->grade == GRADE_UNLIKELY
+                   ? "It failed in another browser that tells the same."
+                   : "It passed in other browsers that tell the same.";
     if (decision->basis == BASIS_VERSION && decision->match == MATCH_EXACT)
         return "A device that this could mean passed on a driver of this version.";
     if (decision->basis)

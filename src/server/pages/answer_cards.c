@@ -27,7 +27,7 @@ static void write_gap(struct html *html, const struct reply *reply)
 {
     const struct decision *decision = &reply->decision;
     const char *where = on_driver(reply, &html->arena);
-    switch (decision->gap) {
+    switch (decision_lacks_own_browser(decision, reply->inquiry) ? GAP_NONE : decision->gap) {
     case GAP_UNSEEN:
         html_print(html, "No run of this device and driver is known.");
         break;

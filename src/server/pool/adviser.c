@@ -204,7 +204,7 @@ static void sum_family(struct gathering *gathering, const struct census *census,
             family.runtime = device->key.runtime;
             const struct record record = {
                 .source = SOURCE_CROWD,
-                .weights = knowledge_discount(knowledge, identity, source.weights),
+                .weights = knowledge_discount(knowledge, identity, SOURCE_CROWD, source.weights),
                 .runs = source.pooled.reports,
                 .key = family,
                 .type = identity->type};

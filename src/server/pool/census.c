@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/sorted.h"
+#include "report/browser.h"
 #include "server/pool/terms.h"
 
 #include <search.h>
@@ -320,8 +321,12 @@ size_t census_copy_ballots(const struct census_release *release, struct ballot *
     size_t count = 0;
     for (size_t i = 0; i < release->count; i++) {
         ballots[count] = release->ballots[i];
-        ballots[count].trust = ballots[count].submitter->trust;
-        count += ballots[count].trust != TRUST_BANNED;
+        struct ballot *ballot = &ballots[count];
+        ballot->trust = ballot->submitter->trust;
+        /* Not even a trusted key knows which device and driver its browser ran on. */
+        if (ballot->trust == TRUST_TRUSTED && identity_is_from_browser(ballot->identity))
+            ballot->trust = TRUST_NONE;
+        count += ballot->trust != TRUST_BANNED;
     }
     return count;
 }
