@@ -32,6 +32,21 @@ install_server_packages() {
         libcmark-gfm-extensions-dev
 }
 
+# Gets what the WebAssembly module needs, and prints the CMake option that has it built. Its
+# libraries come from Debian, so elsewhere the module is left out.
+web_option() {
+    local sources=${XDG_CACHE_HOME:-$HOME/.cache}/gputraits-build/sources package
+    if have apt-get "the WebAssembly module"; then
+        install_packages clang lld wasi-libc libclang-rt-dev-wasm32 binaryen dpkg-dev || return
+        for package in cjson libsodium; do
+            "$root/scripts/debian-source" "$sources" "$package" >/dev/null || return
+        done
+    else
+        sources=${GPUTRAITS_WEB_SOURCES-}
+    fi
+    echo "-DGPUTRAITS_WEB_SOURCES=$sources"
+}
+
 # have PROGRAM WORK: whether an optional program is installed. If not, says that the work is left out.
 have() {
     command -v "$1" >/dev/null && return

@@ -44,10 +44,10 @@ class Browser:
 
 
 @contextlib.contextmanager
-def chromium(profile):
+def chromium(profile, flags=("disable-gpu",)):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
+    for flag in ("headless", *flags, "disable-quic", "no-first-run", "disable-sync",
                  "disable-background-networking", "disable-component-update",
                  f"user-data-dir={profile}", *(["no-sandbox"] if os.geteuid() == 0 else [])):
         options.add_argument(f"--{flag}")

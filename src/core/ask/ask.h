@@ -24,6 +24,9 @@ struct ask {
     /* These are optional. `should_cancel` is called as that of struct gpu_params is. */
     const struct range *range; /* that each name, which must be a figure, is tested against */
     bool (*should_cancel)(void *context);
+    /* A sentence on why results cannot be relied on from now, or null. It ends the run, and the
+     * family that it fell in is inconclusive. */
+    const char *(*find_disturbance)(void *context);
     void (*on_progress)(void *context, double fraction, const char *family);
     void *context;
 

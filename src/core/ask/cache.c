@@ -46,11 +46,16 @@ void cache_name(const struct cache *cache, const char *ending, char name[CACHE_N
     snprintf(name, CACHE_NAME_BYTES, "gputraits-%016" PRIx64 "%s", cache->device, ending);
 }
 
-static void name_place(const struct cache *cache, size_t place, char name[CACHE_NAME_BYTES])
+void cache_name_place(const struct cache *cache, size_t place, char name[CACHE_NAME_BYTES])
 {
     char ending[32];
     snprintf(ending, sizeof ending, "-%u.json", (unsigned)place + 1);
     cache_name(cache, ending, name);
+}
+
+bool cache_turns_off(const struct trait *trait)
+{
+    return trait_was_left_out(trait) || trait->failure == FAILURE_DEVICE_LOST;
 }
 
 struct cache *cache_read(const struct asker *asker)
@@ -63,7 +68,7 @@ struct cache *cache_read(const struct asker *asker)
     for (; cache->count < CACHE_MAX_RUNS; cache->count++) {
         struct cached_run *run = &cache->runs[cache->count];
         char name[CACHE_NAME_BYTES];
-        name_place(cache, cache->count, name);
+        cache_name_place(cache, cache->count, name);
         run->text = storage->read(storage->context, name, &cache->arena);
         if (!run->text)
             break;
@@ -136,7 +141,7 @@ bool cache_choose_place(const struct cache *cache, char name[CACHE_NAME_BYTES])
             oldest = time;
         }
     }
-    name_place(cache, chosen, name);
+    cache_name_place(cache, chosen, name);
     return chosen < CACHE_MAX_RUNS;
 }
 
@@ -161,7 +166,7 @@ bool cache_clear(const struct cache *cache)
     bool cleared = true;
     for (size_t place = 0; place < CACHE_MAX_RUNS; place++) {
         char name[CACHE_NAME_BYTES];
-        name_place(cache, place, name);
+        cache_name_place(cache, place, name);
         cleared &= storage->remove(storage->context, name);
     }
     return cleared;

@@ -34,6 +34,12 @@ void cache_destroy(struct cache *cache);
 /* The name of a text that belongs to this device. */
 void cache_name(const struct cache *cache, const char *ending, char name[CACHE_NAME_BYTES]);
 
+/* Whether a result in a current run keeps its family from running again. */
+bool cache_turns_off(const struct trait *trait);
+
+/* The name of runs[place]. */
+void cache_name_place(const struct cache *cache, size_t place, char name[CACHE_NAME_BYTES]);
+
 /* Finds where a parsed cache should keep a new run. Gives false if it is full. */
 MUST_CHECK bool cache_choose_place(const struct cache *cache, char name[CACHE_NAME_BYTES]);
 

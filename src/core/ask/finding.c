@@ -123,8 +123,7 @@ static const struct trait *find_danger(const struct cache *cache, family_set fam
     for (const struct cached_run *run = cache->runs; run < cache->runs + cache->count; run++) {
         for (size_t i = 0; run->current && i < run->report.adapters->trait_count; i++) {
             const struct trait *trait = &run->report.adapters->traits[i];
-            if ((trait_was_left_out(trait) || trait->failure == FAILURE_DEVICE_LOST) &&
-                family_alone(catalogue_family_of(trait->name)) & families)
+            if (cache_turns_off(trait) && family_alone(catalogue_family_of(trait->name)) & families)
                 return trait;
         }
     }

@@ -22,10 +22,17 @@ static bool is_cancelled(const struct ask *ask)
     return ask->should_cancel && ask->should_cancel(ask->context);
 }
 
+static const char *disturbance(const struct ask *ask)
+{
+    return ask->find_disturbance ? ask->find_disturbance(ask->context) : NULL;
+}
+
 const char *ask_interruption(const struct ask *ask)
 {
     if (is_cancelled(ask))
         return ASK_CANCELLED;
+    if (disturbance(ask))
+        return disturbance(ask);
     return host_clock_ns() >= ask->deadline_ns ? ASK_OUT_OF_TIME : NULL;
 }
 
@@ -127,7 +134,7 @@ static const char *take_steps(struct run *run, struct error *error)
             return "The adapter could not be opened";
         run->survey.params.gpu = ask->gpu;
         survey_take(&run->survey, &step);
-        if (gpu_cancelled(ask->gpu))
+        if (gpu_cancelled(ask->gpu) || disturbance(ask))
             return ask_interruption(ask);
         run->finished |= family_alone(step.family);
         if (gpu_broken(ask->gpu)) {

@@ -166,11 +166,7 @@ static void send_download(struct exchange *exchange, enum download_kind kind)
         service_fail(exchange, &error);
     } else {
         edition_send(download->edition, exchange, kinds[kind].type);
-        /* libmicrohttpd leaves out the body of a 304. A proxy may have made the tag weak. */
-        const char *held = exchange_header_list(exchange, "If-None-Match");
-        if (strstr(held, download->etag) || strcmp(held, "*") == 0)
-            exchange->status = 304;
-        exchange_add_header(exchange, "ETag", download->etag);
+        exchange_tag(exchange, download->etag);
         exchange_add_header(
             exchange, "Content-Disposition",
             arena_format(&exchange->arena, "attachment; filename=\"%s\"", kinds[kind].file_name));

@@ -101,6 +101,7 @@ const struct route service_routes[] = {
     {"/describe", page_describe, PAGE_MAX_PASTE_BYTES, .cost = COST_LIGHT},
     {"/advice", page_advice, .cost = COST_LIGHT, .surcharge = advice_page_surcharge},
     {"/probe", page_probe, .cost = COST_LIGHT},
+    {"/web/", page_file, .cost = COST_PAGE},
     {"/manual/", page_manual, .cost = COST_PAGE},
     {"/traits", page_traits, .cost = COST_LIGHT},
     {"/trait", page_trait, .cost = COST_WHOLE},

@@ -92,6 +92,15 @@ void exchange_add_header(struct exchange *exchange, const char *name, const char
         MHD_add_response_header(exchange->response, name, value);
 }
 
+/* libmicrohttpd leaves out the body of a 304. A proxy may have made the tag weak. */
+void exchange_tag(struct exchange *exchange, const char *etag)
+{
+    const char *held = exchange_header_list(exchange, "If-None-Match");
+    if (strstr(held, etag) || strcmp(held, "*") == 0)
+        exchange->status = MHD_HTTP_NOT_MODIFIED;
+    exchange_add_header(exchange, "ETag", etag);
+}
+
 static void set_reply(struct exchange *exchange, unsigned status, const char *type,
                       struct MHD_Response *response, uint64_t length)
 {

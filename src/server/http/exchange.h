@@ -66,3 +66,6 @@ void exchange_unavailable(struct exchange *exchange);
 
 /* The reply must already be set. */
 void exchange_add_header(struct exchange *exchange, const char *name, const char *value);
+
+/* Gives a reply that is set its ETag, and makes it a 304 if the client has that already. */
+void exchange_tag(struct exchange *exchange, const char *etag);

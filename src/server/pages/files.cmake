@@ -19,6 +19,23 @@ function(serve_files prefix folder)
   set(served_sources ${served_sources} PARENT_SCOPE)
 endfunction()
 
+# Adds, for each file that was added under PREFIX, its gzip form as NAME.gz.
+function(serve_compressed prefix)
+  find_program(GZIP gzip REQUIRED)
+  foreach(path source IN ZIP_LISTS served_paths served_sources)
+    if(path MATCHES "^${prefix}/")
+      string(MAKE_C_IDENTIFIER ${path} name)
+      set(compressed ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz)
+      add_custom_command(OUTPUT ${compressed} DEPENDS ${source}
+                         COMMAND ${GZIP} -9nc ${source} > ${compressed} VERBATIM)
+      list(APPEND paths ${path}.gz)
+      list(APPEND sources ${compressed})
+    endif()
+  endforeach()
+  set(served_paths ${served_paths} ${paths} PARENT_SCOPE)
+  set(served_sources ${served_sources} ${sources} PARENT_SCOPE)
+endfunction()
+
 # Writes site_files.inc, with all the files that were added.
 function(embed_served_files target)
   foreach(path source IN ZIP_LISTS served_paths served_sources)

@@ -34,7 +34,7 @@ void manual_link(struct html *html, enum manual_topic topic, const char *text)
         [MANUAL_INSTALLING] = "installing", [MANUAL_ADVICE] = "advice",
         [MANUAL_QUERYING] = "query",        [MANUAL_DESCRIPTIONS] = "descriptions",
         [MANUAL_TABLES] = "tables",         [MANUAL_REPOSITORIES] = "repository",
-        [MANUAL_SAFETY] = "safety",
+        [MANUAL_SAFETY] = "safety",         [MANUAL_BROWSER] = "browser",
     };
     link_page(html, names[topic], text);
 }

@@ -12,6 +12,7 @@ enum manual_topic {
     MANUAL_TABLES,
     MANUAL_REPOSITORIES,
     MANUAL_SAFETY,
+    MANUAL_BROWSER,
 };
 
 void manual_link(struct html *html, enum manual_topic topic, const char *text);

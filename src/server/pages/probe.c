@@ -1,11 +1,28 @@
-/* Where visitors learn how to probe their own adapters. */
+/* Where visitors probe their own adapters. bindings/web/page has what runs in the browser. */
+#include "server/pages/files.h"
 #include "server/pages/frame.h"
 #include "server/pages/manual.h"
+
+static void write_panel(struct html *html)
+{
+    html_print(html, "<div data-repository=\"./\">\n");
+    html_embedded(html, file_text("panel.html"));
+    html_print(html, "</div>\n<script type=\"module\" src=\"web/page/page.js\"></script>\n");
+}
+
+static void write_lack_of_module(struct html *html)
+{
+    html_print(html, "<p class=\"notice\">This server was built without its WebAssembly module, so "
+                     "this page cannot probe. The manual tells its operator ");
+    manual_link(html, MANUAL_BROWSER, "how to build it in");
+    html_print(html, ".</p>\n");
+}
 
 static void write_command_line(struct page *page)
 {
     struct html *html = &page->html;
-    html_print(html, "<h2>With the command line</h2>\n<ol><li>");
+    html_print(html, "<h2>With the command line</h2>\n<p>It sees the real device and driver, "
+                     "measures speed too, and its results can give others a yes.</p>\n<ol><li>");
     manual_link(html, MANUAL_INSTALLING, "Install gputraits");
     html_print(html,
                ".\n<li>Probe every adapter of your machine. This prints the advice, and sends "
@@ -22,12 +39,21 @@ static void write_command_line(struct page *page)
 void page_probe(struct exchange *exchange)
 {
     struct page page;
-    page_begin(&page, exchange, "Probe your GPU");
+    const bool can_probe = file_find("web/gputraits.wasm");
+    page_begin_allowing(&page, exchange, "Probe your GPU",
+                        can_probe ? "script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; "
+                                    "connect-src 'self'"
+                                  : "");
     html_print(&page.html,
-               "<article class=\"prose\"><h1>Probe your GPU</h1>\n<p class=\"lead\">A few "
-               "seconds of small tests give the answers for your own GPU and driver."
-               "</p>\n");
+               "<article class=\"prose\"><h1>Probe your GPU</h1>\n<p class=\"lead\">Small tests "
+               "find out which ways of writing a compute shader really work on your GPU.</p>\n");
+    if (can_probe)
+        write_panel(&page.html);
+    else
+        write_lack_of_module(&page.html);
     write_command_line(&page);
     html_print(&page.html, "</article>\n");
     page_send(&page, 200);
+    /* Another site must not lay this page under its own, to have its buttons pressed. */
+    exchange_add_header(exchange, "Content-Security-Policy", "frame-ancestors 'self'");
 }

@@ -1,0 +1,64 @@
+// A survey's answers, in plain words.
+
+import { find, instance } from "./elements.js";
+
+/** @typedef {import("../types.js").Survey} Survey */
+/** @typedef {import("../types.js").Result} Result */
+/** @typedef {import("../types.js").Trait} Trait */
+
+/** @type {Record<string, string>} */
+const TONES = { yes: "good", holds: "good", no: "bad", violated: "bad", error: "bad" };
+
+/** @type {(element: HTMLElement, word: string) => void} */
+function mark(element, word) {
+  element.textContent = word;
+  element.classList.add(TONES[word] ?? "doubt");
+}
+
+/** @type {(survey: Survey, name: string) => Trait | undefined} */
+function latestTrait({ reports }, name) {
+  const byTime = reports.toSorted((one, other) => one.started_at.localeCompare(other.started_at));
+  return byTime.map((report) => report.adapters[0].traits[name]).findLast(Boolean);
+}
+
+/** @type {(survey: Survey, result: Result) => string} */
+function verdictOf(survey, { answer, source, reason, needs = [] }) {
+  if (answer === "yes") return "Every test that this needs passed.";
+  const failed = needs
+    .map(({ name }) => latestTrait(survey, name))
+    .find((trait) => trait?.status === "violated");
+  return answer === "no" && source === "local" && failed
+    ? `A test failed: ${failed.reason}.`
+    : reason;
+}
+
+/** @type {(survey: Survey, result: Result) => HTMLElement} */
+function cardOf(survey, result) {
+  const card = instance("#answer-card");
+  const verdict = verdictOf(survey, result);
+  card.dataset.advice = result.name;
+  find("h3", card).textContent = result.question ?? result.name;
+  mark(find(".mark", card), result.answer);
+  find("code", card).textContent = result.name;
+  find(".verdict", card).textContent = verdict;
+  find(".reason", card).textContent = verdict === result.reason ? "" : result.reason;
+  find(".covers", card).textContent = `A yes covers ${result.covers}.`;
+  for (const { name, meaning } of result.needs ?? []) {
+    const row = instance("#test-row");
+    mark(find(".mark", row), latestTrait(survey, name)?.status ?? "not run");
+    find("code", row).textContent = name;
+    find("small", row).textContent = meaning;
+    find("ul", card).append(row);
+  }
+  return card;
+}
+
+/** @param {Survey} survey */
+export function showAnswers(survey) {
+  const { name, runtime, os, type } = survey.identity;
+  const software =
+    type === "cpu" ? " It runs on the processor, so these answers are not about your GPU." : "";
+  find("#adapter").textContent = `Adapter: ${name}, in ${runtime} on ${os}.${software}`;
+  find("#answers").replaceChildren(...survey.results.map((result) => cardOf(survey, result)));
+  find("#results").hidden = false;
+}

@@ -1,0 +1,96 @@
+// The page that probes a visitor's GPU: starting, stopping, and what the last visit left.
+
+import { findObstacle, reset, survey } from "../gputraits.js";
+import { showAnswers } from "./answers.js";
+import { button, find, messageOf, say } from "./elements.js";
+import { listSubmissions, offerReports } from "./sharing.js";
+
+/** @type {import("../types.js").Options} */
+const OPTIONS = { powerPreference: "high-performance", budgetMs: 300_000 };
+
+const progress = /** @type {HTMLProgressElement} */ (find("#progress"));
+
+/** @type {string[]} */
+let off = [];
+
+/** @param {string} text */
+function setStatus(text) {
+  find("#status").textContent = text;
+}
+
+/** @param {import("../types.js").Survey} found */
+function show(found) {
+  off = found.off;
+  const warning =
+    `The tests of "${off.join('", "')}" did not come back when they last ran, or the browser lost ` +
+    "the GPU in them. They are left out, since they might do that again.";
+  say("#off", off.length ? warning : undefined);
+  button("#retry").hidden = off.length === 0;
+  button("#start").textContent = off.length ? "Run the other tests" : "Run the tests again";
+  showAnswers(found);
+  offerReports(found.reports);
+}
+
+/** @param {boolean} running */
+function showRunning(running) {
+  button("#start").hidden = running;
+  button("#stop").hidden = progress.hidden = !running;
+  button("#retry").hidden = running || off.length === 0;
+  button(running ? "#stop" : "#start").focus();
+}
+
+/** @param {import("../types.js").Progress} step */
+function onProgress({ fraction, summary }) {
+  progress.value = fraction;
+  setStatus(`Testing: ${summary}`);
+}
+
+/** @param {boolean} afresh */
+async function probe(afresh) {
+  const stopping = new AbortController();
+  button("#stop").onclick = () => {
+    stopping.abort();
+    setStatus("Stopping…");
+  };
+  say("#trouble", undefined);
+  find("#results").hidden = true;
+  offerReports([]);
+  progress.removeAttribute("value");
+  setStatus("Starting…");
+  showRunning(true);
+  try {
+    if (afresh) await reset(OPTIONS);
+    const found = await survey({ ...OPTIONS, signal: stopping.signal, onProgress });
+    show(found);
+    const whole = found.reports.length && found.reports.every((report) => report.complete);
+    setStatus(
+      stopping.signal.aborted
+        ? "Stopped."
+        : whole
+          ? "Done."
+          : "Not every test was run. The answers say why.",
+    );
+  } catch (error) {
+    setStatus("");
+    say("#trouble", messageOf(error));
+  }
+  showRunning(false);
+}
+
+async function begin() {
+  const obstacle = await findObstacle(OPTIONS);
+  if (obstacle) throw new Error(obstacle);
+  const earlier = await survey({ ...OPTIONS, neverProbe: true });
+  if (earlier.reports.length) {
+    show(earlier);
+    setStatus(
+      `These results are from ${new Date(earlier.reports[0].started_at).toLocaleString()}.`,
+    );
+  }
+  button("#start").onclick = () => probe(off.length === 0);
+  button("#retry").onclick = () => probe(true);
+  button("#start").disabled = false;
+}
+
+listSubmissions();
+begin().catch((error) => say("#trouble", messageOf(error)));
