@@ -2,7 +2,7 @@
 # longest first, so that no core waits at the end. Every other test belongs to the quick tier.
 set(long_tests
   cli.source_builds=50 cli.core_alone=15 cli.wgpu=40 cli.wgpu_faults=8 cli.install=10 cli.numeric=8
-  cli.library=20
+  cli.browser=45 cli.browser_safety=15 cli.library=20
   lint=60 cli.waiting_faults=40 cli.hangs=35 cli.faults=35 cli.strict_driver=18 cli.waiting=15
   cli.table=20 cli.portability=14 cli.slow_adapter=13 cli.shared_memory=12 cli.subgroup=12
   cli.tiling=11 cli.server_strangers=10 cli.interruption=9 cli.server=8 cli.server_outages=8

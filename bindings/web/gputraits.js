@@ -44,6 +44,12 @@ export async function findObstacle({ powerPreference, forceFallbackAdapter } = {
   );
 }
 
+/** @param {import("./types.js").Basis} basis */
+function bitOf(basis) {
+  if (Object.hasOwn(BASES, basis)) return BASES[basis];
+  throw new Error(`accept has "${basis}", which is not one of ${Object.keys(BASES).join(", ")}.`);
+}
+
 /** @returns {import("./types.js").Result} */
 function decode(/** @type {any} */ result) {
   return {
@@ -59,11 +65,11 @@ function decode(/** @type {any} */ result) {
 export async function survey(options = {}) {
   const obstacle = await findObstacle(options);
   if (obstacle) throw new Error(obstacle);
-  const { names, budgetMs, neverProbe, overrides, accept = [] } = options;
+  const { names, atLeast, atMost, budgetMs, neverProbe, overrides, accept = [] } = options;
   const request = {
-    ...{ names, budgetMs, neverProbe },
+    ...{ names, atLeast, atMost, budgetMs, neverProbe },
     overrides: overrides && JSON.stringify(overrides),
-    accept: accept.reduce((bits, basis) => bits | BASES[basis], 0),
+    accept: accept.reduce((bits, basis) => bits | bitOf(basis), 0),
   };
   const first = await launch("ask", request, options);
   // What a call leaves in the cache tells how far it got.

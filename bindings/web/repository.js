@@ -18,13 +18,8 @@ export async function payloadOf(report, name = "") {
 /** @type {typeof import("./types.js").named} */
 export function named(report, name) {
   const copy = structuredClone(report);
-  for (const { identity } of copy.adapters) {
-    identity.name =
-      name
-        .toWellFormed()
-        .replace(/[\s\p{C}]+/gu, " ")
-        .trim() || identity.name;
-  }
+  const plain = name.replace(/[\s\p{C}]+/gu, " ").trim();
+  if (plain) for (const { identity } of copy.adapters) identity.name = plain;
   return copy;
 }
 

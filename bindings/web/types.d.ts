@@ -16,6 +16,9 @@ export interface Progress {
 }
 
 export interface Options extends AdapterOptions {
+  /** With either, a figure is answered by yes, no or unknown: whether it is within the bounds. */
+  atLeast?: number;
+  atMost?: number;
   /** The most milliseconds to spend on probing. The default is 30,000. */
   budgetMs?: number;
   /** Answers from overrides, the cache and built-in knowledge alone. */

@@ -10,6 +10,7 @@
 #include "web/backend.h"
 #include "web/storage.h"
 
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -174,6 +175,9 @@ void call_ask(struct call *call)
 {
     struct subject subject;
     const struct name_list names = read_names(call);
+    struct range range = {-HUGE_VAL, HUGE_VAL};
+    const bool has_lowest = json_number(&call->request, "atLeast", &range.lowest);
+    const bool has_highest = json_number(&call->request, "atMost", &range.highest);
     if (!read_subject(call, &subject))
         return;
     expire_runs(&subject.asker);
@@ -181,6 +185,7 @@ void call_ask(struct call *call)
                       .names = names.names,
                       .count = names.count,
                       .results = arena_alloc(&call->arena, names.count + 1, sizeof *ask.results),
+                      .range = has_lowest || has_highest ? &range : NULL,
                       .should_cancel = should_cancel,
                       .find_disturbance = find_disturbance,
                       .on_progress = on_progress};

@@ -12,7 +12,7 @@ import sys
 
 from timing import ROOT, Program
 
-PARTS = ["gpu", "library", "rust", "client", "server"]
+PARTS = ["gpu", "library", "rust", "browser", "client", "server"]
 
 
 def listed(convert):

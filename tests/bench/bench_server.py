@@ -142,6 +142,10 @@ class Repository:
                      "/v1/snapshot", "/v1/tables/json", "/v1/tables/c", "/v1/tables/rust",
                      "/v1/openapi.json", "/health", "/metrics"):
             self.fetch(path, path)
+        # A server that was built without the module has nothing on this route to time.
+        self.paths.add("/web/")
+        if self.server.get("/web/gputraits.wasm").status == 200:
+            self.fetch("/web/gputraits.wasm", "/web/gputraits.wasm")
         pasted = b'AdapterInfo { name: "Apple M1 Max", vendor: 0, device: 0, backend: Metal }'
         self.load("`POST /describe`", [post("/describe", pasted, 0)] * self.scaled(200), 2)
         self.fetch("/v1/advice, an unknown device",

@@ -14,6 +14,15 @@ NEVER_YES = {
     "mesa26": {"lane_spin_lock", "subgroup_operations"},
     "swiftshader": {"persistent_threads", "lane_spin_lock", "lookback_by_id"},
 }
+# The advice through wgpu-native, which a browser on the same driver must give too.
+WGSL_ADVICE = {
+    "lavapipe": {"persistent_threads": "no", "lookback_by_id": "no", "lookback_by_ticket": "no",
+                 "grid_barrier": "no", "lane_spin_lock": "no", "subgroup_operations": "yes"},
+    "mesa26": {"persistent_threads": "yes", "lookback_by_id": "yes", "lookback_by_ticket": "yes",
+               "grid_barrier": "yes", "lane_spin_lock": "no", "subgroup_operations": "yes"},
+    "swiftshader": {"persistent_threads": "no", "lookback_by_id": "no", "lookback_by_ticket": "yes",
+                    "grid_barrier": "yes", "lane_spin_lock": "no", "subgroup_operations": "yes"},
+}
 
 
 def falsehoods(driver, adapter):

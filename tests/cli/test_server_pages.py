@@ -1,9 +1,6 @@
 """The server's pages, in headless Chromium."""
 
-import contextlib
-import http.server
 import re
-import threading
 from html import unescape
 from urllib.parse import quote, urldefrag, urljoin
 
@@ -15,6 +12,7 @@ from harness import ROOT
 from mock_repository import Signer
 from samples import HOSTILE, spelt_out
 from servers import BEHIND_PROXY, HOLDS, VIOLATED, Server, at, payload, signed, wait_until
+from visitors import proxy
 
 BROWSER = {"Accept": "text/html,*/*;q=0.8"}
 PREFIX = "/gpu/traits"
@@ -62,28 +60,8 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(server):
     """The URL of the server behind a proxy that serves nothing outside a path prefix."""
-    class Proxy(http.server.BaseHTTPRequestHandler):
-        def relay(self):
-            if not self.path.startswith(PREFIX + "/"):
-                return self.send_error(404)
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            reply = server.request(self.command, self.path.removeprefix(PREFIX), body or None,
-                                   {**self.headers, "X-Forwarded-Prefix": PREFIX})
-            self.send_response(reply.status)
-            self.send_header("Content-Type", reply.headers["Content-Type"])
-            self.end_headers()
-            with contextlib.suppress(ConnectionError):
-                self.wfile.write(reply.body)
-
-        def log_message(self, *arguments):
-            pass
-
-        do_GET = do_POST = relay
-
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
-        threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{proxy.server_port}{PREFIX}"
-        proxy.shutdown()
+    with proxy(server, PREFIX) as host:
+        yield host.url + PREFIX
 
 
 def follow(browser, text):

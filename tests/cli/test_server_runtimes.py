@@ -5,7 +5,8 @@ import json
 import pytest
 
 from made_reports import VIOLATED, report, store
-from servers import Server
+from mock_repository import Signer
+from servers import BEHIND_PROXY, Server, payload, signed
 
 pytestmark = pytest.mark.sanitize
 
@@ -90,3 +91,50 @@ def test_a_repository_keeps_runtimes_from_clients_that_cannot_tell_them(gputrait
         sent = gputraits.run("submit", "--dry-run", "-", stdin=json.dumps(mine)).stdout
         assert '"wgpu 29.0.1"' in sent
         gputraits.run("submit", "--to", server.url, "--yes", "-", stdin=json.dumps(mine))
+
+
+BROWSER = {"api": "webgpu", "runtime": "chromium 156", "name": "nvidia ampere",
+           "driver_name": "nvidia ampere", "vendor_id": 0x10de}
+STALLED = {"progress.obe": {"status": "violated", "trials": 3}}
+IN_BROWSER = ["--api", "webgpu", "--name", "nvidia ampere", "--os", "linux"]
+
+
+def visit(server, traits, name=BROWSER["name"], **setting):
+    made = payload({**NO_FENCES, **traits}, format_version=2)
+    made["adapters"][0]["identity"] = {**BROWSER, "name": name, "os": "linux"}
+    signer = Signer()
+    assert server.post(signed(signer, "submit", made), **setting).status == 201
+    return signer, made
+
+
+def outlook(gputraits, *options):
+    result = gputraits.run("query", "persistent_threads", "--json", *options, status=None)
+    reply = json.loads(result.stdout)["advice"]["persistent_threads"]
+    return reply["answer"], reply.get("outlook"), reply.get("basis")
+
+
+@pytest.mark.parametrize("traits, lean", [({}, "likely"), (STALLED, "unlikely")])
+def test_visitors_give_an_outlook_and_never_an_answer(gputraits, tmp_path, traits, lean):
+    with Server(tmp_path / "repository.db", *BEHIND_PROXY) as server:
+        for network in range(4):
+            signer, made = visit(server, traits, client=f"10.0.{network}.1")
+            if network == 3:
+                server.operate("trust", signer.key)
+            reply = server.get("/v1/advice", api="webgpu", name=BROWSER["name"], os="linux").json
+            assert reply["advice"]["persistent_threads"]["answer"] == "unknown"
+        assert reply["advice"]["persistent_threads"]["outlook"] == lean
+        gputraits.run("sync", "--from", server.url)
+    assert outlook(gputraits, *IN_BROWSER) == ("unknown", lean, "crowd")
+    store(gputraits, {**made, "complete": True})
+    assert outlook(gputraits, *IN_BROWSER, "--runtime", "chromium 156")[:2] == ("unknown", lean)
+
+
+def test_a_name_that_a_visitor_gives_does_not_touch_the_device_of_that_name(tmp_path):
+    with Server(tmp_path / "repository.db", *BEHIND_PROXY) as server:
+        server.submit(identity={"vendor_id": 0x10de}, trusted=True)
+        before = server.look_up(vendor="0x10de")
+        for network in range(3):
+            visit(server, STALLED, "Model A", client=f"10.0.{network}.1")
+        assert before["answer"] == "yes" and server.look_up(vendor="0x10de") == before
+        reply = server.get("/v1/advice", api="webgpu", name="Model A", os="linux").json
+        assert reply["advice"]["persistent_threads"]["outlook"] == "unlikely"

@@ -5,17 +5,9 @@ import re
 
 import pytest
 
+from known_answers import WGSL_ADVICE
 from through_wgpu import WGPU, with_wgpu  # noqa: F401
 
-# What the kernels that engines write do on each driver. None stands for "never yes".
-ADVICE = {
-    "lavapipe": {"persistent_threads": "no", "lookback_by_id": "no", "lookback_by_ticket": "no",
-                 "grid_barrier": "no", "lane_spin_lock": "no", "subgroup_operations": "yes"},
-    "mesa26": {"persistent_threads": "yes", "lookback_by_id": "yes", "lookback_by_ticket": "yes",
-               "grid_barrier": "yes", "lane_spin_lock": "no", "subgroup_operations": "yes"},
-    "swiftshader": {"persistent_threads": "no", "lookback_by_id": "no", "lookback_by_ticket": "yes",
-                    "grid_barrier": "yes", "lane_spin_lock": "no", "subgroup_operations": "yes"},
-}
 LOOP = ("--only", "loop", "--level", "quick")
 
 
@@ -45,13 +37,13 @@ def test_an_api_with_no_adapter_is_told_of_and_costs_no_other(gputraits):
     assert "Windows" in gputraits.run("list", "--api", "dx12", status=4).stderr
 
 
-@pytest.mark.parametrize("driver", ADVICE)
+@pytest.mark.parametrize("driver", WGSL_ADVICE)
 def test_the_advice_is_what_real_kernels_do(gputraits, driver):
     """A busy host may leave a question about waiting open, but never turns the answer."""
     (adapter,) = gputraits.probe(driver, options=WGPU)["adapters"]
     traits = adapter["traits"]
     assert not with_status(traits, "error")
-    for name, expected in ADVICE[driver].items():
+    for name, expected in WGSL_ADVICE[driver].items():
         answer = adapter["advice"][name]["answer"]
         may_be_open = name != "subgroup_operations" and with_status(traits, "inconclusive")
         assert answer == expected or (answer == "unknown" and may_be_open), name

@@ -16,6 +16,8 @@ from servers import wait_until
 # It leads to the loopback address, but no browser takes it for a secure context.
 INSECURE_HOST = "insecure.test"
 SCRIPT_SECONDS = 180
+# The options with which the page asks for its adapter.
+ADAPTER = "{powerPreference: 'high-performance'}"
 
 
 class Visitor:
@@ -63,6 +65,8 @@ class Visitor:
 
 
 class Chromium(Visitor):
+    has_subgroups = True
+
     def __init__(self, browser):
         self.browser, self.driver = browser, browser.driver
         self.driver.set_script_timeout(SCRIPT_SECONDS)
@@ -79,19 +83,40 @@ class Chromium(Visitor):
     def type(self, selector, text):
         self.driver.find_element("css selector", selector).send_keys(text)
 
+    def download(self, selector, folder):
+        self.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                    {"behavior": "allow", "downloadPath": str(folder)})
+        self.press(selector)
+        wait_until(lambda: any(folder.glob("*.json")))
+        return next(folder.glob("*.json"))
+
+    def complaints(self):
+        """What the console has had since the last call, which includes each refused load."""
+        return self.driver.get_log("browser")
+
+    @contextlib.contextmanager
+    def hidden(self):
+        self.driver.minimize_window()
+        yield
+        self.driver.maximize_window()
+        wait_until(lambda: not self.evaluate("document.hidden"))
+
 
 @contextlib.contextmanager
 def chromium_visitor(profile, webgpu=True):
     """Its adapter is always SwiftShader."""
     flags = ("no-proxy-server", "enable-unsafe-webgpu" if webgpu else "disable-gpu",
              "use-webgpu-adapter=swiftshader",
-             f"host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+             f"host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, "
+             "EXCLUDE 127.0.0.1")
     with chromium(profile, flags) as browser:
         yield Chromium(browser)
 
 
 class Firefox(Visitor):
     """Debian has no geckodriver, so this speaks Marionette, the protocol behind it."""
+
+    has_subgroups = False
 
     def __init__(self, connection):
         self.stream = connection.makefile("rwb")
@@ -155,7 +180,8 @@ def firefox_visitor(profile, driver, preferences=None):
 def hosting(handler):
     """Gives the host, whose `requests` lists the method and path of each."""
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
-        host.requests, host.url = [], f"http://127.0.0.1:{host.server_port}"
+        host.requests, host.bodies, host.prelude = [], [], ""
+        host.url = f"http://127.0.0.1:{host.server_port}"
         threading.Thread(target=host.serve_forever, args=(0.05,), daemon=True).start()
         yield host
         host.shutdown()
@@ -170,18 +196,27 @@ class Recording:
 
 
 def static_host(folder):
+    """Its `prelude` is a script that each worker runs first, to stand in for a faulty browser."""
     class Handler(Recording, http.server.SimpleHTTPRequestHandler):
-        pass
+        def do_GET(self):
+            if not self.path.endswith("/worker.js"):
+                return super().do_GET()
+            self.send_response(200)
+            self.send_header("Content-Type", "text/javascript")
+            self.end_headers()
+            with open(self.translate_path(self.path), "rb") as script:
+                self.wfile.write(self.server.prelude.encode() + script.read())
     return hosting(functools.partial(Handler, directory=folder))
 
 
 def proxy(server, prefix):
-    """Serves a repository below a path. Any other path is a 404."""
+    """Serves a repository below a path, and any other path is a 404. It keeps the `bodies`."""
     class Handler(Recording, http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             if not self.path.startswith(prefix + "/"):
                 return self.send_error(404)
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.server.bodies += [body] * bool(body)
             with contextlib.closing(server.connect()) as connection:
                 connection.request(self.command, self.path[len(prefix):], body or None,
                                    {**self.headers, "X-Forwarded-Prefix": prefix})
@@ -191,7 +226,17 @@ def proxy(server, prefix):
                 for name, value in response.getheaders():
                     self.send_header(name, value)
                 self.end_headers()
-                self.wfile.write(response.read())
+                with contextlib.suppress(ConnectionError):
+                    self.wfile.write(response.read())
 
         do_POST = do_GET
     return hosting(Handler)
+
+
+def download_bytes(server, site):
+    """Of the probe page and of every script and module in the folder, as a server sends them."""
+    files = (f"/web/{path.relative_to(site)}" for path in site.rglob("*")
+             if path.suffix in (".js", ".wasm"))
+    replies = [server.get(path, headers={"Accept-Encoding": "gzip"}) for path in ("/probe", *files)]
+    assert {reply.status for reply in replies} == {200}
+    return sum(len(reply.body) for reply in replies)

@@ -21,15 +21,21 @@ function latestTrait({ reports }, name) {
   return byTime.map((report) => report.adapters[0].traits[name]).findLast(Boolean);
 }
 
-/** @type {(survey: Survey, result: Result) => string} */
+/**
+ * What the tests showed. Where they do not explain the answer, the core's own reason does.
+ * @type {(survey: Survey, result: Result) => string}
+ */
 function verdictOf(survey, { answer, source, reason, needs = [] }) {
+  const traits = needs.map(({ name }) => latestTrait(survey, name));
+  const first = (/** @type {string} */ status) => traits.find((trait) => trait?.status === status);
+  const [failed, lacking, open] = ["violated", "unsupported", "inconclusive"].map(first);
   if (answer === "yes") return "Every test that this needs passed.";
-  const failed = needs
-    .map(({ name }) => latestTrait(survey, name))
-    .find((trait) => trait?.status === "violated");
-  return answer === "no" && source === "local" && failed
-    ? `A test failed: ${failed.reason}.`
-    : reason;
+  if (answer === "no") {
+    return failed && source === "local" ? `A test failed: ${failed.reason}.` : reason;
+  }
+  if (lacking) return `This cannot be tested in this browser: ${lacking.reason}.`;
+  if (open) return "The tests could not tell this time. The details say why.";
+  return traits.includes(undefined) ? "Not every test that this needs was run." : reason;
 }
 
 /** @type {(survey: Survey, result: Result) => HTMLElement} */

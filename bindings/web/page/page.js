@@ -12,6 +12,7 @@ const progress = /** @type {HTMLProgressElement} */ (find("#progress"));
 
 /** @type {string[]} */
 let off = [];
+let wasHidden = false;
 
 /** @param {string} text */
 function setStatus(text) {
@@ -45,6 +46,14 @@ function onProgress({ fraction, summary }) {
   setStatus(`Testing: ${summary}`);
 }
 
+/** @param {import("../types.js").Survey} found */
+function endingOf({ reports }) {
+  if (reports.length && reports.every((report) => report.complete)) return "Done.";
+  return wasHidden
+    ? "The tests ended when this tab was hidden. Run them again, and keep it in view."
+    : "Not every test was run. The details of each answer say why.";
+}
+
 /** @param {boolean} afresh */
 async function probe(afresh) {
   const stopping = new AbortController();
@@ -52,6 +61,7 @@ async function probe(afresh) {
     stopping.abort();
     setStatus("Stopping…");
   };
+  wasHidden = document.hidden;
   say("#trouble", undefined);
   find("#results").hidden = true;
   offerReports([]);
@@ -62,14 +72,7 @@ async function probe(afresh) {
     if (afresh) await reset(OPTIONS);
     const found = await survey({ ...OPTIONS, signal: stopping.signal, onProgress });
     show(found);
-    const whole = found.reports.length && found.reports.every((report) => report.complete);
-    setStatus(
-      stopping.signal.aborted
-        ? "Stopped."
-        : whole
-          ? "Done."
-          : "Not every test was run. The answers say why.",
-    );
+    setStatus(stopping.signal.aborted ? "Stopped." : endingOf(found));
   } catch (error) {
     setStatus("");
     say("#trouble", messageOf(error));
@@ -92,5 +95,6 @@ async function begin() {
   button("#start").disabled = false;
 }
 
+document.addEventListener("visibilitychange", () => (wasHidden ||= document.hidden));
 listSubmissions();
 begin().catch((error) => say("#trouble", messageOf(error)));

@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+bool record_is_hearsay(const struct record *record)
+{
+    return record->source == SOURCE_CROWD ||
+           (record->source != SOURCE_LOCAL && key_is_of_browser(&record->key));
+}
+
 static int compare_records(const void *first, const void *second)
 {
     const struct record *one = first, *other = second;
@@ -93,9 +99,7 @@ static void sum_faults(struct device *device)
  * a claim to be one of the risky types stands. */
 static void note_record(struct device *device, const struct record *record)
 {
-    const bool hearsay = record->source == SOURCE_CROWD ||
-                         (record->source != SOURCE_LOCAL && key_is_of_browser(&record->key));
-    const bool vouched = !hearsay || record->weights.holds;
+    const bool vouched = !record_is_hearsay(record) || record->weights.holds;
     if (!device->vouched &&
         (vouched || record->type == ADAPTER_CPU || record->type == ADAPTER_INTEGRATED))
         device->type = record->type;

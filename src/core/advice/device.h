@@ -32,6 +32,9 @@ struct record {
     enum adapter_type type;
 };
 
+/* Whether it is the crowd's, or comes from a browser other than the one that asks. */
+bool record_is_hearsay(const struct record *record);
+
 struct faults {
     trait_set violated, disputed;
     trait_set untested; /* a run tried, and gave an error or was unsupported or skipped */

@@ -231,7 +231,7 @@ struct reading figure_read(const struct figure_reader *reader, const struct cand
                                                          : NEAR_OWN;
     const bool is_here = reading.nearness != NEAR_OTHER_VERSION && !candidate->gap;
     reading.gives_value = is_here || knowledge->accept.bases[BASIS_VERSION];
-    if (source == SOURCE_CROWD)
+    if (record_is_hearsay(reading.record))
         reading.basis = BASIS_CROWD;
     else if (of_machine && (source != SOURCE_LOCAL || reader->elsewhere))
         reading.basis = BASIS_FAMILY;
