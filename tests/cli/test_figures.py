@@ -146,6 +146,13 @@ def test_a_repository_gives_only_an_outlook(gputraits):
     assert ask(gputraits, WIDTH, "--is", 32, "--accept", "crowd") == "no"
 
 
+def test_another_browser_gives_only_an_outlook(gputraits):
+    store(gputraits, report({BYTES: measured(32768)}, {"api": "webgpu", "runtime": "chromium 156"}))
+    browser = ["--api", "webgpu", "--runtime", "chromium 156"]
+    assert ask(gputraits, BYTES, "--at-least", 32768, *browser) == "unknown likely crowd"
+    assert ask(gputraits, BYTES, "--at-least", 49152, *browser) == "unknown unlikely crowd"
+
+
 def test_this_machine(gputraits):
     def here(*arguments):
         return told(gputraits, *arguments, drivers=["swiftshader"])

@@ -125,7 +125,7 @@ static struct reading read_release(const struct figure_reader *reader,
     struct reading reading = {.release = release};
     for (size_t i = 0; release && i < release->record_count; i++) {
         struct record *record = &release->records[i];
-        if (of_crowd != (record->source == SOURCE_CROWD))
+        if (of_crowd != record_is_hearsay(record))
             continue;
         const bool lesser = reading.record && record->source != reading.record->source;
         if (lesser && figure_kind_of(name) == FIGURE_OF_MACHINE)
@@ -225,13 +225,14 @@ struct reading figure_read(const struct figure_reader *reader, const struct cand
         return (struct reading){.inside = GRADE_OPEN, .astride = GRADE_OPEN, .outside = GRADE_OPEN};
 
     const enum source source = reading.record->source;
+    const bool is_hearsay = record_is_hearsay(reading.record);
     const bool of_machine = figure_kind_of(name) == FIGURE_OF_MACHINE;
     reading.nearness = reading.release != history->exact ? NEAR_OTHER_VERSION
-                       : source == SOURCE_CROWD          ? NEAR_CROWD
+                       : is_hearsay                      ? NEAR_CROWD
                                                          : NEAR_OWN;
     const bool is_here = reading.nearness != NEAR_OTHER_VERSION && !candidate->gap;
     reading.gives_value = is_here || knowledge->accept.bases[BASIS_VERSION];
-    if (record_is_hearsay(reading.record))
+    if (is_hearsay)
         reading.basis = BASIS_CROWD;
     else if (of_machine && (source != SOURCE_LOCAL || reader->elsewhere))
         reading.basis = BASIS_FAMILY;

@@ -121,7 +121,7 @@ static const char *explain_reading(const struct reply *reply, const struct readi
     static const char *const places[] = {
         [BASIS_NONE] = "on this device at this driver version",
         [BASIS_VERSION] = "on this device, but not surely at this driver version",
-        [BASIS_CROWD] = "by the submitters to a repository",
+        [BASIS_CROWD] = "in runs that others submitted",
         [BASIS_FAMILY] = "on another machine with this device",
     };
     const struct range seen = reading->extent.seen;
@@ -129,7 +129,7 @@ static const char *explain_reading(const struct reply *reply, const struct readi
     if (inside && reading->doubt)
         return explain_doubt(reply, reading, arena);
     const bool outside = seen.highest < range.lowest || seen.lowest > range.highest;
-    return arena_format(arena, "It was measured as %s %s, which %s the test.",
+    return arena_format(arena, "It was found to be %s %s, which %s the test.",
                         range_in_words(seen, arena), places[reading->basis],
                         inside    ? "meets"
                         : outside ? "fails"
