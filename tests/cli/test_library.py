@@ -180,6 +180,12 @@ def test_an_outlook_is_accepted_only_where_nothing_can_be_measured(guest):
     assert guest.outcome("--accept=1", FENCE, **later) == (NO, 1)
 
 
+def test_an_outlook_is_not_accepted_after_a_crash_in_a_prerequisite(guest):
+    later = f"rename driver_version={7 << 22}"
+    guest.launch(FENCE, faults=f"{later}; crash kernel=loop", own_runs=False, dies=True)
+    assert guest.outcome("--accept=1", FENCE, faults=later, own_runs=False) == ("unknown", 0)
+
+
 def test_a_new_build_of_swiftshader_is_probed_again(guest, gputraits):
     library = shutil.copy(DRIVERS["swiftshader"].with_name("libvk_swiftshader.so"), gputraits.home)
     manifest = shutil.copy(DRIVERS["swiftshader"], gputraits.home)

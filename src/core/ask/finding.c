@@ -151,6 +151,9 @@ static void narrow_need(struct finding *finding, const struct cache *cache, stru
     if (danger) {
         finding->marked = trait_was_left_out(danger);
         need->count = 0;
+        /* An outlook is not accepted on a machine that did not get through the test of it. */
+        if (finding->result.answer == GPUTRAITS_ANSWER_YES)
+            finding->result.answer = GPUTRAITS_ANSWER_UNKNOWN;
         result_explain(&finding->result,
                        arena_format(arena, "The %s probe is off until the driver changes, since %s",
                                     catalogue_family_of(danger->name)->name,
