@@ -116,6 +116,7 @@ class Gputraits:
             "HOME": str(self.home),
             "TMPDIR": str(self.home),
             "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/cli/leaks.supp'",
+            "TSAN_OPTIONS": f"suppressions='{ROOT}/tests/cli/races.supp'",
             "LANG": "C.UTF-8",
             "GPUTRAITS_DB": "" if self.db == self.default_db else str(self.db),
             "MESA_SHADER_CACHE_DIR": str(BUILD / "shader-cache"),
