@@ -22,18 +22,21 @@ struct job {
     long steps_taken;
 };
 
-static struct atomic_number jobs_ever, jobs_running, exiting;
+static struct atomic_number jobs_running, exiting;
 
 /* A user who quits has not been let down by a probe, so its marker must go. If the driver has hung,
  * or is what called exit(), the job does not end and the marker stays. */
 static void stop_jobs(void)
 {
-    atomic_number_add(&exiting, 1);
+    if (atomic_number_add(&exiting, 1))
+        return;
     const double deadline_ns = host_clock_ns() + JOB_PATIENCE_NS;
     while (atomic_number_read(&jobs_running) && host_clock_ns() < deadline_ns)
         host_sleep_ms(1);
 }
 
+/* The latest handler runs first. A driver adds its own as it works, and must not be taken down
+ * while it is in use, so this is repeated for each family. */
 static void watch_for_exit(void)
 {
     /* Windows has ended every other thread before it runs a DLL's exit handlers. */
@@ -42,7 +45,7 @@ static void watch_for_exit(void)
 #else
     const bool useful = true;
 #endif
-    if (useful && atomic_number_add(&jobs_ever, 1) == 0)
+    if (useful)
         atexit(stop_jobs);
 }
 
@@ -58,6 +61,7 @@ static void note_progress(void *context, double fraction, const char *family)
     const long index = atomic_number_read(&job->steps_begun);
     if (index == MOST_STEPS)
         return;
+    watch_for_exit();
     /* A second run, at another level, counts from zero again. */
     job->steps[index].fraction =
         index ? MAXIMUM(fraction, job->steps[index - 1].fraction) : fraction;

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -58,12 +59,21 @@ static double finish(const char *what, double start_ms)
     return ms;
 }
 
+/* Stands for the globals that a driver makes as it works, and destroys at exit. */
+static void take_driver_down(void)
+{
+    if (watch_read().devices_left)
+        abort();
+}
+
 static void note_device(double ms)
 {
     watched.opening_ms += ms;
     watched.devices_left++;
-    if (!watched.devices++)
-        watched.open_kib = watch_peak_kib();
+    if (watched.devices++)
+        return;
+    watched.open_kib = watch_peak_kib();
+    atexit(take_driver_down);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
