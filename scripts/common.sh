@@ -68,6 +68,10 @@ install_recent_tools() {
     conda_install "$recent_tools" "cooperative matrices and bfloat16" 'glslang>=16' spirv-tools
 }
 
+# The release whose webgpu.h the WebGPU back end follows.
+# shellcheck disable=SC2034 # Other scripts use it.
+wgpu_release=27.0.4.0
+
 # configure FOLDER [CMAKE_OPTION...]: a folder that is already configured keeps its generator.
 configure() {
     local folder=$root/$1
