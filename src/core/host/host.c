@@ -86,6 +86,11 @@ bool host_overloaded(void)
     return false;
 }
 
+bool host_is_wine(void)
+{
+    return GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != NULL;
+}
+
 /* GetVersionEx() gives no version later than the program's manifest names. */
 const char *host_system_version(struct arena *arena)
 {
@@ -176,6 +181,11 @@ bool host_overloaded(void)
     double load;
     return getloadavg(&load, 1) == 1 && load > 2 * host_cores();
 #endif
+}
+
+bool host_is_wine(void)
+{
+    return false;
 }
 
 const char *host_system_version(struct arena *arena)

@@ -27,5 +27,8 @@ const char *const *host_variable_names(struct arena *arena);
 /* The operating system, as `identity.os` names it. */
 const char *host_system_name(void);
 
+/* Whether Wine, which Proton is made from, stands in for Windows. */
+bool host_is_wine(void);
+
 /* Its kernel's release, as "24.1.0"; null if unknown. */
 const char *host_system_version(struct arena *arena);

@@ -56,6 +56,11 @@ struct name_list altering_names(struct optional_id driver_id, const char *const 
         if (!layer_is_harmless(*layers))
             name_list_add(&names, *layers, arena);
 
+    /* Wine passes Vulkan on to the driver, which tells its ID. Its Direct3D is a translator of its
+     * own, which gives the name of a real GPU and Windows driver. */
+    if (host_is_wine() && !driver_id.known)
+        name_list_add(&names, "Wine", arena);
+
     const char *const *variables = host_variable_names(arena);
     for (size_t row = 0; row < ARRAY_LENGTH(settings); row++) {
         if (driver_id.known && driver_id.value != settings[row].driver_id)
