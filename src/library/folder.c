@@ -16,10 +16,12 @@ enum { PATH_BYTES = 4096, MOST_FILE_BYTES = 1 << 20 };
 
 #define SEPARATORS "/\\"
 
-/* Empty, which names no file, if the path is not UTF-8. */
+/* A path that is not UTF-8 is in the program's code page, as argv and getenv() give it. Empty,
+ * which names no file, if it is in neither. */
 static const wchar_t *widen(const char *path, wchar_t wide[PATH_BYTES])
 {
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, PATH_BYTES))
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, PATH_BYTES) &&
+        !MultiByteToWideChar(CP_ACP, MB_ERR_INVALID_CHARS, path, -1, wide, PATH_BYTES))
         *wide = 0;
     return wide;
 }

@@ -15,6 +15,12 @@
 #define FILE_NAME "libwgpu_native.so"
 #endif
 
+#ifdef _WIN32 /* Windows does not say which file it means. */
+#define LOAD_FAILURE "it or a DLL that it needs, such as vcruntime140.dll, did not load: %.*s"
+#else
+#define LOAD_FAILURE "%.*s"
+#endif
+
 enum { PATH_BYTES = 4096 };
 
 static void *find(void *library, const char *name)
@@ -27,10 +33,12 @@ static bool load(const char *path, struct webgpu_api *api, bool *opened, struct 
 {
     uv_lib_t library;
     *opened = uv_dlopen(path, &library) == 0;
-    if (!*opened)
-        error_set(error, ERROR_NO_ADAPTER, "%s", uv_dlerror(&library));
-    else if (webgpu_api_init(api, find, &library, error))
+    if (!*opened) {
+        const char *cause = uv_dlerror(&library);
+        error_set(error, ERROR_NO_ADAPTER, LOAD_FAILURE, (int)strcspn(cause, "\r\n"), cause);
+    } else if (webgpu_api_init(api, find, &library, error)) {
         return true;
+    }
     uv_dlclose(&library);
     return false;
 }

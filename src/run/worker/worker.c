@@ -252,8 +252,9 @@ void worker_main(struct error *error)
         abort();
     pulse_start(send_pulse);
 
-    const char *wgpu_api = getenv(WORKER_WGPU_VARIABLE);
-    instance = gpu_instance_create(wgpu_api && *wgpu_api ? wgpu_api : NULL, error);
+    char wgpu_api[16] = ""; /* A copy, since a driver may change the environment as it loads. */
+    uv_os_getenv(WORKER_WGPU_VARIABLE, wgpu_api, &(size_t){sizeof wgpu_api});
+    instance = gpu_instance_create(*wgpu_api ? wgpu_api : NULL, error);
     if (instance)
         send_adapters();
     else
