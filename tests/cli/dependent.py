@@ -1,5 +1,6 @@
 """Builds the first_launch example as another project would, outside the checkout."""
 
+import re
 import shutil
 import subprocess
 
@@ -12,6 +13,10 @@ def output(*command, **setting):
     return result.stdout
 
 
+def needed(program):
+    return set(re.findall(r"NEEDED +lib(\w+)", output("objdump", "-p", program)))
+
+
 def build_application(folder, *options, env=None):
     """Gives the build folder of the project in dependents/."""
     source, build = folder / "application", folder / "build"
@@ -22,13 +27,17 @@ def build_application(folder, *options, env=None):
     return build
 
 
-def assert_it_measures(gputraits, *command, cache=None):
-    """Debian's lavapipe cuts loops short and SwiftShader does not, which only a kernel can tell."""
-    cache = cache or gputraits.home / "cache"
-    shutil.rmtree(gputraits.home / "cache", ignore_errors=True)
-    for driver, status, answer in (("lavapipe", 1, "no"), ("swiftshader", 0, "yes")):
-        result = subprocess.run([*command, cache, "loop.uncapped"], capture_output=True, text=True,
-                                env=gputraits.environment([driver]), timeout=120)
-        assert (result.returncode, result.stdout.split()[:2]) == (
-            status, ["loop.uncapped:", answer]), result.stdout + result.stderr
-    assert list((gputraits.home / "cache").rglob("*.json"))
+def assert_it_answers(gputraits, command, driver, name, answer):
+    result = subprocess.run([*command, name], capture_output=True, text=True,
+                            env=gputraits.environment(drivers=[driver]), timeout=120)
+    assert (result.returncode, result.stdout.split()[:2]) == (
+        {"yes": 0, "no": 1}[answer], [f"{name}:", answer]), result.stdout + result.stderr
+
+
+def assert_it_measures(gputraits, program, command=lambda *words: words):
+    """A built-in rule decides for Debian's lavapipe, and only a kernel can for SwiftShader."""
+    cache = gputraits.home / "cache"
+    shutil.rmtree(cache, ignore_errors=True)
+    for driver, answer in (("lavapipe", "no"), ("swiftshader", "yes")):
+        assert_it_answers(gputraits, command(program, cache), driver, "loop.uncapped", answer)
+    assert list(cache.rglob("*.json"))

@@ -7,10 +7,11 @@ import subprocess
 
 import pytest
 
-from dependent import assert_it_measures, build_application, output
+from dependent import assert_it_measures, build_application, needed, output
 from harness import BUILD, ROOT
 
 PROGRAMS = [name for name in ("gputraits", "gputraits-server") if (BUILD / name).exists()]
+EXAMPLE = "share/doc/gputraits/examples/first_launch/first_launch.c"
 
 # Each prints what Tab would offer at the end of the line in $1, given the script in $2.
 SHELLS = {
@@ -58,13 +59,13 @@ def test_pkg_config_gives_a_program_that_runs(gputraits, prefix, tmp_path, linki
                                env={**os.environ, "PKG_CONFIG_PATH": prefix / "lib/pkgconfig"}))
     if linking:
         flags[flags.index("-lgputraits")] = "-l:libgputraits.a"
-    output("cc", prefix / "share/doc/gputraits/examples/first_launch/first_launch.c", *flags,
-           cwd=tmp_path)
+    output("cc", prefix / EXAMPLE, *flags, cwd=tmp_path)
     assert_it_measures(gputraits, tmp_path / "a.out")
 
 
-def test_the_library_is_under_a_megabyte(prefix):
+def test_the_library_is_small_and_needs_little(prefix):
     assert (prefix / "lib/libgputraits.so").stat().st_size < 1_000_000
+    assert needed(prefix / "lib/libgputraits.so") <= {"c", "m", "cjson"}
 
 
 def test_find_package_gives_each_form(gputraits, prefix, tmp_path):
@@ -75,7 +76,7 @@ def test_find_package_gives_each_form(gputraits, prefix, tmp_path):
         assert_it_measures(gputraits, build / f"with_{form}")
 
 
-def test_the_deb_has_debians_layout_and_names_what_it_loads(packages, tmp_path):
+def test_the_deb_has_debians_layout_and_names_what_it_loads(gputraits, packages, tmp_path):
     if not os.path.exists("/etc/debian_version"):
         pytest.skip("a .deb is made only on Debian and its derivatives")
     (deb,) = packages.glob("*.deb")
@@ -89,8 +90,12 @@ def test_the_deb_has_debians_layout_and_names_what_it_loads(packages, tmp_path):
         assert f" ./usr/{path}\n" in listing
     output("dpkg-deb", "--raw-extract", deb, tmp_path / "root")
     assert "ldconfig" in (tmp_path / "root/DEBIAN/postinst").read_text()
-    flags = output("pkg-config", "--libs", tmp_path / "root/usr/lib/pkgconfig/gputraits.pc")
-    assert "-lgputraits" in flags and "rpath" not in flags
+    flags = output("pkg-config", "--cflags", "--libs", "vulkan",
+                   tmp_path / "root/usr/lib/pkgconfig/gputraits.pc")
+    assert "rpath" not in flags
+    output("cc", tmp_path / "root/usr" / EXAMPLE, *shlex.split(flags),
+           f"-Wl,-rpath,{tmp_path}/root/usr/lib", cwd=tmp_path)
+    assert_it_measures(gputraits, tmp_path / "a.out")
     depends = output("dpkg-deb", "--field", deb, "Depends")
     for library in ("libvulkan1", "libuv1", "libsqlite3-0", "libcjson1"):
         assert library in depends
@@ -112,7 +117,6 @@ def test_the_man_page_says_what_the_help_says(prefix, name):
                 assert " ".join(line.removeprefix("Usage:").split()) in text
 
 
-@pytest.mark.sanitize
 @pytest.mark.parametrize("line, offers", [
     ("l", "list litmus"),
     ("w", ""),

@@ -8,14 +8,10 @@ import subprocess
 
 import pytest
 
-from dependent import assert_it_measures, build_application, output
+from dependent import assert_it_answers, assert_it_measures, build_application, needed, output
 from harness import BUILD, ROOT
 
 C_TOOLS = ("cc", "as", "ld", "ar", "ranlib", "objcopy", "uname", "sh", "cmake", "ninja")
-
-
-def needed(program):
-    return set(re.findall(r"NEEDED +lib(\w+)", output("objdump", "-p", program)))
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +66,7 @@ def test_fetch_content_from_git_builds_the_library_alone(gputraits, unpacked, tm
     assert not (tmp_path / "prefix").exists()
 
 
-def test_the_archive_needs_only_a_c_compiler(gputraits, unpacked, bare, tmp_path):
+def test_the_archive_needs_only_a_c_compiler_for_every_family(gputraits, unpacked, bare, tmp_path):
     library, prefix = tmp_path / "library", tmp_path / "prefix"
     configured = configure_bare(unpacked, library, bare)
     assert configured.returncode == 0, configured.stderr
@@ -83,6 +79,9 @@ def test_the_archive_needs_only_a_c_compiler(gputraits, unpacked, bare, tmp_path
 
     build = build_application(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}", env=bare)
     assert_it_measures(gputraits, build / "with_static")
+    assert_it_answers(gputraits, [build / "with_static", tmp_path / "cache"], "mesa26",
+                      "cooperative_matrix", "yes")
+    assert list((tmp_path / "cache").rglob("*.json"))
 
 
 def test_the_archives_kernels_count_only_for_their_own_source(unpacked, bare, tmp_path):

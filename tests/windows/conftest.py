@@ -25,10 +25,14 @@ class Windows(Gputraits):
         del environment["GPUTRAITS_DB"], environment["TMPDIR"]
         return {**environment, **({"GPUTRAITS_DB": windows_path(self.db)} if self.db else {})}
 
-    def command(self, *arguments):
-        return ["wine", str(self.program),
+    @staticmethod
+    def command_for(program, *arguments):
+        return ["wine", str(program),
                 *(windows_path(word) if isinstance(word, os.PathLike) else str(word)
                   for word in arguments)]
+
+    def command(self, *arguments):
+        return self.command_for(self.program, *arguments)
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +40,8 @@ def wine(tmp_path_factory):
     """The environment of a fresh Wine, which fetches neither Mono nor Gecko."""
     settings = {"WINEPREFIX": str(tmp_path_factory.mktemp("wine")), "WINEDEBUG": "-all",
                 "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+                # lavapipe's kernels crash unless the program has libm, which Wine's lacks.
+                "LD_PRELOAD": "libm.so.6",
                 **{name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY")}}
     quiet = {"env": {**os.environ, "LANG": "C.UTF-8", **settings}, "stdin": subprocess.DEVNULL,
              "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -124,7 +124,7 @@ def test_an_output_is_replaced_whole(windows):
     windows.run("export", "--all", "-o", output)
     assert len(json.loads(output.read_text())) == 2 and b"\r" not in output.read_bytes()
     assert not list(windows.home.glob("*.tmp"))
-    windows.run("export", "-o", windows.home / "TRAITS.DB", status=2)
+    windows.run("export", "-o", windows.db.with_name("TRAITS.DB"), status=2)
 
 
 def test_standard_input_does_not_end_at_ctrl_z(windows):
