@@ -209,6 +209,7 @@ mirror! {
 extern "C" {
     pub fn gputraits_open_seam(adapter: &SeamAdapter, build: Text, options: &Options) -> Handle;
     pub fn gputraits_ask_many(traits: Handle, names: *const Text, count: usize, into: *mut Reply);
+    pub fn gputraits_ask_range(traits: Handle, name: Text, at_least: f64, at_most: f64) -> Reply;
     pub fn gputraits_cancel(traits: Handle);
     pub fn gputraits_reset(traits: Handle) -> bool;
     pub fn gputraits_close(traits: Handle) -> bool;

@@ -27,6 +27,7 @@ mod runtime;
 mod seam;
 
 use std::ffi::{c_void, CString};
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::ptr::NonNull;
 
@@ -126,6 +127,20 @@ impl Traits {
         }
         progress::resume_panic();
         replies.iter().map(Reply::from_c).collect()
+    }
+
+    /// Answers yes, no or unknown to whether a figure lies in a range, as `32.0..=32.0` or
+    /// `32.0..=f64::INFINITY`. It probes as [`ask`](Self::ask) does.
+    ///
+    /// # Errors
+    ///
+    /// Fails as `ask` does, and also if the name is not a figure's or the range is empty.
+    pub fn ask_range(&self, name: &str, range: RangeInclusive<f64>) -> Result<Reply, Error> {
+        let (name, (least, most)) = (c_text(name), range.into_inner());
+        // SAFETY: the handle is open, and the name lives through the call.
+        let reply = unsafe { ffi::gputraits_ask_range(self.handle, name.as_ptr(), least, most) };
+        progress::resume_panic();
+        Reply::from_c(&reply)
     }
 
     /// Makes every call that is asking return within 50 ms, and keeps this value from probing again.

@@ -36,6 +36,15 @@ fn each_name_gets_a_result_of_its_own() {
     assert_eq!(figure.to_string(), "measured 4 lanes");
     assert!(unknown.to_string().contains("no_such_advice"));
     assert!(traits.ask_many(&[""; 0]).is_empty());
+
+    let answer = |range| {
+        traits
+            .ask_range("subgroup.width", range)
+            .map(|it| it.answer)
+    };
+    assert_eq!(answer(4.0..=4.0), Ok(Answer::Yes));
+    assert_eq!(answer(32.0..=f64::INFINITY), Ok(Answer::No));
+    assert!(answer(8.0..=4.0).is_err());
 }
 
 #[test]
