@@ -9,7 +9,7 @@ set(long_tests
   cli.submit=7 cli.server_client_floods=6 cli.check_upgrade=6 cli.glsl_header=6 cli.local_size=6
   cli.server_client_bench=6 cli.litmus_run=6 cli.journal=5 cli.memory_portability=4 cli.damage=4
   cli.published=4 cli.pages=4 cli.server_pages=4 cli.server_downloads=4 cli.wgpu_library=4
-  cli.rust=120 cli.naga=10)
+  cli.rust=70 cli.naga=10 cli.wgsl_kernels=10)
 
 # gputraits_test(NAME [NEEDS SOURCE...] COMMAND ARGUMENT...)
 #

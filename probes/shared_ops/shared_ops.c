@@ -55,7 +55,7 @@ static const struct operation {
                      "the flag for an early store that was lost",
                      "the flag for a counter that missed its total",
                      "the flag for a later store that was lost")},
-     .fault = "the driver's zeroing of shared memory is missing or late"},
+     .fault = "the zeroing of shared memory is missing or late"},
     {.trait = "shared_ops.vector_components",
      .check = {.kernel.code = &shared_ops_components_code,
                .argument = TURNS,

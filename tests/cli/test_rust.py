@@ -13,6 +13,7 @@ from crate import CARGO, CRATE, IN_CHECKOUT, cargo_build
 from dependent import output
 from harness import BUILD, ROOT, checked_report, driver_file
 from skips import needs
+from waiting import until_decided
 
 needs("cargo")
 
@@ -113,10 +114,24 @@ def test_quitting_in_mid_probe_is_no_crash(gputraits, examples):
 
 def test_swiftshader_gets_no_yes_for_a_queue_that_stalls_there(gputraits, examples):
     """wgpu's zeroing of workgroup memory would hide the stall."""
-    result = launch(gputraits, examples["work_queue"], status=[0])
-    assert not result.stdout.startswith("persistent_threads: yes")
-    assert "a dispatch for each level: 9296 " in result.stdout
-    assert "a persistent queue" not in result.stdout
+    def first_launch():
+        shutil.rmtree(gputraits.home / "cache", ignore_errors=True)
+        return launch(gputraits, examples["work_queue"], status=[0]).stdout
+
+    def is_no(text, name):
+        assert "a dispatch for each level: 9296 " in text and "a persistent queue" not in text
+        return text.startswith(f"{name}: no\n")
+
+    until_decided(first_launch, ["persistent_threads"], is_no)
+    traits = cached(gputraits)["traits"]
+    assert "violated" in {traits[f"progress.queue_{kind}"]["status"]
+                          for kind in ("leader", "batched")}
+
+
+@pytest.mark.parametrize("advice", ["float16", "int8_dot"])
+def test_narrow_numbers_are_tested_where_wgpu_offers_them(gputraits, examples, advice):
+    launch(gputraits, examples["first_launch"], advice, driver="mesa26", status=[0])
+    assert cached(gputraits)["traits"][f"{advice}.correct"]["status"] == "holds"
 
 
 def test_the_kernel_that_tests_zeroing_gets_it(gputraits, examples):

@@ -7,6 +7,7 @@ import pytest
 
 from known_answers import WGSL_ADVICE
 from through_wgpu import WGPU, with_wgpu  # noqa: F401
+from waiting import until_decided
 
 LOOP = ("--only", "loop", "--level", "quick")
 
@@ -16,7 +17,8 @@ def listed(gputraits, *options, drivers=("lavapipe",)):
 
 
 def with_status(traits, status):
-    return {name: trait.get("reason") for name, trait in traits.items() if trait["status"] == status}
+    return {name: trait.get("reason") for name, trait in traits.items()
+            if trait["status"] == status}
 
 
 @pytest.mark.sanitize
@@ -63,6 +65,18 @@ def test_narrow_arithmetic_is_timed(gputraits):
     assert {traits[name]["status"] for name in ("float16.gflops", "int8_dot.gops")} == {"measured"}
 
 
+def test_the_stall_of_swiftshaders_queues_shows(gputraits):
+    """It would not if wgpu zeroed workgroup memory, which puts a barrier before each kernel."""
+    def is_no(adapter, name):
+        assert adapter["advice"][name]["answer"] != "yes"
+        return adapter["advice"][name]["answer"] == "no"
+
+    def probe():
+        return gputraits.probe("swiftshader", only="progress", options=WGPU)["adapters"][0]
+
+    until_decided(probe, ["persistent_threads"], is_no)
+
+
 @pytest.mark.sanitize
 def test_long_fills_and_every_kind_of_command_give_right_results(gputraits):
     traits = gputraits.traits("lavapipe", only="local_size,bandwidth", level="standard",
@@ -85,7 +99,8 @@ def test_gl_is_probed_when_asked_for_beside_direct_vulkan(gputraits):
 
 def test_a_gl_adapter_without_compute_shaders_costs_no_other(gputraits):
     old_gl = {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_GL_VERSION_OVERRIDE": "3.3",
-              "MESA_GLSL_VERSION_OVERRIDE": "330", "MESA_EXTENSION_OVERRIDE": "-GL_ARB_compute_shader"}
+              "MESA_GLSL_VERSION_OVERRIDE": "330",
+              "MESA_EXTENSION_OVERRIDE": "-GL_ARB_compute_shader"}
     gl, vulkan = gputraits.probe("swiftshader", only="loop", options=[*WGPU, "--api", "gl,vulkan"],
                                  env=old_gl, status=5)["adapters"]
     assert "no compute shaders" in with_status(gl["traits"], "error")["loop.uncapped"]

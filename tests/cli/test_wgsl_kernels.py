@@ -61,6 +61,13 @@ def test_a_kernel_with_no_form_is_unsupported_and_wrong_data_is_violated(gputrai
         assert traits[f"memory.{name}"][0] == "violated", name
 
 
+def test_a_load_that_is_lifted_out_of_its_loop_gets_no_pass(gputraits):
+    """The HLSL of naga 27 lets a driver do that. A reader that looks only once behaves alike."""
+    traits = probe_without_fences(gputraits, "memory",
+                                  "push word=8 value=1 kernel=memory_relaxed constant4=3")
+    assert traits["memory.one_word"][0] == "inconclusive"
+
+
 def test_a_barrier_after_which_words_are_stale_does_not_publish(gputraits):
     """A counter that starts far ahead lets readers through early. Only the kernel that trusts
     storageBarrier() gets that fault."""

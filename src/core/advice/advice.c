@@ -68,8 +68,8 @@ static const struct advice table[] = {
      .question = "May WGSL publish other words with storageBarrier()?",
      .covers =
          "data that one workgroup writes before storageBarrier() and a flag, and another reads "
-         "after the flag and storageBarrier(). WGSL does not promise this, and only a run "
-         "through wgpu or a browser tests it",
+         "after the flag and storageBarrier(), whether or not the data is atomic. WGSL does not "
+         "promise this, and only a run through wgpu or a browser tests it",
      .needs = {"loop.uncapped", "memory.storage_barrier_atomic", "memory.storage_barrier_plain",
                "barrier.storage_barrier"}},
     {.name = "float16",
