@@ -120,7 +120,8 @@ struct device_list devices_of(struct record *records, size_t count, struct arena
     struct device_list list = {0};
     struct release *const releases = arena_alloc(arena, count, sizeof *releases), *next = releases;
     struct device *device = NULL;
-    for (struct record *record = records; record != records + count; record++) {
+    for (size_t i = 0; i < count; i++) {
+        struct record *record = &records[i];
         if (!device || key_compare(&device->key, &record->key) != 0) {
             list.devices = arena_grow(arena, list.devices, list.count, sizeof *device);
             device = &list.devices[list.count++];
