@@ -93,7 +93,7 @@ def test_the_first_launch_probes_and_the_next_makes_no_device(guest):
 
 
 def test_the_command_line_reads_the_cache(guest, gputraits):
-    guest.launch(FENCE, "memory.coherence", faults=None)
+    guest.launch(FENCE, "timing.valid_bits", faults=None)
     (path,) = guest.reports()
     assert checked_report(path.read_text())["complete"]
     assert "SwiftShader" in gputraits.run("show", path).stdout
@@ -251,7 +251,8 @@ def test_a_faulty_driver_never_gets_a_yes(guest, fault, answer):
     ("unorder", YES), ("push word=0 value=1 kernel=fence", NO), ("slow times=3", YES),
     ("workgroups x=0 y=0 z=0 kernel=fence", "unknown"),
     ("specialize id=0 value=4 kernel=fence", NO), ("swap op=128 to=130", "unknown"),
-    ("limit least", YES), ("memory ignore=invalidate", "unknown"), ("queues families=2 each=2", YES),
+    ("limit least", YES), ("memory ignore=invalidate", "unknown"),
+    ("queues families=2 each=2", YES),
     ("hide feature=all extension=all", YES), ("version minor=1", YES), ("timestamps scale=0", YES),
     ("require extension=VK_KHR_portability_subset", "unknown")])
 def test_an_odd_driver_gets_the_answer_of_the_command_line(guest, gputraits, fault, answer):

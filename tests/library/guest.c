@@ -84,6 +84,12 @@ static void *interrupt(void *unused)
     return unused;
 }
 
+static void require_no_device(void)
+{
+    if (watch_read().devices_left)
+        abort();
+}
+
 static void on_progress(void *context, double fraction, const char *family)
 {
     (void)context;
@@ -146,6 +152,8 @@ int main(int argc, char **argv)
 {
     read_plan(argc, argv);
     plan.options.on_progress = on_progress;
+    if (plan.exit_in)
+        watch_at_exit(require_no_device);
     const VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,

@@ -12,6 +12,7 @@ enum { MOST_ALLOCATIONS = 256 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct watched watched;
 static bool tracing;
+static void (*exit_handler)(void);
 static _Thread_local double submitted_ms;
 static struct {
     VkDeviceMemory memory;
@@ -44,6 +45,11 @@ void watch_trace(void)
     tracing = true;
 }
 
+void watch_at_exit(void (*handler)(void))
+{
+    exit_handler = handler;
+}
+
 struct watched watch_read(void)
 {
     struct watched copy;
@@ -59,13 +65,6 @@ static double finish(const char *what, double start_ms)
     return ms;
 }
 
-/* Stands for the globals that a driver makes as it works, and destroys at exit. */
-static void take_driver_down(void)
-{
-    if (watch_read().devices_left)
-        abort();
-}
-
 static void note_device(double ms)
 {
     watched.opening_ms += ms;
@@ -73,7 +72,8 @@ static void note_device(double ms)
     if (watched.devices++)
         return;
     watched.open_kib = watch_peak_kib();
-    atexit(take_driver_down);
+    if (exit_handler)
+        atexit(exit_handler);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,

@@ -18,5 +18,8 @@ struct watched watch_read(void);
 /* From then on, each compilation and submission is a line on standard error. */
 void watch_trace(void);
 
+/* Has it given to atexit() when the first device is made, as a driver's destructors are. */
+void watch_at_exit(void (*handler)(void));
+
 double watch_clock_ms(void);
 long watch_peak_kib(void);
