@@ -95,6 +95,7 @@ static const char *follow_job(struct gputraits *traits, struct ask *ask)
     const struct ask *answered;
     const char *obstacle = NULL, *family = NULL;
     do {
+        job_watch_for_exit();
         answered = job_answered(traits->job);
         for (double fraction; job_next_progress(traits->job, &fraction, &family);)
             if (options->on_progress)

@@ -35,9 +35,7 @@ static void stop_jobs(void)
         host_sleep_ms(1);
 }
 
-/* The latest handler runs first. A driver adds its own as it works, and must not be taken down
- * while it is in use, so this is repeated for each family. */
-static void watch_for_exit(void)
+void job_watch_for_exit(void)
 {
     /* Windows has ended every other thread before it runs a DLL's exit handlers. */
 #if defined(_WIN32) && defined(GPUTRAITS_BUILDING_SHARED)
@@ -45,7 +43,7 @@ static void watch_for_exit(void)
 #else
     const bool useful = true;
 #endif
-    if (useful)
+    if (useful && !atomic_number_read(&exiting))
         atexit(stop_jobs);
 }
 
@@ -61,7 +59,6 @@ static void note_progress(void *context, double fraction, const char *family)
     const long index = atomic_number_read(&job->steps_begun);
     if (index == MOST_STEPS)
         return;
-    watch_for_exit();
     /* A second run, at another level, counts from zero again. */
     job->steps[index].fraction =
         index ? MAXIMUM(fraction, job->steps[index - 1].fraction) : fraction;
@@ -114,7 +111,6 @@ static void start_job(void *context)
 struct job *job_start(const struct ask *ask, struct atomic_number *cancelled)
 {
     struct start start = {.ask = ask, .cancelled = cancelled};
-    watch_for_exit();
     atomic_number_add(&jobs_running, 1);
     if (alloc_guard(start_job, NULL, &start) && start.job)
         return start.job;

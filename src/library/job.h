@@ -22,3 +22,7 @@ bool job_next_progress(struct job *job, double *fraction, const char **family);
 /* Whether it has closed the device too. Only then may it be destroyed. */
 bool job_ended(struct job *job);
 void job_destroy(struct job *job);
+
+/* Has exit() end every job first. The latest exit handler runs first, and a driver adds handlers
+ * that destroy its globals even in mid-compile, so call this again and again while a job runs. */
+void job_watch_for_exit(void);

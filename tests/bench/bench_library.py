@@ -35,7 +35,7 @@ def measure(client, options, names):
 def tables(client, options):
     client.settings = COLD
     table = Table("The library", NOTE)
-    questions = {"`loop.uncapped`": ["loop.uncapped"]} if options.brief else {
+    questions = {"`subgroup.width`": ["subgroup.width"]} if options.brief else {
         "`persistent_threads`": ["persistent_threads"], "All advice on waiting": WAITING}
     for column, names in questions.items():
         table.column(column)
