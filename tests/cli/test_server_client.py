@@ -7,6 +7,7 @@ import pytest
 from harness import Gputraits
 from mock_repository import MockRepository
 from servers import ASKED, BEHIND_PROXY, VIOLATED, Server, at, payload
+from test_library import Guest
 
 
 def query(gputraits, *arguments):
@@ -47,6 +48,18 @@ def send_to_both(gputraits, path, first, second):
     second.operate("trust", key)
     gputraits.run("submit", "--to", first.url, "--yes", "--retract", path)
     return [request.body for request in first.requests]
+
+
+def test_a_run_from_the_librarys_cache_can_be_submitted(gputraits, tmp_path):
+    guest = Guest(gputraits)
+    guest.launch("fence.in_branch", faults=None)
+    (path,) = guest.reports()
+    with Server(tmp_path / "repository.db") as server:
+        gputraits.run("submit", "--to", server.url, "--yes", path)
+        (submitter,) = json.loads(server.operate("keys", "--json").stdout)
+        sent = json.loads(gputraits.run("submit", "--dry-run", path).stdout)
+        stored = server.get(f"/v1/reports/{submitter['key']}/{sent['id']}")
+        assert b"fence.in_branch" in stored.body
 
 
 def test_a_retraction_cannot_be_replayed_at_another_repository(gputraits, tmp_path):
