@@ -9,9 +9,13 @@ set(CMAKE_RC_COMPILER ${tools}/llvm-rc)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
 # Microsoft's time.h has gmtime_s() as an inline function, and Wine's does not declare it.
+set(missing ${CMAKE_BINARY_DIR}/gmtime_s.h)
+file(CONFIGURE OUTPUT ${missing} CONTENT "int _gmtime64_s(void *, const void *);
+#define gmtime_s _gmtime64_s
+")
 set(headers /usr/include/wine/wine)
-set(CMAKE_C_FLAGS_INIT "/GS- /Zl -D_UCRT -imsvc ${headers}/msvcrt -imsvc ${headers}/windows \
--Dgmtime_s=_gmtime64_s -Wno-implicit-function-declaration")
+set(CMAKE_C_FLAGS_INIT
+    "/GS- /Zl -D_UCRT /FI${missing} -imsvc ${headers}/msvcrt -imsvc ${headers}/windows")
 
 set(mingw /usr/x86_64-w64-mingw32/lib)
 execute_process(COMMAND x86_64-w64-mingw32-gcc -print-libgcc-file-name

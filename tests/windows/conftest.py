@@ -37,9 +37,10 @@ class Windows(Gputraits):
 
 @pytest.fixture(scope="session")
 def wine(tmp_path_factory):
-    """The environment of a fresh Wine, which fetches neither Mono nor Gecko."""
+    """The environment of a fresh Wine, which fetches neither Mono nor Gecko. It does not load
+    wgpu-native, since its Direct3D 12 cannot compile a kernel."""
     settings = {"WINEPREFIX": str(tmp_path_factory.mktemp("wine")), "WINEDEBUG": "-all",
-                "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+                "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,wgpu_native=",
                 # lavapipe's kernels crash unless the program has libm, which Wine's lacks.
                 "LD_PRELOAD": "libm.so.6",
                 **{name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY")}}
