@@ -60,7 +60,7 @@ def test_fetch_content_from_git_builds_the_library_alone(gputraits, unpacked, tm
 
     for entry in json.loads((build / "compile_commands.json").read_text()):
         last = [flag for flag in entry["command"].split() if flag.endswith("fast-math")][-1]
-        ours = not entry["file"].endswith("first_launch.c")
+        ours = "CMakeFiles/with_" not in entry["command"]
         assert (last == "-fno-fast-math", "-UNDEBUG" in entry["command"]) == (ours, ours)
     output("cmake", "--install", build, "--prefix", tmp_path / "prefix")
     assert not (tmp_path / "prefix").exists()
