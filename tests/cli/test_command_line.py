@@ -11,7 +11,6 @@ from harness import ROOT
 pytestmark = pytest.mark.sanitize
 
 
-
 def section(text, title):
     return text.split(f"\n{title}\n")[1].split("\n\n")[0]
 
