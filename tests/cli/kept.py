@@ -12,7 +12,7 @@ import tempfile
 import urllib.parse
 
 import made_reports
-from harness import ROOT, Gputraits
+from harness import BUILD, ROOT, Gputraits
 from mock_repository import Signer
 from servers import (ASKED, BEHIND_PROXY, HOLDS, VIOLATED, Postgres, Server, at, operate, payload,
                      wait_until)
@@ -23,6 +23,8 @@ VERSIONS = sorted(path.name for path in FOLDER.iterdir() if path.is_dir())
 # A client's queue, pin and key all belong to one URL.
 ADDRESS = ("127.71.80.85", 8470)
 URL = "http://{}:{}".format(*ADDRESS)
+
+UNDER_WGPU = {"api": "d3d12", "runtime": "wgpu 27.0.4"}
 
 # Traits, and not advice, since a later version may rightly ask more for the same advice.
 # Before 0.3.0, a figure from another driver version was given without being accepted.
@@ -111,6 +113,7 @@ def fill_server(server):
     for network in range(3):
         sent[f"hint {network}"] = server.submit(figure(100 + network), at("5.0"),
                                                 client=f"10.0.{network}.1")
+    sent["runtime"] = server.submit(figure(32), UNDER_WGPU, signer=farm)
     assert server.retract(sent["retracted"]).status == 200
     server.operate("ban", sent["banned"].signer.key)
     server.operate("trust", sent["disputed"].signer.key)
@@ -131,10 +134,13 @@ def write_fixtures(home):
     gputraits.db = home / "traits.db"
     give_key(gputraits)
     probed = gputraits.probe("swiftshader", only="loop,timing", options=["--label", "rack 4"])
+    subprocess.run([BUILD / "tests/example/first_launch", home / "cache", "loop.uncapped"],
+                   check=True, env=gputraits.environment(["swiftshader"]))
     made_reports.store(
         gputraits,
         made_reports.report(figure(64), at("6.0"), {"local": {"label": "rack 5"}}),
-        made_reports.report({"progress.obe": VIOLATED}, at("7.0"), complete=False))
+        made_reports.report({"progress.obe": VIOLATED}, at("7.0"), complete=False),
+        made_reports.report(figure(32), {**at("6.0"), **UNDER_WGPU}, format_version=2))
     with serve(db, *BEHIND_PROXY) as server:
         sent = fill_server(server)
         gputraits.run("submit", "--to", URL, "--yes")
@@ -161,6 +167,10 @@ def write_fixtures(home):
     folder = FOLDER / gputraits.run("--version").stdout.split()[-1]
     folder.mkdir()
     (folder / "report.json").write_bytes((home / "report.json").read_bytes())
+    example = re.search(r"```json\n(.*?)```", (ROOT / "docs/overrides.md").read_text(), re.S)[1]
+    (folder / "overrides.jsonc").write_text(example)
+    (cached,) = (home / "cache").glob("*.json")
+    (folder / "cached.json").write_bytes(cached.read_bytes())
     for name in ("traits.db", "repository.db", "repository.sql", "expected.json"):
         assert not (home / f"{name}-wal").exists()
         (folder / f"{name}.gz").write_bytes(gzip.compress((home / name).read_bytes(), mtime=0))

@@ -30,12 +30,31 @@ def assert_keeps(old, new, where="."):
         assert old == new, where
 
 
-def test_the_report(version, gputraits):
-    path = kept.FOLDER / version / "report.json"
-    old = kept.stored_part(json.loads(path.read_text()))
-    assert_keeps(old, json.loads(gputraits.run("export", path).stdout))
-    gputraits.run("import", path)
-    assert_keeps(old, json.loads(gputraits.run("export").stdout))
+def test_the_reports(version, gputraits):
+    paths = list((kept.FOLDER / version).glob("*.json"))
+    assert paths
+    for path in paths:
+        old = kept.stored_part(json.loads(path.read_text()))
+        assert_keeps(old, json.loads(gputraits.run("export", path).stdout))
+        gputraits.run("import", path)
+        assert_keeps(old, json.loads(gputraits.run("export", old["id"]).stdout))
+
+
+def test_the_report_as_a_baseline(version, gputraits):
+    baseline = kept.FOLDER / version / "report.json"
+    result = gputraits.run("check", "--json", "--baseline", baseline, drivers=["swiftshader"])
+    assert json.loads(result.stdout)["totals"]["same"] >= 2
+
+
+def test_the_overrides(version, gputraits):
+    overrides = kept.FOLDER / version / "overrides.jsonc"
+
+    def answer(api):
+        reply = gputraits.run("query", "persistent_threads", "--json", "--api", api, "--name", "A",
+                              "--overrides", overrides, status=None)
+        return json.loads(reply.stdout)["advice"]["persistent_threads"]["answer"]
+
+    assert (answer("d3d12"), answer("vulkan")) == ("no", "unknown")
 
 
 def test_the_clients_database(version, expected, gputraits, tmp_path):
