@@ -13,7 +13,9 @@ from harness import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md")),
          *sorted(ROOT.glob("tests/*/README.md"))]
-CALL = re.compile(r"(?:^|[ (']|build/|\./)(gputraits(?:-server)?)(?:\.exe)? +([^|;&<>\n]*)", re.M)
+# The name is not a call where pkg-config is asked about it, or where Cargo.toml assigns to it.
+CALL = re.compile(r"(?:^|[ (']|build/|\./)(?<!--libs )(gputraits(?:-server)?)(?:\.exe)? +(?!=)"
+                  r"([^|;&<>\n]*)", re.M)
 # A placeholder, the text that is signed, and two options that the help leaves out.
 UNLISTED = ("COMMAND", "v1", "--manual", "--complete")
 
