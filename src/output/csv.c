@@ -135,7 +135,7 @@ static void add_trait(struct sheet *sheet, const struct trait *trait, const char
     add_count(sheet, trait->probe_version);
     add_text(sheet, trait->reason);
     add_text(sheet, runtime); /* Last, so that the other columns keep their places. */
-    sheet->length--; /* The last field has no comma. */
+    sheet->length--;          /* The last field has no comma. */
     add(sheet, "\r\n");
 }
 
@@ -149,7 +149,8 @@ void csv_write_rows(FILE *stream, const struct report *report)
         for (size_t j = 0; j < report->adapters[i].trait_count; j++) {
             row.length = 0;
             APPEND(&row, start.text, start.length);
-            add_trait(&row, &report->adapters[i].traits[j], report->adapters[i].adapter.identity.runtime);
+            add_trait(&row, &report->adapters[i].traits[j],
+                      report->adapters[i].adapter.identity.runtime);
             fputs(row.text, stream);
         }
     }

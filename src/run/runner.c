@@ -280,6 +280,7 @@ static void after_start(struct runner *runner)
 static void after_open(struct runner *runner)
 {
     const struct child *child = runner->child;
+    assert(child);
     if (!runner->supervisor->stop_reason)
         journal_unmark(&runner->supervisor->journal, &runner->adapter->identity, OPENING);
     if (mishap(child))
@@ -292,6 +293,7 @@ static void after_open(struct runner *runner)
 
 static void after_task(struct runner *runner)
 {
+    assert(runner->child);
     const enum failure failure = runner->child->failure;
     const char *reason = runner->child->reason, *event = mishap(runner->child);
     if (event || runner->child->state == CHILD_GONE) {

@@ -57,7 +57,8 @@ void sample_report(struct report *report, size_t trait_count)
                        32,
                        UINT64_C(1) << 40,
                        UINT32_MAX,
-                       TRISTATE_NO},
+                       TRISTATE_NO,
+                       {TRISTATE_UNKNOWN}},
         .local = {2, true, TRISTATE_YES, TRISTATE_UNKNOWN, UINT64_C(80) << 30, UINT64_C(79) << 30,
                   "0000:01:00.0", "01234567-89ab-cdef-0123-456789abcdef"},
     };

@@ -1,5 +1,6 @@
 /* The state of an open adapter, above its back end. Private to this folder, where each of
- * failure.c, kernel.c, commands.c, buffer.c, subgroup_size.c and device.c calls only those before it. */
+ * failure.c, kernel.c, commands.c, buffer.c, subgroup_size.c and device.c calls only those before
+ * it. */
 #pragma once
 
 #include "gpu/open.h"
