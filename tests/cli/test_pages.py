@@ -251,7 +251,9 @@ def test_a_thousand_machines_make_a_short_page_that_names_the_odd_ones(show):
         traits = {"progress.obe": VIOLATED if i == 500 else HOLDS,
                   "shared.read_gbps": measured(40 if i == 701 else 100 + i % 3, "GB/s")}
         return report(gpu(traits, name=f"GPU {i % 4}", device_id=i % 4), label=f"node-{i}")
-    page = show([machine(i) for i in range(1000)], width=PHONE)
+    height = "document.documentElement.scrollHeight"
+    height_of_eight = show([machine(i) for i in range(8)], width=PHONE).evaluate(height)
+    page = show([machine(i) for i in range(8, 1000)], width=PHONE)
     assert page.texts(".tiles dd")[0] == "1,000"
     assert len(table(page, "#advice")) == 4
     assert page.texts("#disagreements + * li") == [
@@ -259,7 +261,7 @@ def test_a_thousand_machines_make_a_short_page_that_names_the_odd_ones(show):
         "grid_barrier no on 1 of 250: node-500.",
         "progress.obe violated on 1 of 250: node-500.",
         "shared.read_gbps is below 101 GB/s on 1 of 250: node-701 (40)."]
-    assert page.evaluate("document.documentElement.scrollHeight") < 6000
+    assert page.evaluate(height) < 1.25 * height_of_eight
     page.each("a.count[href='#release-3']", "e.click()")
     assert page.each("#release-3", "e.parentElement.open") == [True]
 

@@ -3,6 +3,7 @@
 import re
 from html import unescape
 from urllib.parse import quote, urldefrag, urljoin
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from selenium.webdriver.common.by import By
@@ -179,8 +180,10 @@ def test_a_gpu_without_runs_gets_its_rules_and_outlooks(browser, server, site):
         assert reply.get("outlook_reason", "") in card and reply.get("basis", "") in card
         for source in [*reply["evidence"], *filter(None, [reply.get("rule")])]:
             assert source["reason"] in card and source.get("link", source["source"]) in links
-    click(browser, "Probe your GPU")
-    assert f"gputraits submit --to {site}" in browser.texts("pre")
+    # That page has a script, so it is read without the browser, whose log the next test checks.
+    assert site + "/probe" in browser.each("main a", "e.href")
+    with build_opener(ProxyHandler({})).open(site + "/probe") as reply:
+        assert f"gputraits submit --to {site}<" in reply.read().decode()
 
 
 def test_built_in_runs_answer_as_their_rows_do(browser, site):
