@@ -26,7 +26,7 @@ void json_fail(const struct json *at, const char *key, const char *format, ...)
 {
     if (!json_ok(at))
         return;
-    at->error->code = ERROR_INPUT;
+    *at->error = (struct error){.code = ERROR_INPUT};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(at->error->message, sizeof at->error->message, format, arguments);
