@@ -65,8 +65,9 @@ enum tristate platform_headless(int64_t drm_card, struct arena *arena)
     uv_fs_t request;
     uv_dirent_t entry;
     const bool listed = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
-    while (listed && headless != TRISTATE_NO && uv_fs_scandir_next(&request, &entry) == 0) {
-        if (strncmp(entry.name, "card", 4) != 0) /* Connectors are named as card0-HDMI-A-1. */
+    while (listed && uv_fs_scandir_next(&request, &entry) == 0) {
+        /* Connectors are named as card0-HDMI-A-1, and one that is connected settles it. */
+        if (headless == TRISTATE_NO || strncmp(entry.name, "card", 4) != 0)
             continue;
         headless = read_word(arena_format(arena, "%s/%s/status", folder, entry.name),
                              "disconnected", "connected");

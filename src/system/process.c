@@ -25,8 +25,9 @@ bool process_wants_a_core(void)
     uv_dirent_t entry;
     int runnable = 0; /* The caller is one. */
     const bool listed = uv_fs_scandir(NULL, &request, "/proc/self/task", 0, NULL) >= 0;
-    while (listed && runnable < 2 && uv_fs_scandir_next(&request, &entry) == 0)
-        runnable += is_runnable(entry.name);
+    /* libuv leaks the last entry unless the listing is read to its end. */
+    while (listed && uv_fs_scandir_next(&request, &entry) == 0)
+        runnable += runnable < 2 && is_runnable(entry.name);
     uv_fs_req_cleanup(&request);
     return runnable == 2;
 }
