@@ -39,12 +39,21 @@ struct products_push {
 /* rate.comp goes round so many B. */
 #define RING 4u
 
-/* Mixes an element for the checksum. Small whole floats have only high bits, and in a plain sum
- * errors of both signs would cancel. */
-FUNCTION u32 folded(u32 bits)
+/* The whole number nearest to a positive sum, from its bits. Those of a small integer are not those
+ * of any float from 1/2 to 2^23, so one function serves both types. */
+FUNCTION u32 whole_sum(u32 bits)
 {
-    const u32 low = bits + (bits >> 12u);
-    return low * low + low;
+    const u32 exponent = bits >> 23u;
+    if (exponent < 126u || exponent > 149u)
+        return bits;
+    const u32 halves = ((bits & 0x7fffffu) | 0x800000u) >> (149u - exponent);
+    return (halves + 1u) >> 1u;
+}
+
+/* Mixes an element for the checksum, since in a plain sum errors of both signs would cancel. */
+FUNCTION u32 folded(u32 whole)
+{
+    return whole * whole + whole;
 }
 
 #endif

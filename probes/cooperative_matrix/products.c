@@ -7,9 +7,13 @@
 
 enum { STEPS = 2 };
 
-/* Vulkan leaves the precision inside a product to the driver. Whole numbers up to this are exact
- * even in a 16-bit float, in any order. */
+/* Vulkan leaves the precision inside a product to the driver. Whole numbers up to this fit even in
+ * a 16-bit float, in any order. */
 enum { MOST_EXACT = 2048 };
+
+/* Even so, AMD's RDNA 3 gets the last bits of such sums wrong where a term is negative. A term that
+ * is missing or misplaced changes a sum by a whole number. */
+#define ALLOWED_ERROR 0.25
 
 static const struct gpu_number_format *format_of(const struct products *products,
                                                  enum gpu_operand operand)
@@ -229,11 +233,10 @@ static const char *compare_case(const struct products *products, uint32_t case_i
     const enum gpu_number type = products->shape->types[GPU_C];
     if (memcmp(expected, found, products->output_words / CASES * sizeof *found) == 0)
         return NULL;
-    /* Compared as numbers, since a zero may have either sign. */
     for (uint32_t i = 0; i < products->tiles * products->slots[GPU_C]; i++) {
         const double wanted = number_decode(type, number_load(type, expected, i));
         const double value = number_decode(type, number_load(type, found, i));
-        if (value != wanted)
+        if (isnan(value) || fabs(value - wanted) > ALLOWED_ERROR)
             return arena_format(arena, "%s: %s was %s", case_words(case_index, arena),
                                 place_words(products, layout_of(case_index, GPU_C), i, arena),
                                 mismatch_words(value, range_exact(wanted), arena));

@@ -1,6 +1,6 @@
 #version 450
 // Multiplies matrices as fast as the adapter can. Each step loads the next B of a ring, so that no
-// product can be lifted out of the loop. The ring adds up to zero, which keeps the sums exact. A
+// product can be lifted out of the loop. The ring adds up to zero, which keeps the sums small. A
 // product that was wrong or did not happen shows in the workgroup's checksum. Its loops are counted.
 #extension GL_GOOGLE_include_directive : require
 #include "../numeric/rate.glsl"
@@ -50,7 +50,7 @@ void main()
             checksum += count;
         [[unroll]] for (uint i = 0; i < SUMS; i++)
             [[unroll]] for (int element = 0; element < c[i].length(); element++)
-                checksum += folded(floatBitsToUint(c[i][element]));
+                checksum += folded(whole_sum(floatBitsToUint(c[i][element])));
     }
     atomicAdd(checksum_of[gl_WorkGroupID.x], checksum);
 }

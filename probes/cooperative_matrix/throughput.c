@@ -93,7 +93,7 @@ static int *draw_signs(struct probe *probe, size_t count)
     return signs;
 }
 
-/* Every sum starts high enough never to reach zero, which may have either sign. */
+/* Every sum starts high enough to stay positive, as whole_sum() needs. */
 static int first_sum(const struct gpu_matrix_shape *shape)
 {
     return (int)(RING / 2 * shape->k + 1);
@@ -106,7 +106,7 @@ static void note_checksums(struct workpiece *piece, const int *a, const int *rin
         for (size_t column = 0; column < shape->n; column++) {
             int sum = first_sum(shape);
             for (size_t place = 0; place < RING; place++) {
-                piece->checksums[place] += folded(number_encode(shape->types[GPU_C], sum));
+                piece->checksums[place] += folded((u32)sum);
                 for (size_t k = 0; k < shape->k; k++)
                     sum += a[row * shape->k + k] *
                            ring[(place * shape->n + column) * piece->b_stride + k];

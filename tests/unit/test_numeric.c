@@ -71,9 +71,8 @@ static double element(const struct products *products, const uint32_t *input, ui
     return number_decode(type, number_load(type, input, index));
 }
 
-static uint32_t result_bits(const struct products *products, const uint32_t *input,
-                            uint32_t case_index, uint32_t tile, uint32_t row, uint32_t column,
-                            bool saturates)
+static double result(const struct products *products, const uint32_t *input, uint32_t case_index,
+                     uint32_t tile, uint32_t row, uint32_t column, bool saturates)
 {
     const enum gpu_number type = products->shape->types[GPU_C];
     const bool first = case_index == C_OF_ONE_NUMBER;
@@ -89,10 +88,11 @@ static uint32_t result_bits(const struct products *products, const uint32_t *inp
     }
     if (gpu_number_formats[type].fraction_bits)
         ck_assert_double_eq(number_decode(type, number_encode(type, sum)), sum);
-    return number_encode(type, sum);
+    return sum;
 }
 
-static bool is_judged_right(const struct gpu_matrix_shape *shape, bool saturates)
+/* `error` is added to each result, and must be zero unless those are 32-bit floats. */
+static bool is_judged_right(const struct gpu_matrix_shape *shape, bool saturates, double error)
 {
     struct products products;
     struct arena arena = {0};
@@ -109,10 +109,11 @@ static bool is_judged_right(const struct gpu_matrix_shape *shape, bool saturates
             const uint32_t row = i / shape->n, column = i % shape->n;
             const uint32_t offset = layout ? column * placement->strides[1] + row
                                            : row * placement->strides[0] + column;
+            const double sum =
+                result(&products, input, case_index, slot % products.tiles, row, column, saturates);
             number_store(shape->types[GPU_C], output,
                          slot * products.slots[GPU_C] + placement->gap + offset,
-                         result_bits(&products, input, case_index, slot % products.tiles, row,
-                                     column, saturates));
+                         number_encode(shape->types[GPU_C], sum + error));
         }
     }
     const bool right = !products_judge(&products, input, output, &arena);
@@ -133,9 +134,22 @@ static const struct gpu_matrix_shape shapes[] = {
 START_TEST(matrices_must_be_exact_and_wrap_or_saturate_as_advertised)
 {
     const struct gpu_matrix_shape *shape = &shapes[_i];
-    ck_assert(is_judged_right(shape, shape->saturating));
+    ck_assert(is_judged_right(shape, shape->saturating, 0));
     if (!gpu_number_formats[shape->types[GPU_C]].fraction_bits)
-        ck_assert(!is_judged_right(shape, !shape->saturating));
+        ck_assert(!is_judged_right(shape, !shape->saturating, 0));
+}
+END_TEST
+
+START_TEST(a_sum_of_floats_may_be_out_in_its_last_bits)
+{
+    const struct gpu_matrix_shape shape = {16, 16, 16, {GPU_F16, GPU_F16, GPU_F32}, false};
+    ck_assert(is_judged_right(&shape, false, -0x1p-10));
+    ck_assert(!is_judged_right(&shape, false, 1));
+    for (uint32_t whole = 1; whole <= 2048; whole++) {
+        ck_assert_uint_eq(whole_sum(whole), whole);
+        for (int quarters = -1; quarters <= 1; quarters++)
+            ck_assert_uint_eq(whole_sum(number_encode(GPU_F32, whole + quarters / 4.0)), whole);
+    }
 }
 END_TEST
 
@@ -146,4 +160,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, conversions_may_truncate, 0, 2);
     tcase_add_loop_test(tests, matrices_must_be_exact_and_wrap_or_saturate_as_advertised, 0,
                         ARRAY_LENGTH(shapes));
+    tcase_add_test(tests, a_sum_of_floats_may_be_out_in_its_last_bits);
 }
