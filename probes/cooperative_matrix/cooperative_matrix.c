@@ -33,6 +33,7 @@ static const struct timed {
 struct survey {
     struct products *products;
     uint32_t count, left_out;
+    uint32_t types_left_out; /* a TYPE() for the A of each such shape */
 };
 
 static struct exercise exercise_of(const struct probe *probe, const struct products *products)
@@ -57,11 +58,14 @@ static struct survey prepare(struct probe *probe)
 {
     const struct gpu_numerics *numeric = &probe->features->numeric;
     struct survey survey = {
-        .products = arena_alloc(&probe->arena, numeric->shape_count, sizeof *survey.products)};
+        .products = arena_alloc(&probe->arena, numeric->shape_count, sizeof *survey.products),
+        .types_left_out = numeric->other_types};
     for (uint32_t i = 0; i < numeric->shape_count; i++) {
         struct products *products = &survey.products[survey.count];
-        if (!products_plan(products, &numeric->shapes[i], probe->limits->max_shared_bytes))
+        if (!products_plan(products, &numeric->shapes[i], probe->limits->max_shared_bytes)) {
+            survey.types_left_out |= TYPE(numeric->shapes[i].types[GPU_A]);
             continue;
+        }
         const struct exercise exercise = exercise_of(probe, products);
         gpu_kernel(probe->gpu, &exercise.kernel);
         survey.count++;
@@ -97,7 +101,9 @@ static struct tally check_kind(struct desk *desk, const struct survey *survey,
     }
     struct trait trait = tested ? tally_trait(probe, total, FAULT)
                                 : trait_unsupported("the adapter advertises no such shape");
-    if (trait.status == TRAIT_HOLDS)
+    if (total.grade == GRADE_PASSED && kind->types & survey->types_left_out)
+        trait = trait_inconclusive("an advertised shape of this type is beyond this probe");
+    else if (trait.status == TRAIT_HOLDS)
         trait.reason = TEXT(probe, "in the shapes %s", tested);
     else if (trait.status == TRAIT_VIOLATED)
         trait.witness = TEXT(probe, "%s\nThe shapes that fail: %s", trait.witness, failed);

@@ -169,11 +169,14 @@ def test_kernels_are_valid_for_types_that_no_driver_here_has(gputraits, recent):
     assert adapter["advice"]["float16"]["answer"] == "yes"
 
 
-@pytest.mark.parametrize("shape", ["a=2 c=2", "size=128"])  # Of doubles; beyond shared memory.
-def test_a_shape_that_cannot_be_tested_withholds_the_yes(gputraits, recent, shape):
-    traits = gputraits.traits("mesa26", only="cooperative_matrix", faults=f"matrix; matrix {shape}")
-    assert traits["cooperative_matrix.float16"]["status"] == "holds"
-    assert traits["cooperative_matrix.correct"]["status"] == "inconclusive"
+@pytest.mark.parametrize("shape, kinds", [
+    ("a=2 c=2", []), ("a=4 c=s32", ["integer"]),  # Doubles, and 16-bit integers.
+    ("size=128", ["float16"])])  # Beyond shared memory.
+def test_a_shape_that_cannot_be_tested_withholds_the_yes(gputraits, recent, shape, kinds):
+    adapter = probe(gputraits, "mesa26", "cooperative_matrix", faults=f"matrix; matrix {shape}")
+    assert with_status(adapter, "inconclusive") == {
+        f"cooperative_matrix.{name}" for name in [*kinds, "correct"]}
+    assert ("cooperative_matrix.float16" in with_status(adapter, "holds")) != ("float16" in kinds)
 
 
 def test_matrices_on_the_least_of_drivers(gputraits, recent):

@@ -57,6 +57,7 @@ struct gpu_numerics {
     const struct gpu_matrix_shape *shapes;
     uint32_t shape_count;
     uint32_t other_shape_count; /* that are advertised, but that no kernel here can have */
+    uint32_t other_types;       /* of their A, with a bit for each enum gpu_number */
 };
 
 /* Notes in `advertised` the features that a report names. */

@@ -92,6 +92,16 @@ static bool read_shape(const struct matrix_properties *listed, uint32_t features
     return listed->result_type == listed->operand_types[GPU_C];
 }
 
+/* Integers of the widths that no kernel has are counted with those of 32 bits. */
+static uint32_t type_bit(uint32_t component_type)
+{
+    enum { FIRST_INTEGER = 3, LAST_INTEGER = 10 };
+    enum gpu_number number;
+    if (find_number(component_type, UINT32_MAX, &number))
+        return 1U << number;
+    return component_type >= FIRST_INTEGER && component_type <= LAST_INTEGER ? 1U << GPU_S32 : 0;
+}
+
 static void list_shapes(struct vulkan_physical *physical, const struct vulkan_instance *instance,
                         struct arena *arena)
 {
@@ -112,10 +122,12 @@ static void list_shapes(struct vulkan_physical *physical, const struct vulkan_in
     for (uint32_t i = 0; i < count; i++) {
         if (listed[i].scope != SUBGROUP_SCOPE)
             continue;
-        if (read_shape(&listed[i], numeric->offered, &shapes[numeric->shape_count]))
+        if (read_shape(&listed[i], numeric->offered, &shapes[numeric->shape_count])) {
             numeric->shape_count++;
-        else
+        } else {
             numeric->other_shape_count++;
+            numeric->other_types |= type_bit(listed[i].operand_types[GPU_A]);
+        }
     }
 }
 
