@@ -122,6 +122,7 @@ def test_one_wrong_run_is_not_a_violation_and_is_not_timed(gputraits):
 
 @pytest.mark.parametrize("fault, trait, failure", [
     ("drop kernel=int8_dot_products", "int8_dot.correct", "no_trace"),
+    ("refuse memory kernel=int8_dot_products", "int8_dot.correct", "driver"),
     ("swap op=4450 to=4452 kernel=int8_dot_rate", "int8_dot.gops", "wrong_output"),
     ("specialize id=3 value=12 kernel=float32_rate", "float32.gflops", "wrong_output"),
 ])

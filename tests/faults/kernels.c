@@ -123,8 +123,8 @@ static VkResult create_pipeline(VkDevice device, VkPipelineCache cache,
     if (interrupt(&(struct event){.place = "compile", .adapter = next->adapter, .kernel = &kernel}))
         next->lost = true;
     struct event event = {.adapter = next->adapter, .kernel = &kernel};
-    if (next_rule(NULL, "refuse", &event))
-        return VK_ERROR_UNKNOWN;
+    EACH_RULE (rule, "refuse", &event)
+        return rule_word(rule, "memory", 0) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;
 
     struct kernel changed = kernel;
     EACH_RULE (rule, "specialize", &event)

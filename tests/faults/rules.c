@@ -31,7 +31,7 @@ static const struct {
     {"push", " word value "},
     {"workgroups", " x y z add "},
     {"slow", " times log "},
-    {"refuse", ""},
+    {"refuse", " memory "},
     {"specialize", " id value "},
     {"swap", " op to instruction "},
     {"remove", " op instruction "},

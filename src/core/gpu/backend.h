@@ -13,7 +13,7 @@
 
 enum gpu_trouble_kind {
     GPU_REFUSED,   /* the call failed, and the device can still be used */
-    GPU_INVALID,   /* the same, but the runtime rejected it before any driver saw it */
+    GPU_INVALID,   /* the same, but for the runtime's own reason or for want of memory */
     GPU_LOST,      /* the API says that the device is lost, which counts against the adapter */
     GPU_ABANDONED, /* work may still be running, or the runtime broke: not the adapter's fault */
 };

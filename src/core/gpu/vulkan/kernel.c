@@ -142,6 +142,10 @@ const struct gpu_trouble *vulkan_await_kernel(void *handle, void *started)
         return NULL;
     if (device->trouble.kind == GPU_REFUSED)
         vulkan_refuse(device, "%s", vulkan_result_name(kernel->result));
+    /* Other work may have used up the memory, so this says nothing of the kernel. */
+    if (kernel->result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+        kernel->result == VK_ERROR_OUT_OF_HOST_MEMORY)
+        device->trouble.kind = GPU_INVALID;
     return &device->trouble;
 }
 
