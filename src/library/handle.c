@@ -5,6 +5,7 @@
 #include "library/folder.h"
 #include "library/front.h"
 #include "library/job.h"
+#include "library/stamp.h"
 
 enum { POLL_MS = 1 };
 
@@ -38,7 +39,10 @@ static void open_handle(void *context)
     asker->options.overrides = arena_string(&traits->arena, opening->options.overrides);
     asker->seed = libc_entropy();
     asker->storage = folder_storage(opening->options.cache_folder, &traits->arena);
-    if (!opening->describe(opening->context, asker, &traits->arena, &traits->error))
+    if (opening->describe(opening->context, asker, &traits->arena, &traits->error))
+        asker->build = arena_format(&traits->arena, "%s%s", asker->build,
+                                    stamp_of_variables(&asker->altered_by, &traits->arena));
+    else
         error_prefix(&traits->error, "The adapter cannot be asked about");
 }
 

@@ -4,6 +4,7 @@
 #include "text/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -79,4 +80,15 @@ const char *stamp_of_driver(const struct identity *identity, struct arena *arena
 {
     const bool unchanging = text_after_any_case(identity->name, "SwiftShader");
     return unchanging ? stamp_of_module("vk_swiftshader", arena) : "";
+}
+
+const char *stamp_of_variables(const struct name_list *names, struct arena *arena)
+{
+    const char *stamp = "";
+    for (size_t i = 0; i < names->count; i++) {
+        const char *value = getenv(names->names[i]);
+        /* A path may be that of a temporary file, which would make each launch a new setting. */
+        stamp = arena_format(arena, "%s\n%s", stamp, value && !strchr(value, '/') ? value : "");
+    }
+    return stamp;
 }

@@ -197,10 +197,13 @@ def test_a_new_build_of_swiftshader_is_probed_again(guest, gputraits):
 
 
 def test_a_driver_setting_is_probed_apart(guest):
-    setting = {"env": {"SWIFTSHADER_SOMETHING": "1"}}
-    assert guest.outcome(FENCE) == (YES, 1)
-    assert guest.outcome(FENCE, **setting) == (YES, 1)
-    assert [guest.outcome(FENCE), guest.outcome(FENCE, **setting)] == [(YES, 0)] * 2
+    def under(value):
+        return guest.outcome(FENCE, env={"SWIFTSHADER_SOMETHING": value})
+
+    for devices in (1, 0):
+        assert [under(value) for value in ("", "1", "2")] == [(YES, devices)] * 3
+    assert [under("/tmp/one"), under("/tmp/another")] == [(YES, 1), (YES, 0)]
+    assert guest.outcome("--minor=1", FENCE) == (YES, 1)
 
 
 @pytest.mark.parametrize("fault", [

@@ -29,7 +29,7 @@ struct asker {
     void *source; /* for the back end to open */
     const struct adapter *adapter;
     struct name_list altered_by;
-    /* Whatever tells apart two builds of a driver that have the same identity; or null. */
+    /* Whatever else tells apart two builds or settings of the driver; or null. */
     const char *build;
     /* Random, and new at each launch. A run that has it is of this launch, and what that left open
      * waits for the next. */
