@@ -114,12 +114,22 @@ def test_a_look_up_alone_agrees_with_query(guest, gputraits):
     for driver in ("lavapipe", "swiftshader"):
         advice = json.loads(gputraits.run("query", "--json", drivers=[driver]).stdout)["advice"]
         for _ in range(2):
-            launch = guest.launch("--never-probe", *advice, driver=driver, own_runs=False)
+            launch = guest.launch("--never-probe", *advice, driver=driver, own_runs=False,
+                                  faults=None)
             assert launch.totals["devices"] == 0
             for result in launch.results:
                 expected = advice[result["name"]]
                 assert result["answer"] == expected["answer"]
                 assert OUTLOOKS[result["outlook"]] == expected.get("outlook")
+
+
+@pytest.mark.parametrize("question", [["memory.coherence"], ["--at-least=1", "shared.max_bytes"]])
+def test_a_built_in_run_gives_no_yes_to_an_altered_driver(guest, question):
+    def look_up(**env):
+        return guest.outcome("--never-probe", *question, driver="lavapipe", own_runs=False,
+                             faults=None, env=env)
+
+    assert [look_up(), look_up(GALLIVM_PERF="nopt")] == [(YES, 0), ("unknown", 0)]
 
 
 def test_a_figure_is_advertised_until_it_is_measured(guest):

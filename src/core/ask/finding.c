@@ -46,6 +46,18 @@ static void add_run(struct knowledge *knowledge, const struct cached_run *run,
         knowledge->records[knowledge->record_count - 1].version = *version;
 }
 
+/* A built-in run was made on a plain driver, so it gives an altered one no pass and no figure. */
+static void set_aside_built_in(struct knowledge *knowledge, const struct version *version)
+{
+    for (size_t i = 0; i < knowledge->record_count; i++) {
+        struct record *record = &knowledge->records[i];
+        if (!version_is(&record->version, version))
+            continue;
+        record->weights.holds = 0;
+        record->extent = arena_alloc(&knowledge->arena, 1, sizeof *record->extent);
+    }
+}
+
 static bool add_overrides(struct knowledge *knowledge, const char *origin, const char *text,
                           struct error *error)
 {
@@ -71,6 +83,8 @@ static bool gather(struct knowledge *knowledge, const struct cache *cache,
         knowledge->record_count = 0;
         knowledge->families = (struct family_list){0};
     }
+    if (cache->asker->altered_by.count)
+        set_aside_built_in(knowledge, &inquiry->version);
     for (size_t i = 0; i < cache->count; i++)
         if (cache->runs[i].report.adapter_count)
             add_run(knowledge, &cache->runs[i], cache->asker, &inquiry->version);
