@@ -153,9 +153,14 @@ static void answer(struct gputraits *traits, const char *const *names, size_t co
                       .results = results,
                       .range = range};
     const char *obstacle = ask_look_up(&ask) ? NULL : measure(traits, &ask);
-    for (size_t i = 0; obstacle && i < count; i++)
-        if (!results[i].invalid && (!results[i].answer || results[i].basis || results[i].hint))
-            result_explain(&results[i], obstacle);
+    for (size_t i = 0; obstacle && i < count; i++) {
+        struct gputraits_result *result = &results[i];
+        /* An outlook is not accepted while the test of it may have hung. */
+        if (result->answer == GPUTRAITS_ANSWER_YES && result->basis)
+            result->answer = GPUTRAITS_ANSWER_UNKNOWN;
+        if (!result->invalid && (!result->answer || result->hint))
+            result_explain(result, obstacle);
+    }
 }
 
 void gputraits_ask_many(struct gputraits *traits, const char *const *names, size_t count,

@@ -196,6 +196,14 @@ def test_an_outlook_is_not_accepted_after_a_crash_in_a_prerequisite(guest):
     assert guest.outcome("--accept=1", FENCE, faults=later, own_runs=False) == ("unknown", 0)
 
 
+def test_an_outlook_is_not_accepted_while_its_probe_hangs(guest):
+    with guest.start("--accept=1", "--cancel-in=loop", FENCE, own_runs=False,
+                     faults=f"rename driver_version={7 << 22}; hang at=device") as process:
+        answer = next(line for line in process.stdout if line.startswith("name="))
+        process.kill()
+    assert "answer=unknown\toutlook=2" in answer
+
+
 def test_a_new_build_of_swiftshader_is_probed_again(guest, gputraits):
     library = shutil.copy(DRIVERS["swiftshader"].with_name("libvk_swiftshader.so"), gputraits.home)
     manifest = shutil.copy(DRIVERS["swiftshader"], gputraits.home)
