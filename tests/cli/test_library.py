@@ -325,6 +325,15 @@ def test_quitting_in_mid_probe_is_no_death(guest, gputraits):
     assert subprocess.run(command, env=env, capture_output=True).returncode == 0
 
 
+def test_a_cancelled_run_hides_no_other(guest):
+    guest.launch("loop.uncapped")
+    guest.launch(FENCE, faults=f"crash {IN_FENCE}", dies=True)
+    guest.reports()[0].write_text("")  # Its place is the next to be used.
+    guest.launch("--cancel-in=timing", "timing.valid_bits", faults="delay ms=200 kernel=timing only=1")
+    assert len(guest.reports()) == 1
+    assert guest.outcome(FENCE) == ("unknown", 0)
+
+
 def test_a_budget_that_is_too_short_is_not_spent_at_every_launch(guest):
     for _ in range(3):
         late = guest.ask("--budget=400", FENCE, faults="delay ms=500 at=device")

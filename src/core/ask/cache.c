@@ -65,14 +65,16 @@ struct cache *cache_read(const struct asker *asker)
     cache->asker = asker;
     cache->device = hash_device(&asker->adapter->identity, &cache->arena);
     cache->contents = cache->setting = hash_setting(asker);
-    for (; cache->count < CACHE_MAX_RUNS; cache->count++) {
-        struct cached_run *run = &cache->runs[cache->count];
+    /* A cancelled run leaves its place empty, so the runs end only at two empty places. */
+    for (size_t place = 0; place < MINIMUM(cache->count + 2, CACHE_MAX_RUNS); place++) {
         char name[CACHE_NAME_BYTES];
-        cache_name_place(cache, cache->count, name);
-        run->text = storage->read(storage->context, name, &cache->arena);
-        if (!run->text)
-            break;
-        cache->contents = hash_more(cache->contents, run->text);
+        cache_name_place(cache, place, name);
+        const char *text = storage->read(storage->context, name, &cache->arena);
+        cache->runs[place].text = text ? text : "";
+        if (!text)
+            continue;
+        cache->count = place + 1;
+        cache->contents = hash_more(cache->contents, text);
     }
     cache->overrides = storage->read(storage->context, "overrides.json", &cache->arena);
     if (cache->overrides)
