@@ -120,7 +120,7 @@ GPUTRAITS_API void gputraits_cancel(struct gputraits *traits);
 GPUTRAITS_API bool gputraits_reset(struct gputraits *traits);
 
 /* Waits for the driver to finish what was cancelled, and frees the handle. No thread may be asking.
- * Gives false if the driver has hung. Its instance is then still in use, so do not destroy it. */
+ * Gives false if work may still be running, as after a hang. Then do not destroy the instance. */
 GPUTRAITS_API bool gputraits_close(struct gputraits *traits);
 
 /* "unknown", "no", "yes", "measured" or "advertised". The text is static. */

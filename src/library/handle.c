@@ -20,6 +20,7 @@ struct gputraits {
     /* One caller at a time has the turn, and with it the latest job. */
     struct atomic_number turn;
     struct job *job;
+    bool device_left; /* by any job so far */
 };
 
 struct opening {
@@ -78,6 +79,7 @@ static bool try_for_turn(struct gputraits *traits)
 static bool retire_job(struct gputraits *traits)
 {
     if (traits->job && job_ended(traits->job)) {
+        traits->device_left |= job_answered(traits->job)->device_left;
         job_destroy(traits->job);
         traits->job = NULL;
     }
@@ -202,9 +204,10 @@ bool gputraits_close(struct gputraits *traits)
     /* A job that is left reads the handle, so that must stay too. */
     if (!await_job(traits))
         return false;
+    const bool closed = !traits->device_left;
     arena_finish(&traits->arena);
     alloc_free(traits);
-    return true;
+    return closed;
 }
 
 const char *gputraits_answer_name(enum gputraits_result_answer answer)

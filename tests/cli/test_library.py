@@ -261,7 +261,9 @@ def test_what_stays_open_is_tried_once_a_launch_and_three_times_in_all(guest, fa
     ("lose kernel=loop", "unknown"), ("corrupt kernel=loop", "unknown"),
     (f"exhaust {IN_FENCE}", "unknown")])
 def test_a_faulty_driver_never_gets_a_yes(guest, fault, answer):
-    assert guest.launch(FENCE, faults=fault).answers == {FENCE: answer}
+    first = guest.launch(FENCE, faults=fault)
+    assert first.answers == {FENCE: answer}
+    assert first.totals["closed"] == (first.totals["devices_left"] == 0)
     after = guest.launch(FENCE, faults=fault)
     assert after.answers == {FENCE: answer}
     if answer == NO or "lose" in fault:

@@ -182,6 +182,8 @@ void ask_measure(struct ask *ask)
 
 void ask_finish(struct ask *ask)
 {
+    if (ask->gpu && gpu_broken(ask->gpu) && gpu_failure(ask->gpu) != FAILURE_DEVICE_LOST)
+        ask->device_left = true;
     gpu_destroy(ask->gpu);
     ask->gpu = NULL;
 }

@@ -32,6 +32,7 @@ struct ask {
 
     double deadline_ns; /* by host_clock_ns(); ask_look_up() sets it from the budget */
     struct gpu *gpu;    /* open from the first probe until ask_finish() */
+    bool device_left;   /* ask_finish() could not close it, since work may still be running */
 };
 
 /* Fills every result without probing, and tells whether that is all there is to do. */
