@@ -36,9 +36,8 @@ enum gputraits_basis {
 
 /* Zero in any member means its default. Strings are UTF-8, and are copied. */
 struct gputraits_options {
-    /* A folder for the library's own files, which is made if it is missing. Without one that can
-     * be written, nothing is probed. On Windows, its name may also be in the program's code page.
-     */
+    /* A folder for the library's files, which is made if it is missing. Without one that can be
+     * written, nothing is probed. On Windows, its name may also be in the program's code page. */
     const char *cache_folder;
     /* The text of an overrides file. A file overrides.json in the cache folder counts too. */
     const char *overrides;

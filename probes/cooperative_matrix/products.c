@@ -122,8 +122,7 @@ static int64_t draw_between(struct random *random, int64_t least, int64_t most)
     return kind == 0 ? least : kind == 1 ? most : least + random_next(random) % (most - least + 1);
 }
 
-/* The gaps hold the sentinel, so that those of a result do even if it went through shared memory.
- */
+/* The gaps get the sentinel, since a result that goes through shared memory keeps those of C. */
 void products_draw(const void *subject, struct random *random, uint32_t *input)
 {
     const struct products *products = subject;
@@ -169,7 +168,7 @@ static const double *multiply(const struct products *products, const uint32_t *i
     return product;
 }
 
-/* The steps all go the same way, so saturating once is as saturating at each. */
+/* Every step adds the same product, so saturating once gives the same as saturating at each. */
 static uint32_t expected_bits(const struct products *products, double product, double start)
 {
     double sum = start + STEPS * product;

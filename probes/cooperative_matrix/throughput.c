@@ -5,8 +5,7 @@
 
 #include "cooperative_matrix/rate.comp.h"
 
-/* A subgroup's sums have about so many elements for each lane, which leaves room in its registers.
- */
+/* Each lane holds about so many elements of the sums, which leaves room in its registers. */
 enum { LANE_ELEMENTS = 64, MOST_SUMS = 8 };
 
 enum { FEWEST_ROUNDS = 32 };

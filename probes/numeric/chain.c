@@ -112,8 +112,7 @@ static uint32_t multiply_add_floats(uint32_t value, uint32_t by, uint32_t onto)
     return by >> 31 ? onto - value : onto + value;
 }
 
-/* With these factors a pair returns to its start in six steps, and stays small enough to be exact.
- */
+/* With these factors a pair returns to its start in six steps, so it stays small and exact. */
 struct chain chain_of_floats(const struct gpu_code *code, uint32_t components)
 {
     return (struct chain){.code = code,

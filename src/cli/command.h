@@ -9,13 +9,13 @@
 
 extern const struct program gputraits_program;
 
-/* The index, among a command's own formats, of --format or else of what the extension of --output
- * stands for. Refuses an extension that stands for a format of another command. */
+/* Chooses one of the command's formats, by --format or else by the extension of --output, and gives
+ * its index. Refuses an extension that stands for a format of another command. */
 MUST_CHECK bool parse_format(const struct arguments *arguments, const struct command *command,
                              size_t *format, struct error *error);
 
 /* Makes `failure` the command's error, and prints any that it replaces. */
 void command_fail_again(struct error *error, const struct error *failure);
 
-/* Adds the error's remedy, in the terms of this command line. */
+/* Prints the error, with the option or command that would remedy it. */
 void command_print_error(const struct error *error);

@@ -4,7 +4,7 @@
 #include "system/process.h"
 #include "terminal/terminal.h"
 
-/* Made before the command runs, since a probe would find out only at its end. */
+/* This comes before the command, since a probe would find a bad output file only at its end. */
 static bool check_outputs(const struct arguments *arguments, const struct command *command,
                           struct error *error)
 {

@@ -110,10 +110,9 @@ const struct command query_command = {
         "needs a run of that device at that driver version, and it probes only with --probe. An "
         "unknown may come with an outlook, likely or unlikely. Asked about one advice or trait, "
         "exits with 0 for yes, 1 for no and 3 for unknown. A trait that is a number is called a "
-        "figure. "
-        "Its value is given where it was measured at that driver version, or is advertised. With "
-        "--is, --at-least or "
-        "--at-most, the answer is whether every run there met that test.",
+        "figure. Its value is given where it was measured at that driver version, or is "
+        "advertised. With --is, --at-least or --at-most, the answer is whether every run there met "
+        "that test.",
     .options = {OPTION_IS,        OPTION_AT_LEAST,      OPTION_AT_MOST,         OPTION_ADAPTER,
                 OPTION_DESCRIBE,  OPTION_API,           OPTION_VENDOR,          OPTION_DEVICE,
                 OPTION_NAME,      OPTION_TYPE,          OPTION_DRIVER,          OPTION_DRIVER_INFO,

@@ -4,8 +4,7 @@
 #include "cli/probe_run.h"
 #include "survey/need.h"
 
-/* Gives the report the families that are needed. Its level is standard, at which every pass counts.
- */
+/* Gives the report the families that are needed, and the standard level, where any pass counts. */
 static bool plan(const struct arguments *arguments, const struct adapter *adapter,
                  const struct range *range, struct report *report, struct error *error)
 {

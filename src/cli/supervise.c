@@ -56,7 +56,7 @@ bool supervise_enumerate(struct supervisor *supervisor, const struct arguments *
 int supervise_end(struct supervisor *supervisor, const struct error *error)
 {
     fflush(stdout);
-    /* A failure of storage has the same cause, and one message is clearer than two. */
+    /* An error in saving has the same cause as this warning, so it is told alone. */
     const char *warning = supervisor_journal_warning(supervisor);
     if (warning && !error->code)
         terminal_message("%s", warning);

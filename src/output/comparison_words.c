@@ -153,7 +153,7 @@ const char *words_advice_repeat(const struct comparison *comparison,
                         comparison->allow_device_loss ? " --allow-device-loss" : "");
 }
 
-/* Odd for the fixes, which puts them just under the mildest change that fails. */
+/* Twice the change, which leaves room to rank a fix just under the mildest change that fails. */
 static int gravity(const struct difference *difference)
 {
     return difference->change == CHANGE_CHANGED && difference_is_fix(difference)

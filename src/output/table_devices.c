@@ -14,7 +14,7 @@ struct device_row {
     uint64_t steps_hash;
 };
 
-/* A yes holds at one version alone. As ranges that would take two steps, so it is an exception. */
+/* A yes holds at one version alone. That would take two ranges, so it is kept as one exception. */
 static void set_steps(struct device_row *row, struct step_list all, struct arena *arena)
 {
     struct step *steps = arena_alloc(arena, all.count, sizeof *steps);

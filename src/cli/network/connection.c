@@ -36,7 +36,7 @@ static bool find_token(struct http *http, const char *path, struct arena *arena,
     }
     size_t length;
     char *text = input_read(path, TOKEN_FILE_MAX_BYTES, &length, error);
-    /* Not the path, which may be the token typed in the wrong place. */
+    /* The message leaves out the path, which may be the token typed in the wrong place. */
     if (!text)
         return FAIL(error, ERROR_INPUT, "--token-file needs a small file that can be read");
     const bool ok = take_token(http, text, "--token-file", arena, error);

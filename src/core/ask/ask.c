@@ -127,7 +127,7 @@ static void release_lock(struct work *work)
     work->locked = false;
 }
 
-/* The highest that is needed, since a run at that level may meet the other needs too. */
+/* Takes the highest level that is needed, since a run there may meet the other needs too. */
 static bool choose_level(const struct work *work, enum level *level)
 {
     bool found = false;
@@ -162,7 +162,7 @@ static void measure(void *context)
     end_work(work);
 }
 
-/* Running out of memory is no death, so the marker goes. */
+/* The probe is not to blame when memory runs out, so its marker is removed. */
 static void abandon(void *context)
 {
     struct work *work = context;

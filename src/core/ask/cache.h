@@ -1,8 +1,8 @@
 /* The cache: an ordinary report for each run on one device, in numbered places.
  *
  * A report's ID holds two hashes. The first is of its *setting*, which is the whole identity, the
- * driver's build, what altered it, and the versions of the probes. The second is of its own text.
- */
+ * driver's build, what altered it, and the versions of the probes. The second is a checksum of
+ * the report's text. */
 #pragma once
 
 #include "ask/asker.h"

@@ -25,8 +25,8 @@ static bool same_names(const struct name_list *one, const struct name_list *othe
     return same;
 }
 
-/* Of other settings, only those count that the policy knows for another version. A run that was
- * altered counts where the program is altered in the same way. */
+/* A run in another setting counts only if it is of another driver version, so it gives no yes. An
+ * altered run counts only where the program is altered in the same way. */
 static void add_run(struct knowledge *knowledge, const struct cached_run *run,
                     const struct asker *asker, const struct version *version)
 {
@@ -193,7 +193,7 @@ static void narrow_need(struct finding *finding, const struct cache *cache, stru
         explain_attempts(finding, &worst, arena);
 }
 
-/* Starts a knowledge, and gives its question of that name. One reading serves every advice. */
+/* Starts a knowledge, and gives its question of that name. `built_in` serves for any advice. */
 static const struct question *pose(struct knowledge *knowledge, const char *name,
                                    const struct inquiry *inquiry, struct knowledge *built_in)
 {

@@ -102,7 +102,7 @@ bool gpu_kernel_accepted(struct gpu *gpu, struct gpu_kernel *kernel)
     if (!kernel->accepted) /* That may be the caller's doing. */
         gpu_poll_cancel(gpu);
     if (kernel->invalid)
-        gpu_fail(gpu, FAILURE_DRIVER, "the runtime rejected the kernel %s with %s",
+        gpu_fail(gpu, FAILURE_DRIVER, "the kernel %s could not be made: %s",
                  kernel->params.code->entry_point, kernel->refusal);
     return kernel->accepted;
 }
