@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 enum stage { STAGE_MEASURING, STAGE_ANSWERED, STAGE_ENDED };
@@ -69,6 +70,8 @@ static void note_progress(void *context, double fraction, const char *family)
 static void run(void *context)
 {
     struct job *job = context;
+    /* A thread inherits its maker's rounding and traps, and the probes rely on the usual ones. */
+    fesetenv(FE_DFL_ENV);
     ask_measure(&job->ask);
     atomic_number_add(&job->stage, 1);
     ask_finish(&job->ask);

@@ -424,6 +424,12 @@ def test_an_instance_that_is_too_old_is_named(guest):
     assert "1.1" in result["reason"]
 
 
+def test_a_program_may_trap_floating_point_errors(guest):
+    """A rate that fails is divided by no time."""
+    assert guest.outcome("--trap-floats", "float32.gflops", faults="drop kernel=float32") == (
+        "unknown", 1)
+
+
 @pytest.mark.parametrize("form", ["libgputraits.so", "libgputraits.a"])
 def test_it_shows_only_its_own_symbols(form):
     dynamic = ["--dynamic"] * form.endswith(".so")

@@ -1,7 +1,7 @@
 find_library(VULKAN_LOADER NAMES vulkan REQUIRED)
 find_package(Threads REQUIRED)
 add_executable(guest guest.c watch.c)
-target_link_libraries(guest PRIVATE gputraits_static ${VULKAN_LOADER} Threads::Threads)
+target_link_libraries(guest PRIVATE gputraits_static ${VULKAN_LOADER} Threads::Threads m)
 
 add_executable(neighbours neighbours.c)
 add_dependencies(neighbours table_users) # which generates the table

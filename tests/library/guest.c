@@ -2,10 +2,12 @@
  *
  * A program that uses the library on the first adapter, for tests and benchmarks. It prints a line
  * of tab-separated KEY=VALUE for each result, and a last one for the whole launch. */
+#define _GNU_SOURCE /* NOLINT: for feenableexcept() */
 #include "watch.h"
 
 #include <gputraits/vulkan.h>
 
+#include <fenv.h>
 #include <getopt.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -19,9 +21,9 @@ static struct {
     struct gputraits_options options;
     uint32_t api_version;
     int threads, repeats;
-    bool reset, own_handles;
+    bool reset, own_handles, trap_floats;
     const char *cancel_in, *exit_in; /* a family, a little after whose start that happens */
-    const char *is;                  /* a value to test the first name against */
+    const char *at_least, *is;       /* values to test the first name against */
     const char *const *names;
     size_t count;
 } plan = {.api_version = VK_API_VERSION_1_3, .threads = 1, .repeats = 1};
@@ -43,7 +45,8 @@ static void read_plan(int argc, char **argv)
         {"repeats", 1, NULL, 'r'},     {"reset", 0, NULL, 'R'},
         {"own-handles", 0, NULL, 'h'}, {"cancel-in", 1, NULL, 'C'},
         {"exit-in", 1, NULL, 'E'},     {"trace", 0, NULL, 'T'},
-        {"is", 1, NULL, 'I'},          {0},
+        {"is", 1, NULL, 'I'},          {"at-least", 1, NULL, 'L'},
+        {"trap-floats", 0, NULL, 'F'}, {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         const uint32_t number = optarg ? (uint32_t)strtoul(optarg, NULL, 10) : 0;
@@ -62,7 +65,9 @@ static void read_plan(int argc, char **argv)
         case 'h': plan.own_handles = true; break;
         case 'C': plan.cancel_in = optarg; break;
         case 'E': plan.exit_in = optarg; break;
-        case 'I': plan.is = optarg; break;
+        case 'I': plan.is = plan.at_least = optarg; break;
+        case 'L': plan.at_least = optarg; break;
+        case 'F': plan.trap_floats = true; break;
         case 'T': watch_trace(); break;
         default: exit(2);
             /* clang-format on */
@@ -70,7 +75,7 @@ static void read_plan(int argc, char **argv)
     }
     plan.names = (const char *const *)argv + optind;
     plan.count = (size_t)(argc - optind);
-    if (plan.count > MOST_NAMES || plan.threads > MOST_THREADS || (plan.is && plan.count != 1))
+    if (plan.count > MOST_NAMES || plan.threads > MOST_THREADS || (plan.at_least && plan.count != 1))
         exit(2);
 }
 
@@ -121,9 +126,9 @@ static void *ask(void *unused)
     for (int repeat = 0; repeat < plan.repeats; repeat++) {
         struct gputraits_result results[MOST_NAMES];
         const double start_ms = watch_clock_ms();
-        if (plan.is)
-            *results = gputraits_ask_range(handle, *plan.names, strtod(plan.is, NULL),
-                                           strtod(plan.is, NULL));
+        if (plan.at_least)
+            *results = gputraits_ask_range(handle, *plan.names, strtod(plan.at_least, NULL),
+                                           strtod(plan.is ? plan.is : "inf", NULL));
         else
             gputraits_ask_many(handle, plan.names, plan.count, results);
         const double ms = watch_clock_ms() - start_ms;
@@ -162,6 +167,8 @@ int main(int argc, char **argv)
         vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &adapter) < 0)
         return 4;
 
+    if (plan.trap_floats)
+        feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     const double start_ms = watch_clock_ms();
     traits = open_traits();
     const double opened_ms = watch_clock_ms();
