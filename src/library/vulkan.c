@@ -25,8 +25,9 @@ static bool describe(void *context, struct asker *asker, struct arena *arena, st
     asker->adapter = &physical->adapter;
     asker->altered_by = altering_names(identity->driver_id, physical->layers, arena);
     /* The instance's version decides which features the probes may use. */
-    asker->build = arena_format(arena, "%s %s %u", physical->build, stamp_of_driver(identity, arena),
-                                VK_API_VERSION_MINOR(physical->api_version));
+    asker->build =
+        arena_format(arena, "%s %s %u", physical->build, stamp_of_driver(identity, arena),
+                     VK_API_VERSION_MINOR(physical->api_version));
     return true;
 }
 

@@ -123,7 +123,8 @@ def test_a_look_up_alone_agrees_with_query(guest, gputraits):
                 assert OUTLOOKS[result["outlook"]] == expected.get("outlook")
 
 
-@pytest.mark.parametrize("question", [["memory.coherence"], ["--at-least=1", "shared.max_bytes"]])
+@pytest.mark.parametrize("question", [
+    ["shared.advertised_works"], ["--at-least=1", "shared.max_bytes"]])
 def test_a_built_in_run_gives_no_yes_to_an_altered_driver(guest, question):
     def look_up(**env):
         return guest.outcome("--never-probe", *question, driver="lavapipe", own_runs=False,
@@ -331,7 +332,8 @@ def test_a_cancelled_run_hides_no_other(guest):
     guest.launch("loop.uncapped")
     guest.launch(FENCE, faults=f"crash {IN_FENCE}", dies=True)
     guest.reports()[0].write_text("")  # Its place is the next to be used.
-    guest.launch("--cancel-in=timing", "timing.valid_bits", faults="delay ms=200 kernel=timing only=1")
+    guest.launch("--cancel-in=timing", "timing.valid_bits",
+                 faults="delay ms=300 kernel=timing only=1")
     assert len(guest.reports()) == 1
     assert guest.outcome(FENCE) == ("unknown", 0)
 

@@ -38,15 +38,12 @@ static double cancelled_ms;
 static void read_plan(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"cache", 1, NULL, 'c'},       {"overrides", 1, NULL, 'o'},
-        {"budget", 1, NULL, 'b'},      {"accept", 1, NULL, 'a'},
-        {"never-probe", 0, NULL, 'n'}, {"own-runs", 0, NULL, 'i'},
-        {"minor", 1, NULL, 'm'},       {"threads", 1, NULL, 't'},
-        {"repeats", 1, NULL, 'r'},     {"reset", 0, NULL, 'R'},
-        {"own-handles", 0, NULL, 'h'}, {"cancel-in", 1, NULL, 'C'},
-        {"exit-in", 1, NULL, 'E'},     {"trace", 0, NULL, 'T'},
-        {"is", 1, NULL, 'I'},          {"at-least", 1, NULL, 'L'},
-        {"trap-floats", 0, NULL, 'F'}, {0},
+        {"cache", 1, NULL, 'c'},    {"overrides", 1, NULL, 'o'},   {"budget", 1, NULL, 'b'},
+        {"accept", 1, NULL, 'a'},   {"never-probe", 0, NULL, 'n'}, {"own-runs", 0, NULL, 'i'},
+        {"minor", 1, NULL, 'm'},    {"threads", 1, NULL, 't'},     {"repeats", 1, NULL, 'r'},
+        {"reset", 0, NULL, 'R'},    {"own-handles", 0, NULL, 'h'}, {"cancel-in", 1, NULL, 'C'},
+        {"exit-in", 1, NULL, 'E'},  {"trace", 0, NULL, 'T'},       {"is", 1, NULL, 'I'},
+        {"at-least", 1, NULL, 'L'}, {"trap-floats", 0, NULL, 'F'}, {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         const uint32_t number = optarg ? (uint32_t)strtoul(optarg, NULL, 10) : 0;
@@ -75,7 +72,8 @@ static void read_plan(int argc, char **argv)
     }
     plan.names = (const char *const *)argv + optind;
     plan.count = (size_t)(argc - optind);
-    if (plan.count > MOST_NAMES || plan.threads > MOST_THREADS || (plan.at_least && plan.count != 1))
+    if (plan.count > MOST_NAMES || plan.threads > MOST_THREADS ||
+        (plan.at_least && plan.count != 1))
         exit(2);
 }
 
