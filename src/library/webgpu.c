@@ -23,7 +23,10 @@ static bool describe(void *context, struct asker *asker, struct arena *arena, st
         return false;
     asker->backend = &webgpu_backend;
     asker->source = source;
-    front_describe_runtime(asker, &source->adapter, "", arena);
+    /* Only one of the two shader compilers for Direct3D 12 has subgroups, which tells them apart.
+     */
+    front_describe_runtime(asker, &source->adapter, source->facts.subgroups ? "subgroups" : "",
+                           arena);
     return true;
 }
 

@@ -33,6 +33,13 @@ def test_the_first_launch_probes_and_the_next_does_not(gputraits, example, tmp_p
         assert (result.returncode, mark.exists()) == (0, probes), result.stdout
 
 
+def test_a_pass_does_not_outlast_the_shader_compiler(gputraits, example):
+    """On Direct3D 12, only the lack of subgroups shows that a program has chosen FXC."""
+    launch(gputraits, example, "loop.uncapped", faults="delay ms=0")
+    result = launch(gputraits, example, "loop.uncapped", faults="limit subgroup_classes=1; drop")
+    assert result.returncode == 3
+
+
 @pytest.mark.parametrize("fault", ["lose at=device", "drop from=2", "corrupt from=2"])
 def test_trouble_that_wgpu_survives_is_no_yes(gputraits, example, fault):
     assert launch(gputraits, example, "loop.uncapped", faults=fault).returncode == 3
