@@ -49,14 +49,25 @@ def test_wrong_narrow_arithmetic_is_violated(gputraits, trait, fault):
     assert adapter["advice"][family]["answer"] == "no"
 
 
+def misuse(gputraits, faults=None):
+    text = subprocess.check_output([BUILD / "tests/webgpu/misuse_wgpu"], text=True,
+                                   env=gputraits.environment(["swiftshader"], faults=faults))
+    return {name: rest for name, *rest in (line.split("\t") for line in text.splitlines())}
+
+
 @pytest.mark.sanitize
 def test_a_validation_error_is_a_failure_of_that_work_alone(gputraits):
-    lines = subprocess.check_output([BUILD / "tests/webgpu/misuse_wgpu"], text=True,
-                                    env=gputraits.environment(["swiftshader"])).splitlines()
-    found = {name: rest for name, *rest in (line.split("\t") for line in lines)}
+    found = misuse(gputraits)
     assert found["beside an invalid kernel"] == found["afterwards"] == ["none", "7"]
-    for name in ("invalid kernel", "missing buffer"):
+    for name in ("invalid kernel", "invalid pipeline", "missing buffer"):
         assert found[name][0] == "driver" and "Validation Error" in found[name][1]
+
+
+def test_a_device_that_wgpu_gives_up_is_not_held_against_the_adapter(gputraits):
+    """wgpu calls a device lost once the driver has refused a kernel. It compiles two of its own,
+    and the third finds the size of a subgroup."""
+    failure, reason = misuse(gputraits, "refuse only=5")["beside a valid kernel"]
+    assert failure == "driver" and "gave up the device" in reason
 
 
 @pytest.mark.parametrize("fault", ["exhaust from=3", "lose at=device", "crash at=enumerate"])

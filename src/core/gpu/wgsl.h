@@ -5,7 +5,7 @@
  *    to override. The probes ask for no kernel whose `wgsl.subgroups` or `wgsl.f16` the adapter
  *    lacks, so the device must have those features if gpu_features offers them.
  * 2. It binds, in group 0, the dispatch's buffer for each bit of `wgsl.bindings`, and no other.
- * Each is a storage buffer, read-only where `wgsl.read_only_bindings` has the bit too.
+ *    Each is a storage buffer, read-only where `wgsl.read_only_bindings` has the bit too.
  * 3. If `wgsl.push` is set, it binds at WGSL_PUSH_BINDING a uniform buffer of WGSL_PUSH_BYTES that
  *    begins with the dispatch's push constants.
  *

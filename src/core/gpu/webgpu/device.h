@@ -24,7 +24,10 @@ struct device {
     void *cancel_context;
     struct complaint complaint; /* about the calls of the thread that uses the device */
 
-    atomic_bool lost; /* on any thread. wgpu would panic if it were then given work, or released. */
+    /* Any thread may set these. wgpu panics if a lost device is given work, or is released. It also
+     * calls a device lost once memory has run out or the driver has refused a kernel. After either,
+     * `given_up` keeps a loss from counting against the adapter. */
+    atomic_bool lost, given_up;
 
     uint32_t *transfer;
     struct script script;
@@ -59,6 +62,7 @@ void webgpu_listen(struct complaint *complaint);
 const struct gpu_trouble *webgpu_heard(struct complaint *complaint);
 void webgpu_complain(struct complaint *complaint, enum gpu_trouble_kind kind, const char *what,
                      WGPUStringView message);
+void webgpu_complain_of_loss(const struct device *device, struct complaint *complaint);
 void webgpu_set_callbacks(WGPUDeviceDescriptor *descriptor, struct device *device);
 
 /* webgpu.c */

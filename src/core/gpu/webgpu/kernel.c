@@ -30,8 +30,6 @@ static void create_module_and_pipeline(struct kernel *kernel)
     WGPUShaderModule module = device->api->DeviceCreateShaderModule(device->handle, &descriptor);
     if (!kernel->complaint.made)
         create_pipeline(kernel, module);
-    else if (kernel->complaint.trouble.kind == GPU_REFUSED)
-        kernel->complaint.trouble.kind = GPU_INVALID;
     device->api->ShaderModuleRelease(module);
     webgpu_heard(&kernel->complaint);
 }

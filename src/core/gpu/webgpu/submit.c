@@ -130,7 +130,7 @@ const struct gpu_trouble *webgpu_encode(void *handle, const struct gpu_command *
     device->encoded = api->CommandEncoderFinish(encoder, NULL);
     api->CommandEncoderRelease(encoder);
     if (atomic_load(&device->lost))
-        webgpu_complain(&device->complaint, GPU_LOST, "the device was lost", webgpu_text(NULL));
+        webgpu_complain_of_loss(device, &device->complaint);
     /* wgpu would panic if it were given invalid commands to submit. */
     if (device->complaint.made)
         api->CommandBufferRelease(device->encoded);
@@ -163,7 +163,7 @@ const struct gpu_trouble *webgpu_run(void *handle)
     while (!atomic_load(&device->map_answered))
         api->DevicePoll(device->handle, true, NULL);
     /* After an error it is not known whether the work ended, nor whether the buffer is mapped. */
-    if (device->complaint.trouble.kind == GPU_REFUSED)
+    if (device->complaint.trouble.kind != GPU_LOST)
         device->complaint.trouble.kind = GPU_ABANDONED;
     return webgpu_heard(&device->complaint);
 }
