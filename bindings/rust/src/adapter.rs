@@ -69,5 +69,5 @@ pub fn open(adapter: &wgpu::Adapter, options: &ffi::Options) -> *mut c_void {
 /// What may change the kernels' code while the identity stays the same. On Direct3D 12, the
 /// features show which of its two shader compilers the application chose.
 fn build(features: Features) -> CString {
-    c_text(&format!("{:?} {}", features.bits(), runtime::build()))
+    c_text(&format!("{:?} {:?}", features.bits(), runtime::build()))
 }

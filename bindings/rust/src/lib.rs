@@ -13,7 +13,7 @@
 //! ```
 //!
 //! The first launch runs a few small kernels, called probes, on a device of its own. Later launches
-//! find the answer in the cache folder, until the driver or wgpu changes.
+//! find the answer in the cache folder, until the driver or the build of wgpu changes.
 
 #![warn(missing_docs, missing_debug_implementations)]
 #![warn(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]

@@ -46,13 +46,11 @@ pub fn name() -> String {
     format!("wgpu {}", exact_version().unwrap_or(MAJOR_VERSION))
 }
 
-/// Tells apart copies of wgpu that have the same name. A type's ID depends on its crate's version
-/// and source, but also on the compiler's, so it is used only where there is nothing better.
-pub fn build() -> String {
-    match exact_version() {
-        Some(_) => String::new(),
-        None => format!("{:?}", TypeId::of::<wgpu::Device>()),
-    }
+/// Tells apart builds of wgpu that have the same name, but may compile a kernel differently. naga
+/// can be updated beneath one version of wgpu, and a debug build does not optimise its HLSL. A
+/// type's ID depends on its crate's source, dependencies and profile.
+pub fn build() -> TypeId {
+    TypeId::of::<wgpu::Device>()
 }
 
 #[cfg(test)]
