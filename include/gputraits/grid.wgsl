@@ -19,7 +19,7 @@ var<workgroup> gt_shared_place: GtPlace;
 var<workgroup> gt_shared_met: u32;
 
 var<private> gt_participants: u32;
-var<private> gt_arrivals: u32; // That the counter holds once all have reached the latest barrier.
+var<private> gt_arrivals: u32; // The counter's value once all have reached the latest barrier.
 
 // gt_poll() for a whole workgroup. If the count is zero, the workgroup must return.
 fn gt_discover(lane: u32, most: u32) -> GtPlace {
@@ -33,9 +33,9 @@ fn gt_discover(lane: u32, most: u32) -> GtPlace {
 
 // Waits for every participant. Gives false, in the whole workgroup alike, if the wait gave up.
 //
-// WGSL does not promise that what the others wrote is then visible. It is where the advice
-// storage_barrier_publishes is yes. Elsewhere, put the step's number in each atomic word beside its
-// data, and have the reader wait until it sees that number.
+// WGSL does not promise that what the others wrote is then visible, so rely on that only where the
+// advice storage_barrier_publishes is yes. Elsewhere, put the step's number in each atomic word
+// beside its data, and have the reader wait until it sees that number.
 fn gt_grid_barrier(lane: u32) -> bool {
     gt_arrivals += gt_participants;
     storageBarrier();

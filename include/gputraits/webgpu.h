@@ -1,4 +1,4 @@
-/* libgputraits for an adapter of wgpu-native 27. The answers cover WGSL as it compiles it. */
+/* libgputraits for an adapter of wgpu-native 27. The answers cover WGSL as wgpu compiles it. */
 #ifndef GPUTRAITS_WEBGPU_H
 #define GPUTRAITS_WEBGPU_H
 

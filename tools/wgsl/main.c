@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* Those that the translation honours, or that only permit an optimisation. */
+/* The decorations that the translation honours, or that only permit an optimisation. */
 static bool is_known_decoration(const char *kind)
 {
     static const char *const known[] = {

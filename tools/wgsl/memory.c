@@ -18,7 +18,7 @@ enum {
 /* Where a pointer leads. */
 struct place {
     struct node *root, *type;
-    struct node *structure; /* the last on the way, if any */
+    struct node *structure; /* the innermost structure that holds it, if any */
     size_t member;
 };
 

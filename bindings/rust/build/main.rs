@@ -18,7 +18,7 @@ fn watch(path: &Path) {
     println!("cargo::rerun-if-changed={}", path.display());
 }
 
-/// Those in the folder and below it, in order.
+/// The files with this extension in the folder and below it, sorted.
 fn files_ending(ending: &str, folder: &Path) -> Vec<PathBuf> {
     watch(folder);
     let mut files = Vec::new();

@@ -9,7 +9,7 @@
 WEBGPU_FUNCTIONS(CHECK_TYPE)
 #endif
 
-/* C has no cast from an object to a function. */
+/* C has no cast from a pointer to data to a pointer to a function. */
 static bool take(void *function, const void *found)
 {
     memcpy(function, &found, sizeof found);

@@ -45,7 +45,7 @@ struct kernel {
     struct arena arena;
     const char *source;
     struct thread *thread;
-    /* The thread's, until it is joined. */
+    /* Only the thread uses these, until it is joined. */
     struct complaint complaint;
     WGPUComputePipeline pipeline;
     WGPUBindGroupLayout layout; /* null if it binds nothing */
@@ -68,7 +68,7 @@ void webgpu_set_callbacks(WGPUDeviceDescriptor *descriptor, struct device *devic
 /* webgpu.c */
 WGPUBuffer webgpu_new_buffer(const struct device *device, WGPUBufferUsage usage, uint64_t bytes);
 
-/* kernel.c and submit.c have these functions of the table. */
+/* kernel.c and submit.c, for the table of the back end */
 void *webgpu_start_kernel(void *handle, const struct gpu_kernel_params *params);
 const struct gpu_trouble *webgpu_await_kernel(void *handle, void *started);
 void webgpu_destroy_kernel(void *handle, void *started);
