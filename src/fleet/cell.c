@@ -1,6 +1,7 @@
 #include "fleet/cell.h"
 
 #include "base/alloc.h"
+#include "base/sorted.h"
 #include "compare/difference.h"
 
 #include <float.h>
@@ -72,11 +73,6 @@ void cell_add_figure(struct cell *cell, double value, const char *machine, struc
         name_figure(&figures->highest, 1, (struct named_figure){value, machine}, arena);
     }
     figures->count++;
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static bool differs(const struct figures *figures, const struct column *column, double from,

@@ -1,5 +1,6 @@
 #include "html/sweeps.h"
 
+#include "base/sorted.h"
 #include "html/chart.h"
 #include "output/words.h"
 #include "probes/catalogue.h"
@@ -180,11 +181,6 @@ static double *add_set(struct chart *chart, const struct sweep *sweep, const cha
 static void note_if_cut(struct chart *chart, bool cut, struct arena *arena)
 {
     chart->note = join(chart->note, "; ", cut ? "the first points only" : NULL, arena);
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static bool same_line(const struct sample *a, const struct sample *b, size_t axis)

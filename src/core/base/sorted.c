@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+int compare_numbers(const void *one, const void *other)
+{
+    const double first = *(const double *)one, second = *(const double *)other;
+    return (first > second) - (first < second);
+}
+
 size_t sorted_seek(const void *items, size_t count, size_t size, const void *sought,
                    ordering *compare)
 {

@@ -6,6 +6,9 @@
 /* As for qsort(). */
 typedef int ordering(const void *one, const void *other);
 
+/* Orders doubles, from the lowest. */
+int compare_numbers(const void *one, const void *other);
+
 /* The index of the first item that is not before `sought`, or `count`. `compare` may be a coarser
  * form of the order that the items are in. */
 size_t sorted_seek(const void *items, size_t count, size_t size, const void *sought,
