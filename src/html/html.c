@@ -131,6 +131,6 @@ void html_begin_page(struct html *html, const char *title, const char *allowed)
 void html_end_page(struct html *html)
 {
     html_print(html, "</main>\n<footer>Written by gputraits " GPUTRAITS_VERSION ". A yes means "
-                     "that the tests passed; no API guarantees it. Vulkan results say nothing of "
-                     "Metal, Direct3D or OpenGL.</footer>\n</html>\n");
+                     "that the tests passed; no API guarantees it. It holds only for the API "
+                     "that was tested.</footer>\n</html>\n");
 }

@@ -354,6 +354,6 @@ void html_sweeps(struct html *html, const struct report_adapter *adapter)
                 html_chart(html, &gallery.exhibits[i].chart);
     html_print(html, "</div>\n");
     if (!gallery.count)
-        html_print(html, "<p class=\"dim\">This run swept nothing.</p>\n");
+        html_print(html, "<p class=\"dim\">This report has no series to chart.</p>\n");
     arena_finish(&arena);
 }

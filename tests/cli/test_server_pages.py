@@ -221,6 +221,17 @@ def test_a_run_under_a_runtime_is_judged_by_what_wgsl_needs(tmp_path):
         assert "Devices in this repository (1)" in text and "through wgpu 27.0.4" in text
 
 
+def test_what_a_visitor_found_in_a_browser_is_shown_beside_the_unknown(browser, tmp_path):
+    with Server(tmp_path / "repository.db") as own:
+        own.submit({"progress.hsa": VIOLATED}, {"api": "webgpu", "runtime": "chromium 156"},
+                   trusted=True, format_version=2)
+        browser.open(own.url)
+        assert [answers(browser, "#devices", advice) for advice in (
+            "persistent_threads", "lookback_by_id", "float16")] == [
+            ["unknown, passed in a browser"], ["unknown, failed in a browser, unlikely"],
+            ["unknown"]]
+
+
 def test_history_goes_back_to_the_first_version(server):
     page = device_page(server, "zeta 99", page=3)
     assert "Page 3 of 3, with 55 versions" in text_of(page) and b">1.0</a>" in page.body

@@ -2,6 +2,7 @@
 #include "server/pages/answers.h"
 
 #include "output/words.h"
+#include "report/browser.h"
 #include "report/names.h"
 #include "server/pages/releases.h"
 
@@ -27,7 +28,7 @@ static void write_gap(struct html *html, const struct reply *reply)
 {
     const struct decision *decision = &reply->decision;
     const char *where = on_driver(reply, &html->arena);
-    switch (decision_lacks_own_browser(decision, reply->inquiry) ? GAP_NONE : decision->gap) {
+    switch (decision->gap) {
     case GAP_UNSEEN:
         html_print(html, "No run of this device and driver is known.");
         break;
@@ -67,7 +68,13 @@ static void write_cause(struct html *html, const struct reply *reply)
     const struct decision *decision = &reply->decision;
     const char *where = on_driver(reply, &html->arena);
     html_print(html, "<p>");
-    if (reply_answer(reply) == ANSWER_UNKNOWN) {
+    if (decision_lacks_own_browser(decision, reply->inquiry)) {
+        const char *outcome = answers_in_browsers(reply);
+        if (!outcome)
+            html_print(html, "No visitor has a verdict on all of its tests.");
+        else if (decision->basis != BASIS_CROWD) /* Otherwise the outlook says so. */
+            html_print(html, "It %s in a visitor's browser.", outcome);
+    } else if (reply_answer(reply) == ANSWER_UNKNOWN) {
         write_gap(html, reply);
     } else if (reply_answer(reply) == ANSWER_YES) {
         html_print(html, "Its tests passed%s.", where);
@@ -93,8 +100,8 @@ static void write_outlook(struct html *html, const struct reply *reply)
     const struct decision *decision = &reply->decision;
     const char *reason = reply_outlook_reason(reply, &html->arena);
     if (decision->basis)
-        html_print(html, "<p><b>It is %s</b>, on the basis <code>%s</code>. %s",
-                   grade_outlook(decision->grade), basis_names[decision->basis], reason);
+        html_print(html, "<p><b>It is %s.</b> %s <small>Basis: <code>%s</code></small>",
+                   grade_outlook(decision->grade), reason, basis_names[decision->basis]);
     else if (reason)
         html_print(html, "<p>%s", reason);
 }
@@ -182,6 +189,10 @@ void answers_write_cards(struct page *page, const struct identity *identity)
     struct consultation consultation;
     bool has_unknown = false;
     answers_consult(page, identity, &consultation);
+    if (identity_is_from_browser(identity))
+        html_print(html, "<p class=\"notice\">A browser hides the device and its driver, so what "
+                         "visitors found gives others an outlook at most. For a yes or a no, probe "
+                         "in the browser that runs your code.</p>\n");
     html_print(html, "<div class=\"cards answers\">\n");
     for (size_t i = 0; i < consultation.reply_count; i++) {
         write_card(html, &consultation.replies[i]);

@@ -58,12 +58,34 @@ const char *answers_failure_elsewhere(const struct reply *reply, struct arena *a
     return NULL;
 }
 
+const char *answers_in_browsers(const struct reply *reply)
+{
+    if (!decision_lacks_own_browser(&reply->decision, reply->inquiry))
+        return NULL;
+    bool failed = reply->is_disputed, passed = false;
+    for (size_t i = 0; i < reply->cited_count; i++) {
+        const struct pooled *pooled = reply->cited[i]->particulars->pooled;
+        bool all_passed = pooled != NULL;
+        for (const char *const *need = advice_needs(reply->question->advice, true); pooled && *need;
+             need++) {
+            const struct pooled_verdict *verdict = pooled_find_verdict(pooled, *need);
+            failed |= verdict && verdict->violations.untrusted;
+            all_passed &= verdict && verdict->passes.untrusted;
+        }
+        passed |= all_passed;
+    }
+    return failed ? "failed" : passed ? "passed" : NULL;
+}
+
 static void write_answer(struct html *html, const struct reply *reply)
 {
     const struct decision *decision = &reply->decision;
     const enum answer answer = reply_answer(reply);
+    const char *in_browsers = answers_in_browsers(reply);
     html_answer(html, answer);
-    if (reply->is_disputed)
+    if (in_browsers)
+        html_print(html, "<small>%s in a browser</small>", in_browsers);
+    if (reply->is_disputed && !in_browsers)
         html_print(html, "<small>disputed</small>");
     else if (decision->basis)
         html_print(html, "<small>%s</small>", grade_outlook(decision->grade));

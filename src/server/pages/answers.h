@@ -13,6 +13,9 @@ void answers_consult(struct page *page, const struct identity *identity,
  */
 const char *answers_failure_elsewhere(const struct reply *reply, struct arena *arena);
 
+/* For an adapter in a browser, "failed" or "passed" if visitors' runs show either. Else null. */
+const char *answers_in_browsers(const struct reply *reply);
+
 /* Opens a table whose first column is headed `first`, followed by a column for each advice. */
 void answers_begin_table(struct html *html, const char *first);
 void answers_end_table(struct html *html);

@@ -1,5 +1,6 @@
 #include "html/chart.h"
 #include "output/words.h"
+#include "report/browser.h"
 #include "server/pages/answers.h"
 #include "server/pages/releases.h"
 
@@ -96,16 +97,21 @@ void page_device(struct exchange *exchange)
                                                 .pooled = excerpt_pool(release, NULL, arena)};
     while (++count < MOST_COLUMNS && ++release < device->releases + device->release_count);
     const struct identity *identity = &columns->pooled.identity;
+    const bool has_versions = !identity_is_from_browser(identity) || device->release_count > 1;
+    if (!has_versions)
+        columns->title = "In browsers";
 
     struct page page;
     page_begin(&page, exchange, identity->name);
     html_print(&page.html,
                "<h1>%s</h1>\n<p class=\"dim\">%s</p>\n<p><a href=\"./?%s\">Compare with another "
-               "device</a></p>\n<h2>Advice for driver %s</h2>\n",
+               "device</a></p>\n<h2>Advice%s</h2>\n",
                identity->name, words_identity(identity, arena),
-               release_parameters(&page, "with", device->id, "version", chosen), columns->title);
+               release_parameters(&page, "with", device->id, "version", chosen),
+               chosen->version.text ? arena_format(arena, " for driver %s", columns->title) : "");
     answers_write_cards(&page, identity);
-    write_history(&page, device, chosen);
+    if (has_versions)
+        write_history(&page, device, chosen);
     write_charts(&page.html, columns, count);
     write_trait_sections(&page.html, columns, count);
     page_send(&page, 200);

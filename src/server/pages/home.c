@@ -56,9 +56,11 @@ static void write_device(struct listing *listing, const struct excerpt_device *d
     const struct pooled foremost = excerpt_identify(release, &html->arena);
     name_list_add(&listing->apis, foremost.identity.api, &html->arena);
     begin_release_row(page, device->id, release, &foremost.identity);
-    html_print(html, "<small>%zu report%s of %zu driver version%s</small>", device->ballot_count,
-               device->ballot_count == 1 ? "" : "s", device->release_count,
-               device->release_count == 1 ? "" : "s");
+    html_print(html, "<small>%zu report%s", device->ballot_count,
+               device->ballot_count == 1 ? "" : "s");
+    if (device->release_count > 1)
+        html_print(html, " of %zu driver versions", device->release_count);
+    html_print(html, "</small>");
     if (listing->partner)
         html_print(html, "<a class=\"button\" href=\"compare?%s&amp;%s\">Compare</a>",
                    partner_parameters(listing, "a", "a_version"),
@@ -85,7 +87,7 @@ static void write_devices(struct listing *listing, const struct excerpt *found,
     html_print(html, "</section>\n");
 }
 
-/* This, write_inferences() and write_rules() give how many rows they wrote. */
+/* Like write_inferences() and write_rules(), it gives the number of rows that it wrote. */
 static size_t write_builtin_runs(struct listing *listing, const struct knowledge *builtin)
 {
     struct html *html = &listing->page.html;
@@ -251,8 +253,9 @@ static void write_page(struct listing *listing, const struct excerpt *found, str
         others = listing->sought ? write_inferences(listing) + write_rules(listing, builtin) : 0;
     }
     if (!runs)
-        page_invite(page, others ? "No run of this GPU is known. If you have one, you can add it."
-                                 : "Nothing is known that matches. Try fewer words, or add it.");
+        page_invite(page, others
+                              ? "No run of this GPU is known. If you have one, you can add it."
+                              : "Nothing is known that matches. Try fewer words, or add your GPU.");
     if (runs || others)
         write_key(&page->html);
 }

@@ -22,7 +22,8 @@ static void write_command_line(struct page *page)
 {
     struct html *html = &page->html;
     html_print(html, "<h2>With the command line</h2>\n<p>It sees the real device and driver, "
-                     "measures speed too, and its results can give others a yes.</p>\n<ol><li>");
+                     "and measures speed too. Its results give others a yes once this site's "
+                     "operator trusts you.</p>\n<ol><li>");
     manual_link(html, MANUAL_INSTALLING, "Install gputraits");
     html_print(html,
                ".\n<li>Probe every adapter of your machine. This prints the advice, and sends "
@@ -54,6 +55,6 @@ void page_probe(struct exchange *exchange)
     write_command_line(&page);
     html_print(&page.html, "</article>\n");
     page_send(&page, 200);
-    /* Another site must not lay this page under its own, to have its buttons pressed. */
+    /* Another site must not frame this page, and so trick a visitor into pressing its buttons. */
     exchange_add_header(exchange, "Content-Security-Policy", "frame-ancestors 'self'");
 }

@@ -115,7 +115,7 @@ static void begin_table(struct html *html, const char *id)
                id);
 }
 
-/* On a trait's own page, its name goes without saying. */
+/* A trait's own page does not repeat its name in each row. */
 static void begin_result(struct html *html, const struct subject *subject, const char *trait)
 {
     html_print(html, "<div>");

@@ -7,9 +7,7 @@
 struct subject {
     const char *name;
     const struct trait_declaration *declared; /* null for an advice */
-    /*
-     * The traits that it rests on, as null-terminated lists: for direct Vulkan, then for a runtime.
-     */
+    /* The traits that it rests on, as null-terminated lists: direct, then under a runtime. */
     const char *const *traits[2];
 };
 
