@@ -14,7 +14,7 @@ const LIMITS = /** @type {const} */ ([
   "maxStorageBufferBindingSize",
 ]);
 
-// The first that fits counts, since each browser also claims to be the later ones.
+// The first match counts, since a browser's user agent also names those further down.
 const RUNTIMES = {
   firefox: /Firefox\/(\d+)/,
   chromium: /Chrome\/(\d+)/,
@@ -34,6 +34,21 @@ function runtime() {
 function system() {
   const found = Object.entries(SYSTEMS).find(([, pattern]) => pattern.test(navigator.userAgent));
   return found?.[0] ?? "other";
+}
+
+/**
+ * The options that bear on which adapter a browser gives. Defaults are left out, so that one choice
+ * has one spelling.
+ * @param {import("./types.js").AdapterOptions} options
+ * @returns {GPURequestAdapterOptions}
+ */
+export function adapterOptionsOf(options) {
+  return {
+    powerPreference: options.powerPreference,
+    forceFallbackAdapter: options.forceFallbackAdapter || undefined,
+    featureLevel: options.featureLevel === "core" ? undefined : options.featureLevel,
+    xrCompatible: options.xrCompatible || undefined,
+  };
 }
 
 /**

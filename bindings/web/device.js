@@ -7,7 +7,7 @@ const ERROR_FILTERS = ["validation", "out-of-memory", "internal"];
 
 export class DeviceLost extends Error {}
 
-/** A timer that is not slowed to 4 ms for following another. */
+/** Browsers slow a chain of timers to 4 ms each, and a message in between breaks the chain. */
 function nextMillisecond() {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
@@ -35,6 +35,7 @@ export class Device {
   #pass;
   /** @type {GPUBindGroupEntry[]} */
   #bound = [];
+  #prodding = 0;
 
   /**
    * @param {GPUAdapter} adapter
@@ -79,14 +80,14 @@ export class Device {
   }
 
   /**
-   * Fails with the loss of the device, or else any error since #listen(), or else as `work` does.
+   * Waits for `work`. It fails if the device is lost, or if there was an error since #listen().
    * @template T
    * @param {Promise<T> | T} work
    */
   async #heard(work) {
     const errors = Promise.all(ERROR_FILTERS.map(() => this.#device.popErrorScope()));
     const [scopes, done] = await Promise.allSettled([errors, work]);
-    // A call that fails for a loss may do so before the browser tells of it.
+    // A lost device can make a call fail before the browser reports the loss.
     if (done.status === "rejected" && done.reason?.name !== "GPUPipelineError") {
       await Promise.race([this.#lost, new Promise((resolve) => setTimeout(resolve, 200))]);
     }
@@ -214,7 +215,7 @@ export class Device {
     }
   }
 
-  /** Firefox looks for finished work every 100 ms, and whenever it is given more. */
+  /** Firefox looks for finished work only every 100 ms, unless it is given more work. */
   async #prod() {
     const readback = this.#readback;
     const turn = ++this.#prodding;
@@ -224,8 +225,6 @@ export class Device {
       this.#device.queue.submit([this.#device.createCommandEncoder().finish()]);
     }
   }
-
-  #prodding = 0;
 
   /** @param {Uint8Array} readback */
   collect(readback) {

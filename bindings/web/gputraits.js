@@ -1,11 +1,12 @@
 // The package's entry point. types.d.ts documents it.
 
+import { adapterOptionsOf } from "./adapter.js";
 import { launch } from "./launch.js";
 import { withStore } from "./storage.js";
 
 export { RepositoryError, named, payloadOf, retract, submissions, submit } from "./repository.js";
 
-// As the enums of include/gputraits/gputraits.h.
+// These mirror the enums of include/gputraits/gputraits.h.
 const ANSWERS = ["unknown", "no", "yes", "measured", "advertised"];
 const OUTLOOKS = [undefined, "unlikely", "likely"];
 const SOURCES = ["none", "override", "local", "builtin"];
@@ -25,8 +26,8 @@ async function canStore() {
 }
 
 /** @type {typeof import("./types.js").findObstacle} */
-export async function findObstacle({ powerPreference, forceFallbackAdapter } = {}) {
-  if (!globalThis.document) return "gputraits runs in a browser's window, and this is none.";
+export async function findObstacle(options = {}) {
+  if (!globalThis.document) return "gputraits must be called from a web page.";
   if (!isSecureContext) {
     return "WebGPU needs a secure context. Open this page over https, or from localhost.";
   }
@@ -35,8 +36,7 @@ export async function findObstacle({ powerPreference, forceFallbackAdapter } = {
   }
   if (!globalThis.WebAssembly)
     return "This browser has WebAssembly turned off, and the tests need it.";
-  if (!(await navigator.gpu.requestAdapter({ powerPreference, forceFallbackAdapter })))
-    return NO_ADAPTER;
+  if (!(await navigator.gpu.requestAdapter(adapterOptionsOf(options)))) return NO_ADAPTER;
   if (await canStore()) return undefined;
   return (
     "The browser lets this site store nothing. Each test is recorded before it starts, so that one " +
@@ -72,7 +72,7 @@ export async function survey(options = {}) {
     accept: accept.reduce((bits, basis) => bits | bitOf(basis), 0),
   };
   const first = await launch("ask", request, options);
-  // What a call leaves in the cache tells how far it got.
+  // A call that was cut off gave no reply, so a second one reads what it left in the cache.
   const ending =
     first.silent || first.left
       ? await launch("ask", { ...request, neverProbe: true }, options)

@@ -1,7 +1,10 @@
 // Runs one call in a worker of its own, and tells it what becomes of the page.
 
+import { adapterOptionsOf } from "./adapter.js";
 import { compile } from "./module.js";
 import { forgetThoseThatLeft, noteLeaving } from "./storage.js";
+
+const loadedAt = Math.floor(Date.now() / 1000);
 
 /**
  * @typedef {object} Job
@@ -10,6 +13,7 @@ import { forgetThoseThatLeft, noteLeaving } from "./storage.js";
  * @property {string} operation
  * @property {object} request
  * @property {GPURequestAdapterOptions} adapterOptions
+ * @property {number} loadedAt When the page loaded this script, in seconds since 1970.
  */
 
 /**
@@ -24,11 +28,8 @@ import { forgetThoseThatLeft, noteLeaving } from "./storage.js";
  * @returns {Promise<Ending>}
  */
 export async function launch(operation, request, options) {
-  const { powerPreference, forceFallbackAdapter, signal, onProgress } = options;
-  const adapterOptions = {
-    powerPreference,
-    forceFallbackAdapter: forceFallbackAdapter || undefined,
-  };
+  const { signal, onProgress } = options;
+  const adapterOptions = adapterOptionsOf(options);
   const call = crypto.randomUUID();
   const [module] = await Promise.all([compile(), forgetThoseThatLeft()]);
   const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
@@ -45,17 +46,22 @@ export async function launch(operation, request, options) {
 
   try {
     return await new Promise((resolve) => {
+      let overdue = false;
       const leave = () => {
         worker.terminate();
-        noteLeaving(call);
+        // People reload a page that hangs, and that must not run the same probe again.
+        if (!overdue) noteLeaving(call);
         resolve({ left: true });
       };
       addEventListener("pagehide", leave, until);
       worker.onerror = (event) =>
         resolve({ failure: event.message ?? "worker.js could not be loaded." });
-      worker.onmessage = ({ data }) =>
-        data.progress ? onProgress?.(data.progress) : resolve(data);
-      worker.postMessage({ job: { module, call, operation, request, adapterOptions } });
+      worker.onmessage = ({ data }) => {
+        if (data.progress) onProgress?.(data.progress);
+        else if ("overdue" in data) overdue = data.overdue;
+        else resolve(data);
+      };
+      worker.postMessage({ job: { module, call, operation, request, adapterOptions, loadedAt } });
     });
   } finally {
     listening.abort();

@@ -1,4 +1,4 @@
-// The origin's IndexedDB, which alone can be asked to reach the disk before it answers.
+// Storage is in IndexedDB, since no other store can be told to reach the disk before it answers.
 
 /**
  * `cache` has the core's texts, `submissions` what was sent, and `secrets` the key's seed.
@@ -45,39 +45,29 @@ export async function withStore(name, access, work) {
 
 const LOCK = "gputraits";
 
-/** The core's texts, which it reads without waiting. Each notes the call that wrote it. */
+/** The core's texts. It reads them without waiting, from a copy that lock() brings up to date. */
 export class Cache {
   /** @type {Map<string, string>} */
   texts = new Map();
-  #call;
+  /** @type {string | undefined} Noted with each text that is written, for forgetThoseThatLeft(). */
+  call;
   #unlock = async () => {};
 
-  /** @param {string} call */
-  constructor(call) {
-    this.#call = call;
-  }
-
-  async load() {
+  async #load() {
     const entries = await withStore("cache", "read", (store) => store.getAll());
     this.texts = new Map(entries.map(({ name, text }) => [name, text]));
   }
 
   /** @type {(name: string, text: string, durably: boolean) => Promise<void>} */
   async write(name, text, durably) {
-    const entry = { name, text, call: this.#call };
+    const entry = { name, text, call: this.call };
     await withStore("cache", durably ? "write durably" : "write", (store) => store.put(entry));
     this.texts.set(name, text);
   }
 
-  /** @param {string} name */
-  async remove(name) {
-    await withStore("cache", "write durably", (store) => store.delete(name));
-    this.texts.delete(name);
-  }
-
   /** Fails if another call holds the lock. The browser takes it from a worker that ends. */
-  async lock() {
-    await new Promise((taken, busy) => {
+  lock() {
+    return new Promise((taken, busy) => {
       const held = navigator.locks.request(LOCK, { ifAvailable: true }, (lock) => {
         if (!lock) return busy(new Error("busy"));
         return new Promise((release) => {
@@ -89,8 +79,7 @@ export class Cache {
         });
       });
       held.catch(busy);
-    });
-    await this.load();
+    }).finally(() => this.#load());
   }
 
   unlock() {

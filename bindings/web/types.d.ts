@@ -1,16 +1,18 @@
 /** A kind of evidence behind an outlook. */
 export type Basis = "version" | "crowd" | "family" | "published";
 
-/** Which adapter is meant. Give what your own call of `requestAdapter()` gives. */
+/** Which adapter is meant. Pass the options that you pass to `requestAdapter()`. */
 export interface AdapterOptions {
   powerPreference?: "low-power" | "high-performance";
   forceFallbackAdapter?: boolean;
+  featureLevel?: string;
+  xrCompatible?: boolean;
 }
 
 export interface Progress {
   /** From 0 to 1, by the count of families. */
   fraction: number;
-  /** The family of probes that begins, and what it is about. */
+  /** The family of probes that is starting, and what it tests. */
   family: string;
   summary: string;
 }
@@ -29,7 +31,7 @@ export interface Options extends AdapterOptions {
   overrides?: object;
   /** Stops the probing. The call still gives what is known by then. */
   signal?: AbortSignal;
-  /** Is not called for an answer that needs no probe. */
+  /** It is not called for an answer that needs no probe. */
   onProgress?: (progress: Progress) => void;
 }
 
@@ -104,7 +106,7 @@ export function ask(name: string, options?: Options): Promise<Result>;
 
 /**
  * The same for several names, which share one device and one budget, and by default for every
- * advice. It rejects where there is an obstacle.
+ * advice. Unlike `ask()`, it rejects where the browser cannot probe or an option is faulty.
  */
 export function survey(options?: Options & { names?: string[] }): Promise<Survey>;
 

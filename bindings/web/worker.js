@@ -6,7 +6,7 @@ import { Device, DeviceLost } from "./device.js";
 import { Core } from "./module.js";
 import { Cache } from "./storage.js";
 
-// As the enums of src/web/imports.h.
+// These mirror the enums of src/web/imports.h.
 const [DONE, FAILED, DEVICE_LOST, INTERRUPTED] = [0, 1, 2, 3];
 const INTERRUPTIONS = { stopped: 1, hidden: 2 };
 
@@ -25,19 +25,30 @@ let interrupt;
 const interrupted = new Promise((_resolve, reject) => (interrupt = reject));
 interrupted.catch(() => {});
 
+/** Work that takes this much of its deadline is overdue, and has probably hung. */
+const OVERDUE_FRACTION = 1 / 5;
+
 /** @type {(deadlineMs: number, message: number, size: number) => Promise<number>} */
 async function awaitWork(deadlineMs, message, size) {
   let timer;
+  let overdue = false;
   const silence = new Promise((_resolve, reject) => {
-    const error = () => new Silence(`The browser gave no answer for ${deadlineMs / 1000} seconds.`);
-    if (Number.isFinite(deadlineMs)) timer = setTimeout(() => reject(error()), deadlineMs);
+    if (!Number.isFinite(deadlineMs)) return;
+    const giveUp = () =>
+      reject(new Silence(`The browser gave no answer for ${deadlineMs / 1000} seconds.`));
+    timer = setTimeout(() => {
+      // A hidden tab may have been frozen, which is no hang.
+      overdue = interruption !== INTERRUPTIONS.hidden;
+      postMessage({ overdue });
+      timer = setTimeout(giveUp, (1 - OVERDUE_FRACTION) * deadlineMs);
+    }, OVERDUE_FRACTION * deadlineMs);
   });
   try {
     await Promise.race([work, silence]);
+    if (overdue) postMessage({ overdue: false });
     return DONE;
   } catch (error) {
-    // A hidden tab may have been frozen, which is no hang.
-    if (error instanceof Silence && interruption !== INTERRUPTIONS.hidden) throw error;
+    if (error instanceof Silence && overdue) throw error;
     if (size) core.putText(error instanceof Error ? error.message : String(error), message, size);
     if (error instanceof Interrupted || error instanceof Silence) return INTERRUPTED;
     return error instanceof DeviceLost ? DEVICE_LOST : FAILED;
@@ -72,7 +83,6 @@ function storageImports(cache) {
     readText: (name, text) => core.bytes(text).set(bytesOf(name)),
     writeText: (name, text, durably) =>
       (work = cache.write(core.text(name), core.text(text), durably !== 0)),
-    removeText: (name) => (work = cache.remove(core.text(name))),
     lock: () => (work = cache.lock()),
     unlock: () => (work = cache.unlock()),
   };
@@ -127,21 +137,23 @@ function deviceImports(adapter) {
 }
 
 /** @param {import("./launch.js").Job} job */
-async function run({ module, call, operation, request, adapterOptions }) {
+async function run({ module, call, operation, request, adapterOptions, loadedAt }) {
   const adapter = await navigator.gpu?.requestAdapter(adapterOptions);
   if (!adapter) return { noAdapter: true };
-  const cache = new Cache(call);
-  await cache.load();
+  const cache = new Cache();
   await core.start(module, {
     ...hostImports(),
     ...storageImports(cache),
     ...deviceImports(adapter),
   });
   const told = describeAdapter(adapter);
-  // A browser may tell the same of two adapters, so how this one was asked for counts too.
-  const build = JSON.stringify([told, adapterOptions]);
+  // A browser may describe two adapters alike, so how this one was asked for counts too.
+  const subject = { adapter: told, build: JSON.stringify([told, adapterOptions]) };
   try {
-    return { reply: await core.call(operation, { ...request, adapter: told, build }) };
+    await core.call("expire", { ...subject, loadedAt });
+    // What expiry has kept of earlier runs must stay, even if the page leaves during this call.
+    cache.call = call;
+    return { reply: await core.call(operation, { ...request, ...subject }) };
   } finally {
     // The browser would release it too, but perhaps only after the next call has begun.
     await cache.unlock();

@@ -14,7 +14,7 @@
 #include <string.h>
 #include <time.h>
 
-/* A browser does not tell when the driver changes, so what was measured is kept only this long. */
+/* A browser does not tell when the driver changes, so a pass or a figure is kept only this long. */
 enum { LIFETIME_SECONDS = 7 * 24 * 60 * 60 };
 
 struct subject {
@@ -47,35 +47,78 @@ static bool read_subject(struct call *call, struct subject *subject)
     return json_ok(request);
 }
 
-/* What keeps a family off does not expire, so the run is cut down to that. */
-static bool expire_run(const struct cache *cache, size_t place)
+/* A fault may show only now and then, so a new run that passes must not replace it. */
+static bool outlasts_its_run(const struct trait *trait)
 {
-    struct report_adapter *adapter = cache->runs[place].report.adapters;
+    return cache_turns_off(trait) || advice_weigh(trait) == ANSWER_NO;
+}
+
+/* Leaves only the traits that outlast the run, and tells whether there were others. */
+static bool cut_down(struct report_adapter *adapter)
+{
     const size_t count = adapter->trait_count;
     adapter->trait_count = 0;
     for (size_t i = 0; i < count; i++)
-        if (cache_turns_off(&adapter->traits[i]))
+        if (outlasts_its_run(&adapter->traits[i]))
             adapter->traits[adapter->trait_count++] = adapter->traits[i];
-    char name[CACHE_NAME_BYTES];
-    cache_name_place(cache, place, name);
-    /* An empty text is a free place, and a missing one would hide those after it. */
-    if (!adapter->trait_count)
-        return cache->asker->storage.write(NULL, name, "", false);
-    return adapter->trait_count == count || cache_write(cache, name, &cache->runs[place].report);
+    return adapter->trait_count < count;
 }
 
-static void expire_runs(const struct asker *asker)
+static void save_remains(struct cache *cache, size_t place)
 {
-    char oldest[REPORT_TIME_SIZE];
-    report_format_time(time(NULL) - LIFETIME_SECONDS, oldest);
+    struct report *report = &cache->runs[place].report;
+    char name[CACHE_NAME_BYTES];
+    cache_name_place(cache, place, name);
+    report->complete = false;
+    if (!(report->adapters->trait_count ? cache_write(cache, name, report)
+                                        : browser_storage.remove(NULL, name)))
+        js_fail("The browser's storage cannot be written.");
+}
+
+/* Gives false if a run has expired and another call holds the lock. A run from the future has
+ * expired too, since the clock was wrong and its age is not known. */
+static bool try_to_expire(const struct asker *asker, time_t since)
+{
+    const bool locked = browser_storage.lock(NULL) == LOCK_TAKEN;
+    char oldest[REPORT_TIME_SIZE], now[REPORT_TIME_SIZE];
+    report_format_time(since, oldest);
+    report_format_time(time(NULL), now);
     struct cache *cache = cache_read(asker);
     cache_parse(cache);
+    bool done = true;
     for (size_t i = 0; i < cache->count; i++) {
-        const struct cached_run *run = &cache->runs[i];
-        if (run->current && strcmp(run->report.started_at, oldest) < 0 && !expire_run(cache, i))
-            js_fail("The browser's storage cannot be written.");
+        const struct report *report = &cache->runs[i].report;
+        const bool expired = cache->runs[i].current && (strcmp(report->started_at, oldest) < 0 ||
+                                                        strcmp(report->started_at, now) > 0);
+        if (!expired || !cut_down(report->adapters))
+            continue;
+        if (locked)
+            save_remains(cache, i);
+        done = locked;
     }
     cache_destroy(cache);
+    if (locked)
+        browser_storage.unlock(NULL);
+    return done;
+}
+
+void call_expire(struct call *call)
+{
+    enum { POLL_MS = 20, MOST_POLLS = 250 };
+    struct subject subject;
+    uint64_t loaded_at = 0;
+    json_integer(&call->request, "loadedAt", JSON_MAX_INTEGER, &loaded_at);
+    if (!read_subject(call, &subject))
+        return;
+    time_t since = time(NULL) - LIFETIME_SECONDS;
+    /* An adapter with no name may be another GPU than that of the last visit. */
+    if (!subject.facts.name)
+        since = MAXIMUM(since, (time_t)loaded_at);
+    for (int polls = 0; !try_to_expire(&subject.asker, since); polls++) {
+        if (polls == MOST_POLLS)
+            js_fail("Another tab of this site is probing. Wait for it, or close it.");
+        host_sleep_ms(POLL_MS);
+    }
 }
 
 static bool should_cancel(void *context)
@@ -84,7 +127,8 @@ static bool should_cancel(void *context)
     return js_interruption() == INTERRUPTED_BY_CALLER;
 }
 
-/* Stopping counts too, since it abandons the compiler and so makes the family fail. */
+/* Stop is a disturbance too, since it abandons the compiler and so makes the family fail. The
+ * caller is then told that the run was cancelled, and never sees this sentence. */
 static const char *find_disturbance(void *context)
 {
     (void)context;
@@ -160,7 +204,7 @@ static void write_runs(struct json_writer *writer, const struct asker *asker)
     cache_destroy(cache);
 }
 
-/* Without any, every advice. */
+/* A request that names nothing asks for every advice. */
 static struct name_list read_names(struct call *call)
 {
     struct name_list names = {0};
@@ -180,7 +224,6 @@ void call_ask(struct call *call)
     const bool has_highest = json_number(&call->request, "atMost", &range.highest);
     if (!read_subject(call, &subject))
         return;
-    expire_runs(&subject.asker);
     struct ask ask = {.asker = &subject.asker,
                       .names = names.names,
                       .count = names.count,

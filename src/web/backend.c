@@ -28,9 +28,7 @@ struct kernel {
     void *handle; /* null where there is no WGSL form */
 };
 
-/* `failure` is what it amounts to if the work fails while the device lives on. */
-static const struct gpu_trouble *wait_for_browser(struct device *device, double deadline_ms,
-                                                  enum gpu_trouble_kind failure)
+static const struct gpu_trouble *wait_for_browser(struct device *device, double deadline_ms)
 {
     struct gpu_trouble *trouble = &device->trouble;
     const enum outcome outcome = js_wait(deadline_ms, trouble->reason, sizeof trouble->reason);
@@ -38,7 +36,7 @@ static const struct gpu_trouble *wait_for_browser(struct device *device, double 
         return NULL;
     trouble->kind = outcome == OUTCOME_DEVICE_LOST   ? GPU_LOST
                     : outcome == OUTCOME_INTERRUPTED ? GPU_ABANDONED
-                                                     : failure;
+                                                     : GPU_REFUSED;
     return trouble;
 }
 
@@ -46,7 +44,7 @@ static const struct gpu_trouble *create_buffer(void *handle, uint32_t words, voi
 {
     struct device *device = handle;
     *buffer = js_create_buffer((double)words * sizeof(uint32_t));
-    return wait_for_browser(device, device->deadline_ms, GPU_REFUSED);
+    return wait_for_browser(device, device->deadline_ms);
 }
 
 static void destroy_buffer(void *handle, void *buffer)
@@ -74,7 +72,7 @@ static const struct gpu_trouble *await_kernel(void *handle, void *started)
     const struct kernel *kernel = started;
     if (kernel->handle) {
         js_await_kernel(kernel->handle);
-        return wait_for_browser(device, COMPILER_DEADLINE_MS, GPU_REFUSED);
+        return wait_for_browser(device, COMPILER_DEADLINE_MS);
     }
     device->trouble.kind = GPU_REFUSED;
     snprintf(device->trouble.reason, sizeof device->trouble.reason, "no WGSL form: %s",
@@ -161,7 +159,7 @@ static const struct gpu_trouble *run(void *handle)
 {
     struct device *device = handle;
     js_submit(device->script.readback_bytes);
-    return wait_for_browser(device, device->deadline_ms, GPU_REFUSED);
+    return wait_for_browser(device, device->deadline_ms);
 }
 
 static const struct gpu_trouble *collect(void *handle, struct gpu_ticks *ticks)
@@ -172,7 +170,7 @@ static const struct gpu_trouble *collect(void *handle, struct gpu_ticks *ticks)
     return NULL;
 }
 
-/* The least of a few, since the thread may be kept from its core in any one. */
+/* Takes the least of a few steps, since the thread may be paused during any one. */
 static double clock_step_ns(void)
 {
     enum { STEPS = 4 };
@@ -221,7 +219,7 @@ static const struct gpu_trouble *open_device(void *source, struct gpu_device *op
                                   .transfer = device->transfer};
     js_open(SCRIPT_MAX_READBACK_BYTES);
     double delay_ns = 0;
-    const struct gpu_trouble *trouble = wait_for_browser(device, CPU_DEADLINE_MS, GPU_REFUSED);
+    const struct gpu_trouble *trouble = wait_for_browser(device, CPU_DEADLINE_MS);
     if (!trouble)
         trouble = time_delay(device, &delay_ns);
     const double step_ns = clock_step_ns();

@@ -22,9 +22,10 @@ void *web_suspension(void)
 
 const char *web_call(char *request)
 {
-    static const char *const names[] = {"ask", "reset", "payload", "signReport", "signRetraction"};
-    static void (*const operations[])(struct call *) = {call_ask, call_reset, call_payload,
-                                                        call_sign_report, call_sign_retraction};
+    static const char *const names[] = {"expire",  "ask",        "reset",
+                                        "payload", "signReport", "signRetraction"};
+    static void (*const operations[])(struct call *) = {
+        call_expire, call_ask, call_reset, call_payload, call_sign_report, call_sign_retraction};
     static struct call call;
     json_writer_finish(&call.reply);
     struct error error;

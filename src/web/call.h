@@ -20,7 +20,10 @@ EXPORT(suspension) void *web_suspension(void);
 /* Does what the request's `operation` names. The reply lasts until the next call. */
 EXPORT(call) const char *web_call(char *request);
 
-/* The operations. bindings/web/types.d.ts describes what they take and give. */
+/* Drops the results that are too old to rely on. It must come before each ask or reset. */
+void call_expire(struct call *call);
+
+/* bindings/web/types.d.ts describes what these take and give. */
 void call_ask(struct call *call);
 void call_reset(struct call *call);
 void call_payload(struct call *call);

@@ -36,11 +36,11 @@ IMPORT(interruption) enum interruption js_interruption(void);
 IMPORT(progress) void js_progress(double fraction, const char *family, const char *summary);
 
 /* The texts of struct storage. The length is negative where there is no such text. Reading needs no
- * wait. The wait for the lock fails if another tab holds it. */
+ * wait, and gives the texts as they were at the last js_lock(), which fails if another call holds
+ * the lock. */
 IMPORT(textLength) int js_text_length(const char *name);
 IMPORT(readText) void js_read_text(const char *name, char *text);
 IMPORT(writeText) void js_write_text(const char *name, const char *text, bool durably);
-IMPORT(removeText) void js_remove_text(const char *name);
 IMPORT(lock) void js_lock(void);
 IMPORT(unlock) void js_unlock(void);
 

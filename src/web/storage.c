@@ -27,13 +27,10 @@ static bool write_text(void *context, const char *name, const char *text, bool d
     return succeeds();
 }
 
+/* The cache takes an empty text for a free place. */
 static bool remove_text(void *context, const char *name)
 {
-    (void)context;
-    if (js_text_length(name) < 0)
-        return true;
-    js_remove_text(name);
-    return succeeds();
+    return js_text_length(name) <= 0 || write_text(context, name, "", true);
 }
 
 static enum lock_outcome lock(void *context)

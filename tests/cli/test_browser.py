@@ -56,9 +56,11 @@ def submit_and_retract(visitor, server, site):
     visitor.wait_for("#receipt", "Thank you")
     visitor.go(visitor.evaluate("document.querySelector('#sent-list a').href"))
     assert visitor.text("#devices bdi") == NAME and "self-declared" in visitor.text("#devices")
+    assert "failed in a browser" in visitor.text("#devices [data-heading=persistent_threads]")
     visitor.go(visitor.evaluate("document.querySelector('#devices tbody th a').href"))
     assert visitor.text("h1") == NAME and "self-declared" in visitor.text("body")
     assert set(visitor.text(".advice header .mark").split()) == {"unknown"}
+    assert "It failed in" in visitor.text(".advice") and "driver unknown" not in visitor.text("h2")
     assert visitor.evaluate("document.querySelectorAll('script, img').length") == 0
 
     visitor.open_page(site + "/probe")
@@ -86,7 +88,7 @@ def test_a_visitor_probes_downloads_submits_and_retracts_behind_a_proxy(visitor,
         assert settled["persistent_threads"]["persistent_threads"] == "no"
         assert visitor.evaluate("longest") < (visitor.evaluate("performance.now()") - began) / 2
         assert "A test failed" in visitor.text("[data-advice=persistent_threads]")
-        assert "not about your GPU" in visitor.text("#adapter")
+        assert "not about your GPU" in visitor.text("#software")
 
         saved = visitor.download("#download", tmp_path)
         reports = json.loads(saved.read_text())
@@ -110,8 +112,7 @@ def test_firefox_probes_submits_and_retracts(tmp_path):
     with (Server(tmp_path / "repository.db") as server,
           firefox_visitor(tmp_path / "profile", "lavapipe") as firefox):
         firefox.open_page(server.url + "/probe")
-        firefox.library(f"gputraits.ask('persistent_threads', {ADAPTER})", "web/gputraits.js")
-        firefox.open_page(server.url + "/probe")
+        firefox.probe()
         assert assert_agrees_with_wgpu(firefox, "lavapipe")["persistent_threads"] == "no"
         assert '"firefox ' in submit_and_retract(firefox, server, server.url)
 
@@ -191,7 +192,7 @@ def test_a_refusal_is_shown_and_a_lost_reply_can_still_be_retracted(visitor, tmp
         visitor.press("#sent-list button")
         visitor.wait_for("#receipt", "retracted")
         visitor.press("#submit")
-        visitor.wait_for("#receipt", "did not take it")
+        visitor.wait_for("#receipt", "only once")
         wait_until(lambda: not visitor.text("#sent"))
         assert server.get("/v1/devices").json["devices"] == []
 

@@ -47,6 +47,17 @@ LOST = at_first_dispatch("device.destroy(), mapped")
 # From then on, the worker's deadlines are a thousand times as short.
 SILENT = at_first_dispatch("""(self.real ??= setTimeout,
     self.setTimeout = (work, ms) => real(work, ms / 1000), new Promise(() => {}))""")
+# The worker's first timer fires at once, which makes the work overdue, and its second never does.
+OVERDUE = at_first_dispatch("""(self.real ??= setTimeout, self.setTimeout = (work) => real(() => {
+    self.setTimeout = () => postMessage({progress: {fraction: 0, summary: "held"}});
+    work();
+}), new Promise(() => {}))""")
+NAMELESS = """for (const name of ["vendor", "architecture", "device", "description"])
+    Object.defineProperty(GPUAdapterInfo.prototype, name, {value: ""});"""
+
+
+def days_later(days):
+    return f"{{ const now = Date.now(); Date.now = () => now + {days} * 864e5; }}"
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +72,8 @@ def host():
         yield started
 
 
-def start_and_hold(visitor, host, button="#start"):
-    host.prelude = HELD
+def start_and_hold(visitor, host, button="#start", prelude=HELD):
+    host.prelude = prelude
     visitor.open_page(host.url)
     visitor.press(button)
     visitor.wait_for("#status", "held")
@@ -106,6 +117,22 @@ def test_leaving_the_page_is_no_crash(visitor, host):
     assert_probes_again(visitor)
 
 
+def test_leaving_a_page_that_hangs_keeps_the_probe_off(visitor, host):
+    start_and_hold(visitor, host, prelude=OVERDUE)
+    assert_stays_off_until_asked(visitor, host)
+
+
+def test_the_button_leaves_out_what_went_down_since_the_page_was_loaded(visitor, host):
+    visitor.open_page(host.url)
+    host.prelude = SILENT
+    visitor.library(ASK)
+    host.prelude = ""
+    visitor.evaluate("(document.querySelector('#start').click(), "
+                     "document.querySelector('#stop').click())")
+    visitor.wait_for("#status", "Stopped.")
+    assert "loop" in visitor.text("#off")
+
+
 def test_a_hidden_tab_gives_no_verdict(visitor, host):
     start_and_hold(visitor, host)
     with visitor.hidden():
@@ -146,9 +173,40 @@ def test_results_expire_and_what_is_off_does_not(visitor, host):
     visitor.library(f"gputraits.ask('timing.timestamps', {ADAPTER})")
     off = visitor.library(KNOWN)["off"]
     for days, passes in (6, {"holds"}), (8, set()):
-        host.prelude = f"{{ const now = Date.now(); Date.now = () => now + {days} * 864e5; }}"
+        host.prelude = days_later(days)
         assert statuses(visitor) == passes | {"skipped"}
         assert off and visitor.library(KNOWN)["off"] == off
+
+
+def test_a_violation_does_not_expire_and_a_pass_from_the_future_does(visitor, host):
+    visitor.open_page(host.url)
+    host.prelude = days_later(400)
+    assert visitor.library(f"gputraits.ask('lane_spin_lock', {ADAPTER})")["answer"] == "no"
+    host.prelude = ""
+    assert statuses(visitor) == {"violated"}
+
+
+def test_a_pass_is_not_used_for_what_may_be_another_adapter(visitor, host):
+    def answer(options=""):
+        options = f"{{...{ADAPTER}, neverProbe: true, {options}}}"
+        return visitor.library(f"gputraits.ask('loop.uncapped', {options})")["answer"]
+
+    host.prelude = NAMELESS + days_later(-1 / 24)
+    visitor.open_page(host.url)
+    assert visitor.library(ASK)["answer"] == "yes"
+    host.prelude = NAMELESS
+    assert answer() == "unknown", "a pass from before the page was loaded"
+    assert visitor.library(ASK)["answer"] == answer("featureLevel: 'core'") == "yes"
+    for options in ("featureLevel: 'compatibility'", "xrCompatible: true",
+                    "powerPreference: 'low-power'"):
+        assert answer(options) == "unknown", options
+
+
+def test_two_calls_at_once_probe_once(visitor, host):
+    visitor.open_page(host.url)
+    results = visitor.library(f"await Promise.all([{ASK}, {ASK}])")
+    assert sorted((each["answer"], each["probed"]) for each in results) == [
+        ("yes", False), ("yes", True)]
 
 
 def test_a_coarse_clock_gives_neither_a_verdict_nor_a_figure(visitor, host):

@@ -22,7 +22,7 @@ function latestTrait({ reports }, name) {
 }
 
 /**
- * What the tests showed. Where they do not explain the answer, the core's own reason does.
+ * A sentence on what the tests showed, or the core's own reason where they do not explain it.
  * @type {(survey: Survey, result: Result) => string}
  */
 function verdictOf(survey, { answer, source, reason, needs = [] }) {
@@ -53,7 +53,7 @@ function cardOf(survey, result) {
     const row = instance("#test-row");
     mark(find(".mark", row), latestTrait(survey, name)?.status ?? "not run");
     find("code", row).textContent = name;
-    find("small", row).textContent = meaning;
+    find("small", row).textContent = `Tested: ${meaning}`;
     find("ul", card).append(row);
   }
   return card;
@@ -62,9 +62,8 @@ function cardOf(survey, result) {
 /** @param {Survey} survey */
 export function showAnswers(survey) {
   const { name, runtime, os, type } = survey.identity;
-  const software =
-    type === "cpu" ? " It runs on the processor, so these answers are not about your GPU." : "";
-  find("#adapter").textContent = `Adapter: ${name}, in ${runtime} on ${os}.${software}`;
+  find("#adapter").textContent = `Adapter: ${name}, in ${runtime} on ${os}.`;
+  find("#software").hidden = type !== "cpu";
   find("#answers").replaceChildren(...survey.results.map((result) => cardOf(survey, result)));
   find("#results").hidden = false;
 }

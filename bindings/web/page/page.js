@@ -23,8 +23,8 @@ function setStatus(text) {
 function show(found) {
   off = found.off;
   const warning =
-    `The tests of "${off.join('", "')}" did not come back when they last ran, or the browser lost ` +
-    "the GPU in them. They are left out, since they might do that again.";
+    `The tests of "${off.join('", "')}" did not finish last time, or the browser lost the GPU ` +
+    "while they ran. They are left out, since that might happen again.";
   say("#off", off.length ? warning : undefined);
   button("#retry").hidden = off.length === 0;
   button("#start").textContent = off.length ? "Run the other tests" : "Run the tests again";
@@ -54,8 +54,8 @@ function endingOf({ reports }) {
     : "Not every test was run. The details of each answer say why.";
 }
 
-/** @param {boolean} afresh */
-async function probe(afresh) {
+/** @param {boolean} retry Whether to run the tests that are left out too. */
+async function probe(retry) {
   const stopping = new AbortController();
   button("#stop").onclick = () => {
     stopping.abort();
@@ -69,7 +69,9 @@ async function probe(afresh) {
   setStatus("Starting…");
   showRunning(true);
   try {
-    if (afresh) await reset(OPTIONS);
+    // A test may have gone down in another tab since this one last looked.
+    off = (await survey({ ...OPTIONS, neverProbe: true })).off;
+    if (retry || off.length === 0) await reset(OPTIONS);
     const found = await survey({ ...OPTIONS, signal: stopping.signal, onProgress });
     show(found);
     setStatus(stopping.signal.aborted ? "Stopped." : endingOf(found));
@@ -90,7 +92,7 @@ async function begin() {
       `These results are from ${new Date(earlier.reports[0].started_at).toLocaleString()}.`,
     );
   }
-  button("#start").onclick = () => probe(off.length === 0);
+  button("#start").onclick = () => probe(false);
   button("#retry").onclick = () => probe(true);
   button("#start").disabled = false;
 }

@@ -1,6 +1,6 @@
 // Downloading, submitting and retracting. Only a page that a repository serves can submit.
 
-import { named, payloadOf, retract, submissions, submit } from "../gputraits.js";
+import { RepositoryError, named, payloadOf, retract, submissions, submit } from "../gputraits.js";
 import { button, find, instance, messageOf } from "./elements.js";
 
 const root = find("#panel").closest("[data-repository]")?.getAttribute("data-repository");
@@ -21,7 +21,7 @@ function withdrawOffer() {
 export function offerReports(latest) {
   reports = latest;
   withdrawOffer();
-  find("#keep").hidden = reports.length === 0;
+  find("#keep").hidden = find("#to-keep").hidden = reports.length === 0;
   find("#review").hidden = !repository || !reports.some((report) => report.complete);
 }
 
@@ -47,13 +47,20 @@ async function review() {
 
 /** @param {URL} to */
 async function submitShown(to) {
-  for (const payload of shown) await submit(to, payload);
+  try {
+    for (const payload of shown) await submit(to, payload);
+  } catch (error) {
+    if (error instanceof RepositoryError && ["conflict", "retracted"].includes(error.code ?? "")) {
+      return "A run can be submitted only once. To change what you sent, retract it and run the tests again.";
+    }
+    throw error;
+  }
   withdrawOffer();
   return "Thank you. Your result is now listed on this site.";
 }
 
 /**
- * Runs what a button stands for, and says how it went.
+ * Makes a button run an action, and then show the sentence that the action gives or fails with.
  * @type {(pressed: HTMLButtonElement, action: () => Promise<string>) => void}
  */
 function onPress(pressed, action) {
