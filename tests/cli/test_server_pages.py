@@ -223,13 +223,17 @@ def test_a_run_under_a_runtime_is_judged_by_what_wgsl_needs(tmp_path):
 
 def test_what_a_visitor_found_in_a_browser_is_shown_beside_the_unknown(browser, tmp_path):
     with Server(tmp_path / "repository.db") as own:
-        own.submit({"progress.hsa": VIOLATED}, {"api": "webgpu", "runtime": "chromium 156"},
-                   trusted=True, format_version=2)
+        told = {"api": "webgpu", "runtime": "chromium 156", "name": "google swiftshader",
+                "driver_name": "google swiftshader", "vendor_id": 0x1ae0}
+        own.submit({"progress.hsa": VIOLATED}, told, trusted=True, format_version=2)
         browser.open(own.url)
         assert [answers(browser, "#devices", advice) for advice in (
             "persistent_threads", "lookback_by_id", "float16")] == [
             ["unknown, passed in a browser"], ["unknown, failed in a browser, unlikely"],
             ["unknown"]]
+        click(browser, "google swiftshader")
+        passed, failed = browser.texts(".advice")[:2]
+        assert "It passed in a visitor's" in passed and "It failed in a visitor's" in failed
 
 
 def test_history_goes_back_to_the_first_version(server):

@@ -63,17 +63,17 @@ static void write_gap(struct html *html, const struct reply *reply)
     }
 }
 
-static void write_cause(struct html *html, const struct reply *reply)
+static void write_cause(struct html *html, const struct reply *reply, const struct pooled *found)
 {
     const struct decision *decision = &reply->decision;
     const char *where = on_driver(reply, &html->arena);
     html_print(html, "<p>");
     if (decision_lacks_own_browser(decision, reply->inquiry)) {
-        const char *outcome = answers_in_browsers(reply);
-        if (!outcome)
-            html_print(html, "No visitor has a verdict on all of its tests.");
-        else if (decision->basis != BASIS_CROWD) /* Otherwise the outlook says so. */
+        const char *outcome = answers_in_browsers(found, reply->question->advice);
+        if (outcome && decision->basis != BASIS_CROWD) /* Otherwise the outlook says so. */
             html_print(html, "It %s in a visitor's browser.", outcome);
+        else if (!decision->basis)
+            html_print(html, "No visitor's run has settled it.");
     } else if (reply_answer(reply) == ANSWER_UNKNOWN) {
         write_gap(html, reply);
     } else if (reply_answer(reply) == ANSWER_YES) {
@@ -165,14 +165,14 @@ static void write_evidence(struct html *html, const struct reply *reply)
     html_print(html, "</details>");
 }
 
-static void write_card(struct html *html, const struct reply *reply)
+static void write_card(struct html *html, const struct reply *reply, const struct pooled *found)
 {
     const struct advice *advice = reply->question->advice;
     html_print(html, "<section class=\"card advice\"><header><h3>%s</h3>", advice->question);
     html_answer(html, reply_answer(reply));
     html_print(html, "</header><a class=\"name\" href=\"advice?name=%s\">%s</a>", advice->name,
                advice->name);
-    write_cause(html, reply);
+    write_cause(html, reply, found);
     write_outlook(html, reply);
     const char *elsewhere = answers_failure_elsewhere(reply, &html->arena);
     if (elsewhere)
@@ -183,19 +183,19 @@ static void write_card(struct html *html, const struct reply *reply)
     html_print(html, "</section>\n");
 }
 
-void answers_write_cards(struct page *page, const struct identity *identity)
+void answers_write_cards(struct page *page, const struct pooled *found)
 {
     struct html *html = &page->html;
     struct consultation consultation;
     bool has_unknown = false;
-    answers_consult(page, identity, &consultation);
-    if (identity_is_from_browser(identity))
+    answers_consult(page, &found->identity, &consultation);
+    if (identity_is_from_browser(&found->identity))
         html_print(html, "<p class=\"notice\">A browser hides the device and its driver, so what "
                          "visitors found gives others an outlook at most. For a yes or a no, probe "
                          "in the browser that runs your code.</p>\n");
     html_print(html, "<div class=\"cards answers\">\n");
     for (size_t i = 0; i < consultation.reply_count; i++) {
-        write_card(html, &consultation.replies[i]);
+        write_card(html, &consultation.replies[i], found);
         has_unknown |= reply_answer(&consultation.replies[i]) == ANSWER_UNKNOWN;
     }
     html_print(html, "</div>\n");

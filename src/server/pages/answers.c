@@ -1,6 +1,8 @@
 /* Answers in the rows of a table. */
 #include "server/pages/answers.h"
 
+#include "report/browser.h"
+
 void answers_consult(struct page *page, const struct identity *identity,
                      struct consultation *consultation)
 {
@@ -58,30 +60,25 @@ const char *answers_failure_elsewhere(const struct reply *reply, struct arena *a
     return NULL;
 }
 
-const char *answers_in_browsers(const struct reply *reply)
+const char *answers_in_browsers(const struct pooled *found, const struct advice *advice)
 {
-    if (!decision_lacks_own_browser(&reply->decision, reply->inquiry))
+    if (!identity_is_from_browser(&found->identity))
         return NULL;
-    bool failed = reply->is_disputed, passed = false;
-    for (size_t i = 0; i < reply->cited_count; i++) {
-        const struct pooled *pooled = reply->cited[i]->particulars->pooled;
-        bool all_passed = pooled != NULL;
-        for (const char *const *need = advice_needs(reply->question->advice, true); pooled && *need;
-             need++) {
-            const struct pooled_verdict *verdict = pooled_find_verdict(pooled, *need);
-            failed |= verdict && verdict->violations.untrusted;
-            all_passed &= verdict && verdict->passes.untrusted;
-        }
-        passed |= all_passed;
+    bool passed = true;
+    for (const char *const *need = advice_needs(advice, true); *need; need++) {
+        const struct pooled_verdict *verdict = pooled_find_verdict(found, *need);
+        if (verdict && verdict->violations.untrusted)
+            return "failed";
+        passed &= verdict && verdict->passes.untrusted;
     }
-    return failed ? "failed" : passed ? "passed" : NULL;
+    return passed ? "passed" : NULL;
 }
 
-static void write_answer(struct html *html, const struct reply *reply)
+static void write_answer(struct html *html, const struct reply *reply, const struct pooled *found)
 {
     const struct decision *decision = &reply->decision;
     const enum answer answer = reply_answer(reply);
-    const char *in_browsers = answers_in_browsers(reply);
+    const char *in_browsers = answers_in_browsers(found, reply->question->advice);
     html_answer(html, answer);
     if (in_browsers)
         html_print(html, "<small>%s in a browser</small>", in_browsers);
@@ -98,22 +95,22 @@ static void write_answer(struct html *html, const struct reply *reply)
         html_print(html, "<small class=\"warning\">%s</small>", elsewhere);
 }
 
-void answers_write_cells(struct html *html, const struct consultation *consultation,
-                         const struct consultation *other)
+void answers_write_cells(struct html *html, const struct pooled *found,
+                         const struct consultation *consultation, const struct consultation *other)
 {
     for (size_t i = 0; i < consultation->reply_count; i++) {
         const struct reply *reply = &consultation->replies[i];
         html_begin_cell(html, reply->question->name,
                         other && i < other->reply_count &&
                             reply_answer(&other->replies[i]) != reply_answer(reply));
-        write_answer(html, reply);
+        write_answer(html, reply, found);
     }
 }
 
-void answers_write_row(struct page *page, const struct identity *identity)
+void answers_write_row(struct page *page, const struct pooled *found)
 {
     struct consultation consultation;
-    answers_consult(page, identity, &consultation);
-    answers_write_cells(&page->html, &consultation, NULL);
+    answers_consult(page, &found->identity, &consultation);
+    answers_write_cells(&page->html, found, &consultation, NULL);
     consultation_finish(&consultation);
 }

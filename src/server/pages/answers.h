@@ -1,4 +1,7 @@
-/* The advice for one identity, as `gputraits query` gives it: in a table's row, or in full. */
+/* The advice for one identity, as `gputraits query` gives it: in a table's row, or in full.
+ *
+ * `found` has that identity. For a browser it may also have the visitors' verdicts, which are shown
+ * beside the answers because they never decide one. */
 #pragma once
 
 #include "server/pages/frame.h"
@@ -13,22 +16,22 @@ void answers_consult(struct page *page, const struct identity *identity,
  */
 const char *answers_failure_elsewhere(const struct reply *reply, struct arena *arena);
 
-/* For an adapter in a browser, "failed" or "passed" if visitors' runs show either. Else null. */
-const char *answers_in_browsers(const struct reply *reply);
+/* "failed" or "passed", if the advice's tests did so in visitors' browsers. Otherwise null. */
+const char *answers_in_browsers(const struct pooled *found, const struct advice *advice);
 
 /* Opens a table whose first column is headed `first`, followed by a column for each advice. */
 void answers_begin_table(struct html *html, const char *first);
 void answers_end_table(struct html *html);
 
 /* A row's cells. Those that differ from the answers of `other`, which may be null, are marked. */
-void answers_write_cells(struct html *html, const struct consultation *consultation,
-                         const struct consultation *other);
+void answers_write_cells(struct html *html, const struct pooled *found,
+                         const struct consultation *consultation, const struct consultation *other);
 
 /* Consults, and writes the cells. */
-void answers_write_row(struct page *page, const struct identity *identity);
+void answers_write_row(struct page *page, const struct pooled *found);
 
 /* Consults, and writes a card for each advice, with its cause and all of its evidence. */
-void answers_write_cards(struct page *page, const struct identity *identity);
+void answers_write_cards(struct page *page, const struct pooled *found);
 
 /* Why a rule or a piece of published evidence says what it does, with the link to its source. */
 void write_rule_reason(struct html *html, const struct rule *rule);

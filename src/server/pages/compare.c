@@ -43,7 +43,8 @@ static void write_advice(struct page *page, const struct side *sides,
     for (int i = 0; i < SIDES; i++) {
         begin_release_row(page, sides[i].excerpt.devices->id, sides[i].release,
                           &columns[i].pooled.identity);
-        answers_write_cells(html, &consultations[i], &consultations[SIDES - 1 - i]);
+        answers_write_cells(html, &columns[i].pooled, &consultations[i],
+                            &consultations[SIDES - 1 - i]);
     }
     for (int i = 0; i < SIDES; i++)
         consultation_finish(&consultations[i]);

@@ -26,7 +26,7 @@ static void write_version(struct page *page, const struct excerpt_device *device
                    release_parameters(page, "a", device->id, "a_version", chosen),
                    release_parameters(page, "b", device->id, "b_version", release),
                    release_version(chosen, &html->arena));
-    answers_write_row(page, &pooled.identity);
+    answers_write_row(page, &pooled);
 }
 
 static void write_history(struct page *page, const struct excerpt_device *device,
@@ -109,7 +109,7 @@ void page_device(struct exchange *exchange)
                identity->name, words_identity(identity, arena),
                release_parameters(&page, "with", device->id, "version", chosen),
                chosen->version.text ? arena_format(arena, " for driver %s", columns->title) : "");
-    answers_write_cards(&page, identity);
+    answers_write_cards(&page, &columns->pooled);
     if (has_versions)
         write_history(&page, device, chosen);
     write_charts(&page.html, columns, count);

@@ -1,5 +1,6 @@
 /* The first page, and the search that it offers. */
 #include "advice/typed.h"
+#include "report/browser.h"
 #include "report/names.h"
 #include "server/pages/answers.h"
 #include "server/pages/files.h"
@@ -53,7 +54,9 @@ static void write_device(struct listing *listing, const struct excerpt_device *d
     struct page *page = &listing->page;
     struct html *html = &page->html;
     const struct excerpt_release *release = excerpt_foremost(device);
-    const struct pooled foremost = excerpt_identify(release, &html->arena);
+    struct pooled foremost = excerpt_identify(release, &html->arena);
+    if (identity_is_from_browser(&foremost.identity))
+        foremost = excerpt_pool(release, NULL, &html->arena);
     name_list_add(&listing->apis, foremost.identity.api, &html->arena);
     begin_release_row(page, device->id, release, &foremost.identity);
     html_print(html, "<small>%zu report%s", device->ballot_count,
@@ -65,7 +68,7 @@ static void write_device(struct listing *listing, const struct excerpt_device *d
         html_print(html, "<a class=\"button\" href=\"compare?%s&amp;%s\">Compare</a>",
                    partner_parameters(listing, "a", "a_version"),
                    release_parameters(page, "b", device->id, "b_version", release));
-    answers_write_row(page, &foremost.identity);
+    answers_write_row(page, &foremost);
 }
 
 static void write_devices(struct listing *listing, const struct excerpt *found,
@@ -104,7 +107,7 @@ static size_t write_builtin_runs(struct listing *listing, const struct knowledge
         }
         name_list_add(&listing->apis, identity->api, &html->arena);
         begin_identity_row(&listing->page, identity);
-        answers_write_row(&listing->page, identity);
+        answers_write_row(&listing->page, &(struct pooled){.identity = *identity});
     }
     if (shown) {
         answers_end_table(html);
@@ -178,7 +181,7 @@ static size_t write_inferences(struct listing *listing)
                 answers_begin_table(html, "Adapter and API");
             }
             begin_identity_row(&listing->page, &identity);
-            answers_write_cells(html, &consultation, NULL);
+            answers_write_cells(html, &(struct pooled){.identity = identity}, &consultation, NULL);
         }
         consultation_finish(&consultation);
     }

@@ -81,7 +81,7 @@ static void write_adapter(struct page *page, const struct identity *identity)
 {
     html_print(&page->html, "<article><h1>%s</h1>\n<p class=\"dim\">%s</p>\n", name_of(identity),
                words_identity(identity, &page->html.arena));
-    answers_write_cards(page, identity);
+    answers_write_cards(page, &(struct pooled){.identity = *identity});
     html_print(&page->html, "</article>\n");
 }
 
