@@ -157,6 +157,17 @@ def test_a_quarter_is_not_a_month(gputraits):
         assert ask(gputraits, *MODEL_A[:5], version)["answer"] == answer, version
 
 
+@pytest.mark.parametrize("options, words", [
+    ([], "run 'gputraits probe' on it"),
+    (["--runtime", "wgpu"], "run 'gputraits probe --runtime wgpu' on it"),
+    (["--api", "gl", "--runtime", "wgpu"], "run 'gputraits probe --runtime wgpu --api gl' on it"),
+    (["--api", "d3d12"], "--runtime wgpu' on it, and give wgpu as the runtime"),
+    (["--api", "webgpu"], "probe in the browser"),
+])
+def test_an_unknown_names_the_way_to_probe_that_adapter(gputraits, options, words):
+    assert words in ask(gputraits, "--name", "Never Seen 9000", *options)["to_settle"]
+
+
 def test_an_override_may_name_an_api_as_wgpu_does(gputraits):
     rules = overrides({"when": {"api": "d3d12"}, "status": "holds"}, {"when": {"api": "Dx12"}})
     assert ask(gputraits, "--api", "dx12", "--overrides", "-", stdin=rules)["answer"] == "no"

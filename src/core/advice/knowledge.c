@@ -136,7 +136,8 @@ struct weights knowledge_discount(const struct knowledge *knowledge,
                                   const struct identity *identity, enum source source,
                                   struct weights weights)
 {
-    /* Another browser that tells the same may run on any driver, and its name is anyone's word. */
+    /* A browser that describes its adapter alike may run on any driver, and its name is anyone's
+     * word. */
     if (identity_is_from_browser(identity) && source != SOURCE_LOCAL)
         weights = (struct weights){.hinted = weights.holds | weights.hinted,
                                    .disputed = weights.violated | weights.disputed};

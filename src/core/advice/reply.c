@@ -17,18 +17,37 @@ static void cite(struct reply *reply, const struct supplier *supplier)
     }
 }
 
+/* What reaches this adapter, as in "run ... on it". */
+static const char *what_to_run(const struct inquiry *inquiry, struct arena *arena)
+{
+    const struct key *key = &inquiry->key;
+    if (!inquiry->probe_command || key_is_of_browser(key))
+        return "the probes";
+    if (!*key->runtime && strcmp(key->api, "vulkan") == 0)
+        return arena_format(arena, "'%s'", inquiry->probe_command);
+    return arena_format(arena, "'%s --runtime wgpu%s'", inquiry->probe_command,
+                        strcmp(key->api, "gl") == 0 ? " --api gl" : "");
+}
+
+static const char *how_to_probe(const struct inquiry *inquiry, const char *run, struct arena *arena)
+{
+    const struct key *key = &inquiry->key;
+    if (key_is_of_browser(key))
+        return "probe in the browser that runs the code";
+    if (!*key->runtime && strcmp(key->api, "vulkan") != 0)
+        return arena_format(arena,
+                            "this API is probed only through wgpu, so run %s on it, and give wgpu "
+                            "as the runtime when you ask",
+                            run);
+    return arena_format(
+        arena, "run %s on it%s", run,
+        inquiry->probe_command ? ", and import the report if that is another machine" : "");
+}
+
 static const char *what_settles(const struct decision *decision, const struct inquiry *inquiry,
                                 struct arena *arena)
 {
-    const char *run =
-        inquiry->probe_command ? arena_format(arena, "'%s'", inquiry->probe_command) : "the probes";
-    const char *probe =
-        strcmp(inquiry->key.api, "vulkan") == 0
-            ? arena_format(arena, "run %s on it%s", run,
-                           inquiry->probe_command
-                               ? ", and import the report if that is another machine"
-                               : "")
-            : "the probes run on Vulkan alone, so add an override";
+    const char *run = what_to_run(inquiry, arena), *probe = how_to_probe(inquiry, run, arena);
     if (decision_lacks_own_browser(decision, inquiry))
         return "Results from other browsers give no more than an outlook, so probe in the browser "
                "that runs the code.";
@@ -145,8 +164,8 @@ const char *reply_outlook_reason(const struct reply *reply, struct arena *arena)
         return reply->test_reason;
     if (decision->basis == BASIS_CROWD && key_is_of_browser(&reply->inquiry->key))
         return decision->grade == GRADE_UNLIKELY
-                   ? "It failed in another browser that tells the same."
-                   : "It passed in other browsers that tell the same.";
+                   ? "It failed in another browser that describes its adapter alike."
+                   : "It passed in other browsers that describe their adapters alike.";
     if (decision->basis == BASIS_VERSION && decision->match == MATCH_EXACT)
         return "A device that this could mean passed on a driver of this version.";
     if (decision->basis)
