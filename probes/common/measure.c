@@ -1,16 +1,12 @@
 #include "probes/common/measure.h"
 
+#include "base/sorted.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SAMPLES = 64, MOST_GROWTH = 8 };
 #define TIGHT_SPREAD 0.005
-
-static int compare(const void *a, const void *b)
-{
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
 
 static double quantile(const double *sorted, uint32_t count, double fraction)
 {
@@ -21,7 +17,7 @@ static double quantile(const double *sorted, uint32_t count, double fraction)
 
 struct measurement summarise(double *samples_ns, uint32_t count)
 {
-    qsort(samples_ns, count, sizeof *samples_ns, compare);
+    qsort(samples_ns, count, sizeof *samples_ns, compare_numbers);
     const double median = quantile(samples_ns, count, 0.5);
     return (struct measurement){
         .ns = median,
