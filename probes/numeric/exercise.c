@@ -87,7 +87,8 @@ struct trait trait_not_offered(struct probe *probe, uint32_t needs)
     for (size_t i = ARRAY_LENGTH(names); i-- > 0;)
         if (needs & ~probe->features->numeric.offered & names[i].feature)
             name = names[i].name;
-    return trait_unsupported(TEXT(probe, "the adapter does not advertise %s", name));
+    return trait_unsupported(TEXT(probe, "the adapter does not advertise %s%s", name,
+                                  probe->features->wgsl ? " to WGSL" : ""));
 }
 
 bool kernel_is_built(const struct gpu_code *code)

@@ -32,7 +32,7 @@ static void print_verdict(const struct terminal *terminal, const struct report_a
     terminal_wrap(terminal, STYLE_PLAIN, ADVICE_INDENT + ADVICE_NAME_WIDTH, advice->question);
     const struct trait *cause = first_cause(verdict, adapter);
     const bool has_reason = cause->reason && cause->status != TRAIT_HOLDS &&
-                            cause->status != TRAIT_ERROR &&
+                            cause->status != TRAIT_ERROR && cause->status != TRAIT_UNSUPPORTED &&
                             strcmp(cause->name, verdict->because[0]) == 0;
     if (verdict->answer != ANSWER_YES)
         terminal_paragraph(terminal, STYLE_DIM, ADVICE_INDENT,

@@ -68,7 +68,7 @@ def test_older_drivers(gputraits, driver, expected):
 def test_what_is_not_advertised_is_said_plainly(gputraits):
     text = gputraits.run("probe", "--level", "quick", "--only", "float16",
                          drivers=["swiftshader"]).stdout
-    assert "does not advertise 16-bit float arithmetic" in " ".join(text.split())
+    assert " ".join(text.split()).count("does not advertise 16-bit float arithmetic") == 1
     assert re.search(r"Features +int8_dot\n", gputraits.run("list", drivers=["swiftshader"]).stdout)
     hidden = gputraits.run("list", drivers=["swiftshader"], faults="hide feature=all").stdout
     assert re.search(r"Features +none\n", hidden)
