@@ -147,10 +147,12 @@ static const char *adapter_option(const struct adapter *adapter, struct arena *a
 const char *words_advice_repeat(const struct comparison *comparison,
                                 const struct advice_change *change, struct arena *arena)
 {
-    return arena_format(arena, "%s%s%s",
-                        words_repeat(comparison->after, change->advice->name, arena),
-                        adapter_option(&change->pair->after->adapter, arena),
-                        comparison->allow_device_loss ? " --allow-device-loss" : "");
+    const struct adapter *adapter = &change->pair->after->adapter;
+    return arena_format(
+        arena, "%s%s%s",
+        words_repeat(comparison->after, &adapter->identity, change->advice->name, arena),
+        adapter_option(adapter, arena),
+        comparison->allow_device_loss ? " --allow-device-loss" : "");
 }
 
 /* Twice the change, which leaves room to rank a fix just under the mildest change that fails. */

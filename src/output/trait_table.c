@@ -72,14 +72,16 @@ static void print_series(const struct terminal *terminal, const struct trait *tr
 }
 
 static void print_evidence(const struct terminal *terminal, const struct report *report,
-                           const struct trait *trait, struct arena *arena)
+                           const struct identity *identity, const struct trait *trait,
+                           struct arena *arena)
 {
     if (trait->witness)
         terminal_lines(terminal, STYLE_PLAIN, DETAIL_INDENT, trait->witness);
     const char *family = arena_format(arena, "%.*s", (int)strcspn(trait->name, "."), trait->name);
     if (trait->status == TRAIT_VIOLATED)
-        terminal_paragraph(terminal, STYLE_DIM, DETAIL_INDENT,
-                           arena_format(arena, "Repeat: %s", words_repeat(report, family, arena)));
+        terminal_paragraph(
+            terminal, STYLE_DIM, DETAIL_INDENT,
+            arena_format(arena, "Repeat: %s", words_repeat(report, identity, family, arena)));
     if (trait->series.count)
         print_series(terminal, trait, arena);
 }
@@ -117,7 +119,7 @@ void output_trait_table(const struct terminal *terminal, const struct report *re
         print_row(terminal, trait->name, trait, &arena);
         if (trait->reason)
             terminal_paragraph(terminal, STYLE_DIM, DETAIL_INDENT, trait->reason);
-        print_evidence(terminal, report, trait, &arena);
+        print_evidence(terminal, report, &adapter->adapter.identity, trait, &arena);
     }
     arena_finish(&arena);
 }

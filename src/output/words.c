@@ -102,10 +102,24 @@ const char *words_features(const struct advertised *advertised, struct arena *ar
     return text || !known ? text : "none";
 }
 
-const char *words_repeat(const struct report *report, const char *only, struct arena *arena)
+/* People paste this into a shell, so it holds none of a report's own text. */
+const char *words_probe_command(const struct identity *identity, struct arena *arena)
 {
-    return arena_format(arena, "gputraits probe --only %s --level %s --seed %u", only,
-                        level_names[report->level], report->seed);
+    static const char *const apis[] = {"metal", "d3d12", "gl"};
+    const int api = identity->api ? name_index(apis, ARRAY_LENGTH(apis), identity->api) : -1;
+    if (api >= 0)
+        return arena_format(arena, "gputraits probe --api %s", apis[api]);
+    return identity->runtime && !identity_is_from_browser(identity)
+               ? "gputraits probe --runtime wgpu"
+               : "gputraits probe";
+}
+
+const char *words_repeat(const struct report *report, const struct identity *identity,
+                         const char *only, struct arena *arena)
+{
+    return arena_format(arena, "%s --only %s --level %s --seed %u",
+                        words_probe_command(identity, arena), only, level_names[report->level],
+                        report->seed);
 }
 
 enum style style_of_answer(enum answer answer)

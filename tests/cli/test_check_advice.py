@@ -50,6 +50,15 @@ def test_scripts_and_ci_services_get_the_advice(gputraits, files, tmp_path):
     assert "was yes, and is now no" in case.result[0].message
 
 
+@pytest.mark.parametrize("api, route", [("vulkan", "--runtime wgpu"), ("metal", "--api metal")])
+def test_the_command_takes_the_route_of_the_run(gputraits, tmp_path, api, route):
+    before, after = (write_report(tmp_path / f"{result['status']}.json",
+                                  adapter({OPERATIONS: result}, api=api, runtime="wgpu 27.0.4"),
+                                  format_version=2) for result in (HOLDS, VIOLATED))
+    for command in (("diff", before, after), ("show", "--verbose", after)):
+        assert f"Repeat: gputraits probe {route} --only subgroup" in gputraits.run(*command).stdout
+
+
 def test_the_command_repeats_the_regression(gputraits, tmp_path):
     setting = {"drivers": ["lavapipe", "swiftshader"],
                "faults": f"swap op=334 to=335 adapter=Swift after={tmp_path}/broken"}
