@@ -22,7 +22,7 @@ const struct command litmus_classify_command = {
         "FILE is a JSON suite, as 'gputraits litmus generate --json' writes. A program has up to 4 "
         "threads of 8 instructions, 4 locations, the values 0 to 7 and a million reachable states; "
         "4 threads of 4 instructions always fit. The table gives the weakest model under which "
-        "each must end, with weak and with strong fairness.",
+        "each must end, with weak and with strong fairness; none means that it can hang under all.",
     .options = {OPTION_JSON},
     .examples = {{"litmus classify suite.json",
                   "Show each program as pseudo-code, with its models."},

@@ -105,8 +105,8 @@ const struct option_spec option_table[] = {
         {"retry-crashed",
          .help = "Run a probe again although the machine once went down during it."},
     [OPTION_RUNTIME] = {"runtime", .value = "RUNTIME",
-                        .help = "Go through wgpu, with kernels in WGSL. In an identity it may have "
-                                "a version, as 'wgpu 27.0.4'."},
+                        .help = "Go through wgpu, with kernels in WGSL. RUNTIME is wgpu. A query "
+                                "about another machine may add a version, as 'wgpu 27.0.4'."},
     [OPTION_SEED] = {"seed", .value = "N", .maximum = UINT32_MAX,
                      .help = "Seed the random choices, to repeat a run."},
     [OPTION_SEPARATE] =

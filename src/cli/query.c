@@ -105,14 +105,14 @@ const struct command query_command = {
     .max_operands = 1,
     .summary = "Look up advice for any adapter",
     .description =
-        "Answers from saved runs, synced snapshots, built-in knowledge and your overrides, for the "
-        "adapter of this machine, one given by identity options, or one in pasted text. A yes "
-        "needs a run of that device at that driver version, and it probes only with --probe. An "
-        "unknown may come with an outlook, likely or unlikely. Asked about one advice or trait, "
-        "exits with 0 for yes, 1 for no and 3 for unknown. A trait that is a number is called a "
-        "figure. Its value is given where it was measured at that driver version, or is "
-        "advertised. With --is, --at-least or --at-most, the answer is whether every run there met "
-        "that test.",
+        "Answers from saved runs, synced repositories, built-in knowledge and your overrides. The "
+        "adapter is this machine's, unless you describe another with --describe, or with options "
+        "such as --name and --vendor. A yes needs a run of that device at that driver version, and "
+        "only --probe makes one. An unknown may come with an outlook, which is likely or unlikely. "
+        "Asked about one advice or trait, it gives all the evidence, and exits with 0 for yes, 1 "
+        "for no and 3 for unknown. A trait that is a number is called a figure. Its value is given "
+        "if it was measured at that driver version, or is advertised. With --is, --at-least or "
+        "--at-most, the answer is whether every run at that version met that test.",
     .options = {OPTION_IS,        OPTION_AT_LEAST,      OPTION_AT_MOST,         OPTION_ADAPTER,
                 OPTION_DESCRIBE,  OPTION_API,           OPTION_VENDOR,          OPTION_DEVICE,
                 OPTION_NAME,      OPTION_TYPE,          OPTION_DRIVER,          OPTION_DRIVER_INFO,

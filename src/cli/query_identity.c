@@ -124,7 +124,7 @@ int query_identity(const struct arguments *arguments, struct adapter *adapter, s
         error_set(
             error, ERROR_INPUT,
             "--probe measures an adapter of this machine; choose it with --adapter, and leave "
-            "out --describe and the identity options");
+            "out --describe and options such as --name and --vendor");
         return ERROR_INPUT;
     }
     if (options[OPTION_DESCRIBE].given) {
@@ -133,7 +133,8 @@ int query_identity(const struct arguments *arguments, struct adapter *adapter, s
     } else if (!by_options) {
         return from_this_machine(arguments, adapter, arena, error);
     } else if (options[OPTION_ADAPTER].given) {
-        error_set(error, ERROR_INPUT, "give either --adapter or identity options, not both");
+        error_set(error, ERROR_INPUT,
+                  "give either --adapter or options such as --name and --vendor, not both");
         return ERROR_INPUT;
     }
     return apply_options(arguments, &adapter->identity, arena, error) ? 0 : (int)error->code;

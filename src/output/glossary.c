@@ -41,7 +41,7 @@ static void print_advice(const struct terminal *terminal, const struct advice *a
     terminal_print(terminal, STYLE_PLAIN, ": %s", advice->question);
     terminal_end_line(terminal);
     terminal_lines(terminal, STYLE_PLAIN, MEANING_INDENT,
-                   arena_format(arena, "Covers %s.\nA yes needs %s.", advice->covers,
+                   arena_format(arena, "A yes covers %s.\nIt needs %s.", advice->covers,
                                 text_list(advice->needs, count_of(advice->needs), arena)));
     if (*advice->wgsl_needs)
         terminal_lines(

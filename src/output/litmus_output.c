@@ -164,17 +164,17 @@ static void print_scorecard(const struct terminal *terminal, const struct litmus
         return;
     terminal_print(
         terminal, STYLE_PLAIN,
-        "%zu tests, up to %u iterations each, on %u workgroups; the longest submission took "
+        "%zu test%s, up to %u iterations each, on %u workgroups; the longest submission took "
         "%.0f ms",
-        scorecard->count, run->plan.iterations, totals.workgroups,
+        scorecard->count, scorecard->count == 1 ? "" : "s", run->plan.iterations, totals.workgroups,
         totals.longest_submission_ns / 1e6);
     terminal_end_line(terminal);
-    terminal_heading(terminal, "Tests with a confirmed stall");
+    terminal_heading(terminal, "Tests with a confirmed stall, by mapping");
     FOR_EACH_MAPPING (run->plan) {
         terminal_cell(terminal, STYLE_PLAIN, LABEL_WIDTH, litmus_mapping_names[mapping]);
         terminal_print(terminal, STYLE_PLAIN, "%zu", totals.stalled[mapping]);
         if (totals.unconfirmed[mapping])
-            terminal_print(terminal, STYLE_DIM, " (and %zu on the short budget only)",
+            terminal_print(terminal, STYLE_DIM, " (and %zu whose stall was not confirmed)",
                            totals.unconfirmed[mapping]);
         terminal_end_line(terminal);
     }

@@ -9,12 +9,21 @@
 
 #include <string.h>
 
-enum { NAME_WIDTH = 22, ANSWER_WIDTH = 9, INDENT = 4, DATE_LENGTH = 10 };
+enum { NAME_WIDTH = 27, INDENT = 4, DATE_LENGTH = 10 };
 
 static const char *runs_in_words(uint64_t runs, const char *kind, struct arena *arena)
 {
     return arena_format(arena, "%s %s run%s", words_number((double)runs, arena), kind,
                         runs == 1 ? "" : "s");
+}
+
+static const char *record_runs_in_words(const struct record *record, struct arena *arena)
+{
+    return runs_in_words(record->runs,
+                         record->source == SOURCE_BUILTIN ? "built-in"
+                         : record->source == SOURCE_CROWD ? "pooled"
+                                                          : source_names[record->source],
+                         arena);
 }
 
 static const char *voices_in_words(struct voices voices, struct arena *arena)
@@ -31,13 +40,12 @@ static const char *record_in_words(const struct record *record, struct arena *ar
     const char *version = record->version.text ? record->version.text : "of unknown version";
     if (particulars->pooled)
         return arena_format(arena, "%s by %s submitters on driver %s, %s, from %s",
-                            runs_in_words(record->runs, source_names[record->source], arena),
+                            record_runs_in_words(record, arena),
                             voices_in_words(particulars->pooled->submitters, arena), version, dates,
                             particulars->repository ? particulars->repository : "this repository");
     return arena_format(arena, "%s at level %s on driver %s, %s%s%s",
-                        runs_in_words(record->runs, source_names[record->source], arena),
-                        level_names[record->level], version, dates,
-                        record->source == SOURCE_BUILTIN ? "" : "; the last is ",
+                        record_runs_in_words(record, arena), level_names[record->level], version,
+                        dates, record->source == SOURCE_BUILTIN ? "" : "; the last is ",
                         record->source == SOURCE_BUILTIN ? "" : particulars->last_run_id);
 }
 
@@ -74,9 +82,12 @@ static void print_traits(const struct terminal *terminal, const struct reply *re
             continue;
         const char *line =
             arena_format(arena, "%s: %s", trait->name, trait_status_names[trait->status]);
+        if (trait->status == TRAIT_MEASURED)
+            line = arena_format(arena, "%s as %s", line, words_number(trait->value, arena));
         if (trait->trials)
-            line = arena_format(arena, "%s, %s trials", line,
-                                words_number((double)trait->trials, arena));
+            line = arena_format(arena, "%s, %s trial%s", line,
+                                words_number((double)trait->trials, arena),
+                                trait->trials == 1 ? "" : "s");
         if (trait->reason)
             line = arena_format(arena, "%s; %s", line, trait->reason);
         terminal_paragraph(terminal, STYLE_DIM, INDENT + 2, line);
@@ -118,11 +129,13 @@ static void print_grounds(const struct terminal *terminal, const struct reply *r
                           struct arena *arena)
 {
     const struct decision *decision = &reply->decision;
-    if ((decision->grade == GRADE_NO && !reply->figure) ||
+    /* A rule that names the advice blames every trait that it needs, though none has failed. */
+    const bool by_rule_alone = decision->rule && !decision->release;
+    if ((decision->grade == GRADE_NO && !reply->figure && !by_rule_alone) ||
         (decision->gap == GAP_UNTESTED && !in_full))
         terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
                            arena_format(arena, "%s: %s",
-                                        decision->grade == GRADE_NO ? "Fails" : "Lacks",
+                                        decision->grade == GRADE_NO ? "Failed" : "Not yet settled",
                                         text_list(reply->because, reply->because_count, arena)));
     const struct rule *rule = decision->rule;
     const bool may_apply = decision->gap && decision->gap != GAP_OVERRIDE;
@@ -149,6 +162,24 @@ static void print_grounds(const struct terminal *terminal, const struct reply *r
                                         words_number((double)family->errors, arena)));
 }
 
+static void print_source(const struct terminal *terminal, const struct reply *reply)
+{
+    static const char *const sources[] = {
+        [SOURCE_OVERRIDE] = "your override",     [SOURCE_LOCAL] = "your own runs",
+        [SOURCE_IMPORTED] = "imported runs",     [SOURCE_CROWD] = "a repository",
+        [SOURCE_BUILTIN] = "built-in knowledge",
+    };
+    const struct decision *decision = &reply->decision;
+    if (decision->source == SOURCE_NONE)
+        return;
+    terminal_print(terminal, STYLE_DIM, "  from %s", sources[decision->source]);
+    if (decision->match >= MATCH_DEVICE)
+        terminal_print(terminal, STYLE_DIM, ", at %s",
+                       decision->match == MATCH_EXACT ? "this driver version"
+                       : reply->inquiry->version.text ? "another driver version"
+                                                      : "what may be another driver version");
+}
+
 static void print_reply(const struct terminal *terminal, const struct reply *reply, bool in_full,
                         struct arena *arena)
 {
@@ -159,30 +190,28 @@ static void print_reply(const struct terminal *terminal, const struct reply *rep
                                        range_in_words(*range, arena))
                         : reply->question->name);
     if (reply_is_value(reply))
-        terminal_print(terminal, STYLE_PLAIN, "%s %s%s  ",
-                       words_number(reply->figure->value, arena),
+        terminal_print(terminal, STYLE_PLAIN, "%s %s%s", words_number(reply->figure->value, arena),
                        reply->figure->unit ? reply->figure->unit : "",
                        reply->is_advertised ? ", as advertised"
                        : reply->is_hint     ? ", as a hint"
                                             : "");
     else
-        terminal_cell(terminal, style_of_answer(reply_answer(reply)), ANSWER_WIDTH,
-                      reply_word(reply));
+        terminal_print(terminal, style_of_answer(reply_answer(reply)), "%s", reply_word(reply));
     if (decision->basis)
-        terminal_print(terminal, STYLE_BOLD, "%s (basis %s)  ",
+        terminal_print(terminal, STYLE_BOLD, "  %s (basis %s)",
                        decision->grade == GRADE_YES ? "accepted" : grade_outlook(decision->grade),
                        basis_names[decision->basis]);
-    if (decision->source != SOURCE_NONE)
-        terminal_print(terminal, STYLE_DIM, "source %s", source_names[decision->source]);
-    if (decision->match >= MATCH_DEVICE)
-        terminal_print(terminal, STYLE_DIM, ", %s driver version",
-                       decision->match == MATCH_EXACT ? "this" : "another");
+    print_source(terminal, reply);
     if (reply->is_disputed || (reply->is_hint && !reply->figure))
         terminal_print(terminal, STYLE_DOUBT, ", %s", reply->is_disputed ? "disputed" : "a hint");
     terminal_end_line(terminal);
-    if (reply->question->advice)
-        terminal_paragraph(terminal, STYLE_PLAIN, INDENT,
-                           arena_format(arena, "Covers %s.", reply->question->advice->covers));
+    const struct advice *advice = reply->question->advice;
+    if (advice)
+        terminal_paragraph(
+            terminal, STYLE_PLAIN, INDENT,
+            in_full || decision->grade == GRADE_YES
+                ? arena_format(arena, "%s A yes covers %s.", advice->question, advice->covers)
+                : advice->question);
     print_outlook(terminal, reply, in_full, arena);
     print_grounds(terminal, reply, in_full, arena);
 }
@@ -202,11 +231,17 @@ void output_replies_text(FILE *stream, const struct identity *identity, const st
     terminal_end_line(&terminal);
     terminal_paragraph(&terminal, STYLE_DIM, 0, words_identity(identity, &arena));
     terminal_end_line(&terminal);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, alike = 0; i < count; i++) {
         print_reply(&terminal, &replies[i], count == 1, &arena);
-        if (replies[i].to_settle &&
-            (i + 1 == count || !settled_alike(&replies[i], &replies[i + 1])))
+        alike = i && settled_alike(&replies[i - 1], &replies[i]) ? alike + 1 : 1;
+        if (!replies[i].to_settle || (i + 1 < count && settled_alike(&replies[i], &replies[i + 1])))
+            continue;
+        if (alike == 1)
             terminal_paragraph(&terminal, STYLE_DOUBT, INDENT, replies[i].to_settle);
+        else
+            terminal_paragraph(
+                &terminal, STYLE_DOUBT, 0,
+                arena_format(&arena, "For the %zu answers above: %s", alike, replies[i].to_settle));
     }
     arena_finish(&arena);
 }

@@ -31,6 +31,7 @@ static void print_verdict(const struct terminal *terminal, const struct report_a
     terminal_cell(terminal, STYLE_BOLD, ADVICE_NAME_WIDTH, advice->name);
     terminal_wrap(terminal, STYLE_PLAIN, ADVICE_INDENT + ADVICE_NAME_WIDTH, advice->question);
     const struct trait *cause = first_cause(verdict, adapter);
+    /* words_shortfall() has already given the reason of what is unsupported. */
     const bool has_reason = cause->reason && cause->status != TRAIT_HOLDS &&
                             cause->status != TRAIT_ERROR && cause->status != TRAIT_UNSUPPORTED &&
                             strcmp(cause->name, verdict->because[0]) == 0;
@@ -41,7 +42,7 @@ static void print_verdict(const struct terminal *terminal, const struct report_a
                                         has_reason ? ": " : "", has_reason ? cause->reason : ""));
     if (verbose)
         terminal_paragraph(terminal, STYLE_DIM, ADVICE_INDENT,
-                           arena_format(&arena, "Covers %s.", advice->covers));
+                           arena_format(&arena, "A yes covers %s.", advice->covers));
     arena_finish(&arena);
 }
 

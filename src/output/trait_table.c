@@ -170,9 +170,9 @@ void output_trait_summary(const struct terminal *terminal, const struct report_a
         terminal, STYLE_DIM, 0,
         arena_format(
             &arena,
-            "A yes holds for the way of writing a kernel that was tested, and in WGSL only "
-            "for a flag and its data in one word. --verbose says what each covers, and "
-            "gives all %zu results, of which %zu were skipped or inconclusive.",
+            "A yes covers only the way of writing a kernel that was tested. In WGSL, keep each "
+            "flag and its data in the same atomic word. Add --verbose to see what each yes covers, "
+            "and every trait (%zu in all, %zu skipped or inconclusive).",
             adapter->trait_count, left_open));
     arena_finish(&arena);
 }

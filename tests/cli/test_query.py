@@ -75,10 +75,21 @@ def test_what_is_built_in_is_well_formed():
 
 def test_the_text_gives_the_grounds(gputraits):
     text = gputraits.run("query", "--api", "metal", "--name", "Apple M1 Max").stdout
-    assert "https://github.com/b0nes164/MetalMinRepro" in text and "WGSL" in text
+    assert "https://github.com/b0nes164/MetalMinRepro" in text
+    assert "Failed:" not in text  # a rule decided it, and no trait was tested
     store(gputraits, report({"barrier.grid": VIOLATED}, {"name": "A\033[2J"}))
     text = gputraits.run("query", "barrier.grid", "--name", "A\033[2J", status=1).stdout
     assert "1 imported run" in text and "40 trials; it stalled" in text and "\033" not in text
+
+
+def test_a_yes_always_says_what_it_covers(gputraits):
+    store(gputraits, report())
+    assert "work queue? A yes covers" in gputraits.run("query", *MODEL_A).stdout
+
+
+def test_the_next_step_takes_the_route_that_was_asked_about(gputraits):
+    reply = ask(gputraits, *MODEL_A, "--runtime", "wgpu")
+    assert "'gputraits probe --runtime wgpu'" in reply["to_settle"]
 
 
 def test_evidence_is_counted_and_forgetting_undoes_a_no(gputraits):

@@ -59,8 +59,13 @@ def test_the_summary_has_no_row_for_what_was_skipped(gputraits):
     text = report({"shared.read_gbps": skipped})
     summary = " ".join(gputraits.run("show", "-", stdin=text).stdout.split())
     assert "You can use these here yes persistent_threads" in summary
-    assert "shared.read_gbps" not in summary and "1 were skipped" in summary
+    assert "shared.read_gbps" not in summary and "1 skipped" in summary
     assert "The level leaves it out." in gputraits.run("show", "-v", "-", stdin=text).stdout
+
+
+def test_what_the_adapter_lacks_is_told_once(gputraits):
+    text = report({"float16.correct": {"status": "unsupported", "reason": "unadvertised"}})
+    assert gputraits.run("show", "-", stdin=text).stdout.count("unadvertised") == 1
 
 
 def test_one_crash_is_told_once(gputraits):

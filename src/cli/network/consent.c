@@ -9,11 +9,12 @@
 #include <uv.h>
 
 static const char fields[] =
-    "Sent: the run's ID, time, level and seed, and gputraits' version; each adapter's name, type "
-    "and IDs, its driver's name and version, the OS and the advertised limits; each trait's "
-    "status, "
-    "figure, spread, trials and probe version; and your public key. --dry-run prints it all.\n"
-    "Not sent: labels, PCI addresses, UUIDs, host and user names, paths, reasons and witnesses.\n"
+    "Submitting sends the run's ID, time, level and seed, and gputraits' version; each adapter's "
+    "name, type and IDs, its driver's name and version, the OS and the advertised limits; each "
+    "trait's status, figure, spread, trials and probe version; and your public key. --dry-run "
+    "prints it all.\n"
+    "It leaves out labels, PCI addresses, UUIDs, host and user names, paths, reasons and "
+    "witnesses.\n"
     "A public repository publishes this data under CC0, for anyone to use.";
 
 /* From the payload, so that what is shown is what goes. */

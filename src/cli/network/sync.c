@@ -24,8 +24,10 @@ static bool fetch(struct http *http, struct store *store, const char *server_key
     if (!sync_snapshot(http, store, server_key, &result, arena, error))
         return false;
     if (result.newly_pinned)
-        terminal_message("pinned the server's key %s", result.pin.key);
-    printf("%s: %" PRIu64 " device version%s, sequence %" PRIu64 "\n",
+        terminal_message(
+            "from now on, only snapshots signed with this key are taken from there: %s",
+            result.pin.key);
+    printf("%s: %" PRIu64 " device version%s, in snapshot %" PRIu64 "\n",
            result.changed ? "synced" : "up to date", result.pin.entries,
            result.pin.entries == 1 ? "" : "s", result.pin.sequence);
     return true;
