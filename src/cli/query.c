@@ -53,7 +53,7 @@ static int answer(const struct arguments *arguments, const struct adapter *adapt
     const char *subject = arguments->operands[0];
     const struct identity *identity = &adapter->identity;
     struct inquiry inquiry = inquiry_of(identity, arena);
-    inquiry.probe_command = words_probe_command(identity, arena);
+    inquiry.probe_command = "gputraits probe";
     inquiry.advertised = adapter->advertised;
     inquiry.range = range;
     struct gathering gathering;

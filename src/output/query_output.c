@@ -174,10 +174,10 @@ static void print_source(const struct terminal *terminal, const struct reply *re
         return;
     terminal_print(terminal, STYLE_DIM, "  from %s", sources[decision->source]);
     if (decision->match >= MATCH_DEVICE)
-        terminal_print(terminal, STYLE_DIM, ", at %s",
-                       decision->match == MATCH_EXACT ? "this driver version"
-                       : reply->inquiry->version.text ? "another driver version"
-                                                      : "what may be another driver version");
+        terminal_print(terminal, STYLE_DIM, ", %s",
+                       decision->match == MATCH_EXACT ? "at this driver version"
+                       : reply->inquiry->version.text ? "at another driver version"
+                                                      : "at some driver version");
 }
 
 static void print_reply(const struct terminal *terminal, const struct reply *reply, bool in_full,

@@ -102,8 +102,9 @@ const char *words_features(const struct advertised *advertised, struct arena *ar
     return text || !known ? text : "none";
 }
 
-/* People paste this into a shell, so it holds none of a report's own text. */
-const char *words_probe_command(const struct identity *identity, struct arena *arena)
+/* The command that reaches such an adapter. People paste it into a shell, so it holds none of a
+ * report's own text. */
+static const char *probe_command(const struct identity *identity, struct arena *arena)
 {
     static const char *const apis[] = {"metal", "d3d12", "gl"};
     const int api = identity->api ? name_index(apis, ARRAY_LENGTH(apis), identity->api) : -1;
@@ -117,9 +118,8 @@ const char *words_probe_command(const struct identity *identity, struct arena *a
 const char *words_repeat(const struct report *report, const struct identity *identity,
                          const char *only, struct arena *arena)
 {
-    return arena_format(arena, "%s --only %s --level %s --seed %u",
-                        words_probe_command(identity, arena), only, level_names[report->level],
-                        report->seed);
+    return arena_format(arena, "%s --only %s --level %s --seed %u", probe_command(identity, arena),
+                        only, level_names[report->level], report->seed);
 }
 
 enum style style_of_answer(enum answer answer)

@@ -23,9 +23,6 @@ const char *words_features(const struct advertised *advertised, struct arena *ar
 const char *words_shortfall(const struct verdict *verdict, const struct report_adapter *adapter,
                             struct arena *arena);
 
-/* "gputraits probe", with the options that make it take the same route to such an adapter. */
-const char *words_probe_command(const struct identity *identity, struct arena *arena);
-
 /* The command that probes a family or an advice again, as the run did on that adapter. */
 const char *words_repeat(const struct report *report, const struct identity *identity,
                          const char *only, struct arena *arena);

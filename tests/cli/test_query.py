@@ -87,11 +87,6 @@ def test_a_yes_always_says_what_it_covers(gputraits):
     assert "work queue? A yes covers" in gputraits.run("query", *MODEL_A).stdout
 
 
-def test_the_next_step_takes_the_route_that_was_asked_about(gputraits):
-    reply = ask(gputraits, *MODEL_A, "--runtime", "wgpu")
-    assert "'gputraits probe --runtime wgpu'" in reply["to_settle"]
-
-
 def test_evidence_is_counted_and_forgetting_undoes_a_no(gputraits):
     passes = [report(started_at=f"2027-01-0{day}T00:00:00Z") for day in (5, 3, 4)]
     failure = report({"progress.obe": VIOLATED})
