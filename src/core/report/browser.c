@@ -2,7 +2,11 @@
 
 #include "text/text.h"
 
-#include <strings.h>
+static bool is_in_any_case(const char *text, const char *word)
+{
+    const char *rest = text ? text_after_any_case(text, word) : NULL;
+    return rest && !*rest;
+}
 
 struct optional_id browser_vendor_id(const char *vendor)
 {
@@ -15,8 +19,8 @@ struct optional_id browser_vendor_id(const char *vendor)
         {"intel", 0x8086},    {"mesa", 0x10005},   {"microsoft", 0x1414}, {"nvidia", 0x10de},
         {"qualcomm", 0x5143}, {"samsung", 0x144d},
     };
-    for (size_t i = 0; vendor && i < ARRAY_LENGTH(vendors); i++)
-        if (strcasecmp(vendor, vendors[i].name) == 0)
+    for (size_t i = 0; i < ARRAY_LENGTH(vendors); i++)
+        if (is_in_any_case(vendor, vendors[i].name))
             return (struct optional_id){true, vendors[i].id};
     return (struct optional_id){0};
 }
@@ -28,7 +32,7 @@ const char *browser_adapter_name(const char *vendor, const char *architecture, s
 
 bool identity_is_from_browser(const struct identity *identity)
 {
-    return identity->api && strcasecmp(identity->api, BROWSER_API) == 0;
+    return is_in_any_case(identity->api, BROWSER_API);
 }
 
 bool identity_is_self_declared(const struct identity *identity)
