@@ -212,6 +212,11 @@ static void print_reply(const struct terminal *terminal, const struct reply *rep
             in_full || decision->grade == GRADE_YES
                 ? arena_format(arena, "%s A yes covers %s.", advice->question, advice->covers)
                 : advice->question);
+    if (decision->grade == GRADE_YES && decision->release && reply->inquiry->key.or_direct &&
+        !*decision->candidate->device->key.runtime)
+        terminal_paragraph(terminal, STYLE_DOUBT, INDENT,
+                           "This was measured on direct Vulkan, which does not test wgpu's "
+                           "compiler. To count only runs through wgpu, give --runtime wgpu.");
     print_outlook(terminal, reply, in_full, arena);
     print_grounds(terminal, reply, in_full, arena);
 }

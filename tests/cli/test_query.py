@@ -174,6 +174,14 @@ def test_an_unknown_names_the_way_to_probe_that_adapter(gputraits, options, word
     assert words in ask(gputraits, "--name", "Never Seen 9000", *options)["to_settle"]
 
 
+def test_a_yes_for_wgpus_adapter_says_when_wgpu_was_not_tested(gputraits):
+    paste = WGPU.replace("590.44.01", "580.178.04") % "Vulkan"
+    question = ["query", "persistent_threads", "--describe", "-"]
+    assert "measured on direct Vulkan" in gputraits.run(*question, stdin=paste).stdout
+    gputraits.run(*question, "--runtime", "wgpu", stdin=paste, status=EXIT["unknown"])
+    assert "direct Vulkan" not in gputraits.run(*question[:2], *H100, *NVIDIA).stdout
+
+
 def test_an_override_may_name_an_api_as_wgpu_does(gputraits):
     rules = overrides({"when": {"api": "d3d12"}, "status": "holds"}, {"when": {"api": "Dx12"}})
     assert ask(gputraits, "--api", "dx12", "--overrides", "-", stdin=rules)["answer"] == "no"

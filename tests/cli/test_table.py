@@ -303,6 +303,17 @@ def test_rust_takes_wgpus_question_mark_for_no_driver(gputraits):
     assert [line[:6] for line in call(program, input=stream.encode()).split()] == ["nnnn++"] * 2
 
 
+def test_rust_prefers_runs_through_wgpu_as_a_pasted_adapter_does(gputraits):
+    def first_choice():
+        return call(compile_rust(gputraits, ROOT / "examples/table/choose.rs")).split("\n")[0]
+
+    assert first_choice() == "NVIDIA H100 80GB HBM3: single-pass scan"
+    h100 = json.loads((ROOT / "db/reports.json").read_text())[0]["adapters"][0]["identity"]
+    store(gputraits, report({"progress.obe": VIOLATED}, {**h100, "runtime": "wgpu 27.0.4"},
+                            format_version=2))
+    assert first_choice() == "NVIDIA H100 80GB HBM3: reduce, then scan"
+
+
 def test_a_table_does_not_replace_the_overrides(gputraits):
     rules = gputraits.home / "rules.json"
     rules.write_text(overrides({}))

@@ -39,27 +39,28 @@ pub struct Adapter<'a> {
     pub os: &'a str,
 }
 
-/// Answers from runs on direct Vulkan.
+/// Answers from runs through wgpu where the device has any, and otherwise from direct ones.
 #[allow(dead_code)]
 pub fn lookup(adapter: &Adapter, advice: Advice) -> Answer {
-    lookup_under(adapter, "", advice)
+    reply_of(grade(&VOLUME_ADVICE, adapter, None, advice as usize)).answer
 }
 
 /// A `Yes` or a `No` has no outlook, and nor has an `Unknown` without evidence.
 #[allow(dead_code)]
 pub fn lookup_outlook(adapter: &Adapter, advice: Advice) -> Option<Outlook> {
-    lookup_outlook_under(adapter, "", advice)
+    reply_of(grade(&VOLUME_ADVICE, adapter, None, advice as usize)).outlook
 }
 
-/// Answers from runs through a runtime, as "wgpu 27.0.4", or "wgpu" for any version of it.
+/// Answers from runs through a runtime, as "wgpu 27.0.4", or "wgpu" for any version of it. An empty
+/// runtime is direct Vulkan.
 #[allow(dead_code)]
 pub fn lookup_under(adapter: &Adapter, runtime: &str, advice: Advice) -> Answer {
-    reply_of(grade(&VOLUME_ADVICE, adapter, runtime, advice as usize)).answer
+    reply_of(grade(&VOLUME_ADVICE, adapter, Some(runtime), advice as usize)).answer
 }
 
 #[allow(dead_code)]
 pub fn lookup_outlook_under(adapter: &Adapter, runtime: &str, advice: Advice) -> Option<Outlook> {
-    reply_of(grade(&VOLUME_ADVICE, adapter, runtime, advice as usize)).outlook
+    reply_of(grade(&VOLUME_ADVICE, adapter, Some(runtime), advice as usize)).outlook
 }
 
 /// `gputraits table --traits` adds one for each trait that it names, such as `SHARED_OPS_ATOMICS`.
@@ -79,7 +80,7 @@ pub struct Reply {
 /// Whether a trait holds. An empty runtime is direct Vulkan.
 #[allow(dead_code)]
 pub fn lookup_trait(adapter: &Adapter, runtime: &str, subject: &Trait) -> Reply {
-    reply_of(grade(subject.0, adapter, runtime, 0))
+    reply_of(grade(subject.0, adapter, Some(runtime), 0))
 }
 
 /// Whether a figure lies in a range, such as `32.0..=32.0` or `49152.0..`.
@@ -198,19 +199,26 @@ fn view(key: &Key) -> usize {
     usize::from(key.driver.is_empty()) + 2 * usize::from(key.os.is_empty())
 }
 
-fn grade(volume: &Volume, adapter: &Adapter, runtime: &str, question: usize) -> Grade {
+/// With no runtime given, wgpu's runs are tried first, and then the direct ones.
+fn grade(volume: &Volume, adapter: &Adapter, runtime: Option<&str>, question: usize) -> Grade {
     let mut room = ROOM;
-    let key = key_of(adapter, runtime, &mut room);
+    let mut key = key_of(adapter, runtime.unwrap_or("wgpu"), &mut room);
     // The lowest grade prevails. Strangers can raise it only where no device is vouched for.
     let (mut any_vouched, mut lowest, mut strangers_best) = (false, YES, OPEN);
-    for (step, vouched) in steps_for(volume, &key) {
-        let grade = grade_in(step.1[view(&key)], question);
-        any_vouched |= vouched;
-        if !vouched && grade >= OPEN {
-            strangers_best = strangers_best.max(grade);
-        } else {
-            lowest = lowest.min(grade);
+    loop {
+        for (step, vouched) in steps_for(volume, &key) {
+            let grade = grade_in(step.1[view(&key)], question);
+            any_vouched |= vouched;
+            if !vouched && grade >= OPEN {
+                strangers_best = strangers_best.max(grade);
+            } else {
+                lowest = lowest.min(grade);
+            }
         }
+        if any_vouched || runtime.is_some() || key.runtime.is_empty() {
+            break;
+        }
+        key.runtime = b"";
     }
     if any_vouched {
         lowest
