@@ -277,7 +277,8 @@ def test_a_token_goes_in_its_header_and_nowhere_else(gputraits, repository, subm
     path = gputraits.home / "token"
     path.write_text(f"{TOKEN}\r\n", encoding="utf-16")
     with MockRepository() as elsewhere:
-        repository.script = [refusal(401, "unauthorized", f"{TOKEN} is wrong"),
+        repository.script = [refusal(401, "unauthorized"),
+                             refusal(401, "unauthorized", f"{TOKEN} is wrong"),
                              (307, b"", {"Location": elsewhere.url + "/v1/reports"})]
         proxies = {name: elsewhere.url for name in ("http_proxy", "all_proxy", "ALL_PROXY")}
         results = [submit(report, status=6, env={"GPUTRAITS_TOKEN": TOKEN, **proxies}),
@@ -286,8 +287,8 @@ def test_a_token_goes_in_its_header_and_nowhere_else(gputraits, repository, subm
                    submit(status=2, env={"GPUTRAITS_TOKEN": f"{TOKEN}\r\nHost: x"}),
                    submit(to=repository.url.replace("//", f"//me:{TOKEN}@"), status=2)]
     assert elsewhere.requests == [] and elsewhere.url in results[1].stderr
-    assert [request.headers["Authorization"] for request in repository.requests] == [
-        f"Bearer {TOKEN}"] * 2
+    assert [request.headers.get("Authorization") for request in repository.requests] == [
+        None, f"Bearer {TOKEN}", f"Bearer {TOKEN}"]
     assert not any(TOKEN in result.stdout + result.stderr for result in results)
     assert TOKEN.encode() not in gputraits.db.read_bytes()
 

@@ -41,7 +41,7 @@ def test_it_pins_then_fetches_only_changes(gputraits, repository, sync):
     validator("snapshot").validate(json.loads(repository.snapshot))
     first = sync(env={"GPUTRAITS_TOKEN": "secret"})
     assert repository.signer.key in first.stderr and first.stdout.startswith("synced: 1 device ")
-    assert repository.requests[0].headers["Authorization"] == "Bearer secret"
+    assert "Authorization" not in repository.requests[0].headers, "a public repository got a token"
     assert sync().stdout.startswith("up to date: 1 device ")
     assert repository.requests[1].headers["If-None-Match"]
     repository.script = [(200, gzip.compress(repository.signer.snapshot(6, [NEW, NEW])),

@@ -32,7 +32,9 @@ static bool find_token(struct http *http, const char *path, struct arena *arena,
 {
     if (!path) {
         const char *text = getenv("GPUTRAITS_TOKEN");
-        return !text || !*text || take_token(http, text, "GPUTRAITS_TOKEN", arena, error);
+        /* It may be meant for another repository, so a public one must not be sent it. */
+        http->token_withheld = text && *text;
+        return !http->token_withheld || take_token(http, text, "GPUTRAITS_TOKEN", arena, error);
     }
     size_t length;
     char *text = input_read(path, TOKEN_FILE_MAX_BYTES, &length, error);

@@ -107,7 +107,7 @@ static CURLcode perform(const struct http *http, const struct http_request *requ
 {
     CURL *handle = http->handle;
     struct curl_slist *headers = NULL;
-    if (http->token)
+    if (http->token && !http->token_withheld)
         headers = libcurl.slist_append(
             headers, arena_format(arena, "Authorization: Bearer %s", http->token));
     if (request->etag)
@@ -226,7 +226,7 @@ static bool back_off(const struct http *http, int attempt, uint64_t latest_ns, s
     const uint32_t half_ms = (FIRST_WAIT_MS / 2U) << attempt;
     const int64_t wait_ms =
         MAXIMUM(asked_s * 1000, half_ms) + random_below(&(struct random){uv_hrtime()}, half_ms);
-    if (attempt + 1 == ATTEMPTS || wait_ms >= ms_until(latest_ns)) {
+    if (attempt + 1 >= ATTEMPTS || wait_ms >= ms_until(latest_ns)) {
         if (asked_s)
             error_prefix(error, "asked to come back in %ld s", (long)asked_s);
         return false;
@@ -252,6 +252,10 @@ bool http_exchange(struct http *http, const struct http_request *request, struct
         reply->limit = request->max_reply_bytes;
         char detail[CURL_ERROR_SIZE] = "";
         const CURLcode result = perform(http, request, reply, detail, &arena);
+        if (reply->status == 401 && http->token_withheld) {
+            http->token_withheld = false;
+            continue;
+        }
         ok = reply->status / 100 == 2 || reply->status == 304;
         if (result != CURLE_OK)
             explain_failure(result, detail, reply, error);

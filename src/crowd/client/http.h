@@ -11,6 +11,7 @@ enum { HTTP_ETAG_SIZE = 128 };
 struct http {
     struct address address;
     const char *token;    /* printable ASCII; or null */
+    bool token_withheld;  /* until the repository asks for one */
     const char *ca_file;  /* null for the system's authorities */
     uint64_t deadline_ns; /* by uv_hrtime(); zero for none */
     void (*on_retry)(const char *cause, double wait_s);
