@@ -1,6 +1,7 @@
 /* Verdicts with their evidence. */
 #include "html/pieces.h"
 
+#include "output/words.h"
 #include "probes/catalogue.h"
 #include "report/names.h"
 
@@ -62,11 +63,10 @@ static void write_finding(struct html *html, const struct trait *trait, size_t a
         html_print(html, "</pre>");
     }
     if (trait->status == TRAIT_VIOLATED)
-        html_print(html,
-                   "<p><small>Repeat: <code>gputraits probe --only %s --level %s --seed %u</code>"
-                   "</small>",
-                   arena_prefix(&html->arena, trait->name, strcspn(trait->name, ".")),
-                   level_names[run->level], run->seed);
+        html_print(html, "<p><small>Repeat: <code>%s</code></small>",
+                   words_repeat(run, &adapter->adapter.identity,
+                                arena_prefix(&html->arena, trait->name, strcspn(trait->name, ".")),
+                                &html->arena));
     html_print(html, "</section>\n");
 }
 
