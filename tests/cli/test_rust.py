@@ -15,14 +15,18 @@ from harness import BUILD, ROOT, checked_report, driver_file
 from skips import needs
 from waiting import until_decided
 
-needs("cargo")
-
 C_TOOLS = ("cargo", "rustc", "cc", "as", "ld", "ar")
 
 # An application that has functions of its own by names that the library's sources use.
 OWN_FUNCTIONS = "".join(
     f'#[no_mangle] pub extern "C" fn {name}() {{ std::process::abort() }}\n'
     for name in ("cJSON_ParseWithLengthOpts", "cJSON_Delete", "arena_alloc", "thread_start"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cargo():
+    """Skipping the whole module at its import would make pytest exit as if it had failed."""
+    needs("cargo")
 
 
 def launch(gputraits, program, *arguments, status, driver="swiftshader", faults=None):

@@ -41,7 +41,7 @@ class Visitor:
         """Gives the element's text, once it has one of these."""
         wait_until(lambda: any(text in self.text(selector) for text in texts)
                    or (selector != "#trouble" and self.text("#trouble")), SCRIPT_SECONDS)
-        assert selector == "#trouble" or self.text("#trouble") == ""
+        assert selector == "#trouble" or self.text("#trouble") == "", self.text("#trouble")
         return self.text(selector)
 
     def open_page(self, url):

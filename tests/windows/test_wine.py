@@ -72,6 +72,9 @@ def test_verdicts_equal_those_on_linux(windows, linux, driver):
     found, expected = (statuses(system.traits(driver, options=["--seed", "7"]))
                        for system in (windows, linux))
     assert found.keys() == expected.keys() and "error" not in found.values()
+    # Wine 8 is older than cooperative matrices, and hides that extension.
+    matrices = {name for name in found if name.startswith("cooperative_matrix.")}
+    assert {found.pop(name) for name in matrices} == {"unsupported"}
     # A busy host can leave either run unsure, which is no verdict to compare.
     unsure = {name for name in found if "inconclusive" in (found[name], expected[name])}
     if unsure:  # The figure that goes with such a verdict is skipped.
