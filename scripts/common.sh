@@ -50,7 +50,7 @@ web_option() {
 # have PROGRAM WORK: whether an optional program is installed. If not, says that the work is left out.
 have() {
     command -v "$1" >/dev/null && return
-    echo "Leaving out $2, since $1 is not on PATH" >&2
+    echo "Leaving out $2. To get that, install $1 on your PATH and run this again." >&2
     return 1
 }
 

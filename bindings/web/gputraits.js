@@ -36,7 +36,9 @@ export async function findObstacle(options = {}) {
   }
   if (!globalThis.WebAssembly)
     return "This browser has WebAssembly turned off, and the tests need it.";
-  if (!(await navigator.gpu.requestAdapter(adapterOptionsOf(options)))) return NO_ADAPTER;
+  // Firefox 140 rejects this, where the specification would give null.
+  const adapter = await navigator.gpu.requestAdapter(adapterOptionsOf(options)).catch(() => null);
+  if (!adapter) return NO_ADAPTER;
   if (await canStore()) return undefined;
   return (
     "The browser lets this site store nothing. Each test is recorded before it starts, so that one " +

@@ -112,6 +112,9 @@ def test_firefox_probes_submits_and_retracts(tmp_path):
     with (Server(tmp_path / "repository.db") as server,
           firefox_visitor(tmp_path / "profile", "lavapipe") as firefox):
         firefox.open_page(server.url + "/probe")
+        if int(firefox.evaluate("navigator.userAgent").rpartition("Firefox/")[2][:3]) <= 140:
+            assert "no WebGPU adapter" in firefox.text("#trouble")
+            pytest.skip("this Firefox has no WebGPU; Debian's security updates have one that does")
         firefox.probe()
         assert assert_agrees_with_wgpu(firefox, "lavapipe")["persistent_threads"] == "no"
         assert '"firefox ' in submit_and_retract(firefox, server, server.url)
