@@ -70,8 +70,10 @@ static void note_progress(void *context, double fraction, const char *family)
 static void run(void *context)
 {
     struct job *job = context;
-    /* A thread inherits its maker's rounding and traps, and the probes rely on the usual ones. */
+#ifndef _WIN32
+    /* A POSIX thread inherits its maker's rounding and traps, but the probes need the defaults. */
     fesetenv(FE_DFL_ENV);
+#endif
     ask_measure(&job->ask);
     atomic_number_add(&job->stage, 1);
     ask_finish(&job->ask);
