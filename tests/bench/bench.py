@@ -12,7 +12,7 @@ import sys
 
 from timing import ROOT, Program
 
-PARTS = ["gpu", "library", "rust", "browser", "client", "server"]
+PARTS = ["gpu", "wgpu", "library", "rust", "browser", "client", "server"]
 
 
 def listed(convert):
@@ -34,7 +34,7 @@ def read_options():
         parser.add_argument(name, type=convert, default=default, help=f"{meaning} ({default})")
 
     option("--parts", one_of(*PARTS), ",".join(PARTS),
-           "what to time; gpu and library need only the build and Python's standard library")
+           "what to time; the first four need only the build and Python's standard library")
     option("--sizes", listed(int), "1,10000,100000",
            "numbers of stored reports; 100,000 need 6 GB of disk")
     option("--adapters", listed(int), "1,8",

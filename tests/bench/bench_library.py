@@ -1,5 +1,6 @@
 """The library on the first adapter: a first launch, a later one, and cancelling."""
 
+import json
 import shutil
 import statistics
 
@@ -35,8 +36,11 @@ def measure(client, options, names):
 def tables(client, options):
     client.settings = COLD
     table = Table("The library", NOTE)
+    with scratch():
+        everything = list(json.loads(client.run("table"))["advice"])
     questions = {"`subgroup.width`": ["subgroup.width"]} if options.brief else {
-        "`persistent_threads`": ["persistent_threads"], "All advice on waiting": WAITING}
+        "`persistent_threads`": ["persistent_threads"], "All advice on waiting": WAITING,
+        "All advice": everything}
     for column, names in questions.items():
         table.column(column)
         with scratch():
