@@ -17,9 +17,9 @@ static void fit_rules(struct candidate *candidate, const struct key *key, struct
         const enum fit fit = rule_fits_device(relevant->rule, key, candidate->architecture);
         if (fit == FIT_NEVER)
             continue;
-        candidate->rules =
-            arena_grow(arena, candidate->rules, candidate->rule_count, sizeof *candidate->rules);
-        candidate->rules[candidate->rule_count++] = (struct fitting_rule){
+        struct fitting_list *list = &candidate->fitting[relevant->rule->kind];
+        list->rules = arena_grow(arena, list->rules, list->count, sizeof *list->rules);
+        list->rules[list->count++] = (struct fitting_rule){
             .relevant = relevant,
             .fit = fit,
             .refutable =

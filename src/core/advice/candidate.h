@@ -39,6 +39,16 @@ enum gap {
     GAP_OVERRIDE,   /* an override says unknown */
 };
 
+/* The rules of one kind that may fit a device. */
+struct fitting_list {
+    struct fitting_rule {
+        const struct relevant_rule *relevant;
+        enum fit fit;
+        bool refutable; /* the device's runs were made where the rule may apply */
+    } * rules;
+    size_t count;
+};
+
 /* A device that an identity could mean, with all about it that depends on no version. */
 struct candidate {
     const struct knowledge *knowledge;
@@ -47,12 +57,7 @@ struct candidate {
     const struct architecture *architecture; /* or null */
     bool risky;                              /* waiting is never likely to work on it */
     enum gap gap; /* what the identity lacks for the device's passes to be its own */
-    struct fitting_rule {
-        const struct relevant_rule *relevant;
-        enum fit fit;
-        bool refutable; /* the device's runs were made where the rule may apply */
-    } * rules;
-    size_t rule_count;
+    struct fitting_list fitting[RULE_KIND_COUNT];
     struct family_list own_runs; /* its share of its family */
 };
 

@@ -21,14 +21,14 @@ static bool settle_by_rule(struct hearing *hearing, const struct rule *rule, tra
                   because);
 }
 
-/* The open needs that a rule of that kind speaks of, if it may fit at this version. */
+/* The open needs that a rule speaks of, if it may fit at this version. */
 static trait_set spoken_of(const struct hearing *hearing, const struct fitting_rule *fitting,
-                           enum rule_kind kind, enum fit *fit)
+                           enum fit *fit)
 {
     const struct relevant_rule *relevant = fitting->relevant;
     const trait_set traits =
         relevant->advice >> hearing->index & 1 ? hearing->open : relevant->traits & hearing->open;
-    if (!traits || relevant->rule->kind != kind)
+    if (!traits)
         return 0;
     *fit =
         MINIMUM(fitting->fit, rule_fits_version(relevant->rule, hearing->history->version->order));
@@ -37,11 +37,12 @@ static trait_set spoken_of(const struct hearing *hearing, const struct fitting_r
 
 static bool by_override(struct hearing *hearing)
 {
-    for (size_t i = 0; i < hearing->candidate->rule_count; i++) {
-        const struct fitting_rule *fitting = &hearing->candidate->rules[i];
+    const struct fitting_list *list = &hearing->candidate->fitting[RULE_OVERRIDE];
+    for (size_t i = 0; i < list->count; i++) {
+        const struct fitting_rule *fitting = &list->rules[i];
         const struct rule *rule = fitting->relevant->rule;
         enum fit fit;
-        const trait_set traits = spoken_of(hearing, fitting, RULE_OVERRIDE, &fit);
+        const trait_set traits = spoken_of(hearing, fitting, &fit);
         if (!traits)
             continue;
         if (rule->grade != GRADE_YES && fit == FIT_SURE)
@@ -85,11 +86,12 @@ static trait_set unrefuted(const struct hearing *hearing, const struct rule *rul
 
 static bool by_advisory(struct hearing *hearing)
 {
-    for (size_t i = 0; i < hearing->candidate->rule_count; i++) {
-        const struct fitting_rule *fitting = &hearing->candidate->rules[i];
+    const struct fitting_list *list = &hearing->candidate->fitting[RULE_ADVISORY];
+    for (size_t i = 0; i < list->count; i++) {
+        const struct fitting_rule *fitting = &list->rules[i];
         const struct rule *rule = fitting->relevant->rule;
         enum fit fit;
-        trait_set traits = spoken_of(hearing, fitting, RULE_ADVISORY, &fit);
+        trait_set traits = spoken_of(hearing, fitting, &fit);
         if (traits && fitting->refutable)
             traits = unrefuted(hearing, rule, traits);
         if (!traits)
@@ -178,11 +180,12 @@ static bool adds_to(const struct decision *decision, const struct rule *rule)
 static enum grade grade_published(struct hearing *hearing)
 {
     struct decision *decision = &hearing->decision;
-    for (size_t i = 0; i < hearing->candidate->rule_count; i++) {
-        const struct fitting_rule *fitting = &hearing->candidate->rules[i];
+    const struct fitting_list *list = &hearing->candidate->fitting[RULE_PUBLISHED];
+    for (size_t i = 0; i < list->count; i++) {
+        const struct fitting_rule *fitting = &list->rules[i];
         const struct rule *rule = fitting->relevant->rule;
         enum fit fit;
-        if (spoken_of(hearing, fitting, RULE_PUBLISHED, &fit) && fit == FIT_SURE &&
+        if (spoken_of(hearing, fitting, &fit) && fit == FIT_SURE &&
             decision->published_count < DECISION_MAX_PUBLISHED && adds_to(decision, rule))
             decision->published[decision->published_count++] = rule;
     }

@@ -13,6 +13,7 @@ enum rule_kind {
     RULE_ADVISORY,  /* says no */
     RULE_PUBLISHED, /* says unlikely or likely */
 };
+enum { RULE_KIND_COUNT = RULE_PUBLISHED + 1 };
 
 struct rule {
     enum rule_kind kind;

@@ -79,7 +79,8 @@ static size_t list_orders(const struct candidate *vaguest, uint64_t **list, stru
 {
     const struct device *device = vaguest->device;
     uint64_t *orders = *list =
-        arena_alloc(arena, 2 * (1 + device->release_count + vaguest->rule_count), sizeof *orders);
+        arena_alloc(arena, 2 * (1 + device->release_count + vaguest->knowledge->relevant_count),
+                    sizeof *orders);
     size_t count = 0;
     orders[count++] = 0;
     orders[count++] = 1;
@@ -87,9 +88,12 @@ static size_t list_orders(const struct candidate *vaguest, uint64_t **list, stru
         orders[count++] = device->releases[i].version.order;
         orders[count++] = device->releases[i].version.order + 1;
     }
-    for (size_t i = 0; i < vaguest->rule_count; i++) {
-        orders[count++] = vaguest->rules[i].relevant->rule->from;
-        orders[count++] = vaguest->rules[i].relevant->rule->below;
+    for (size_t kind = 0; kind < RULE_KIND_COUNT; kind++) {
+        const struct fitting_list *fitting = &vaguest->fitting[kind];
+        for (size_t i = 0; i < fitting->count; i++) {
+            orders[count++] = fitting->rules[i].relevant->rule->from;
+            orders[count++] = fitting->rules[i].relevant->rule->below;
+        }
     }
     qsort(orders, count, sizeof *orders, compare_orders);
     return count;

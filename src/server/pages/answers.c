@@ -50,11 +50,12 @@ const char *answers_failure_elsewhere(const struct reply *reply, struct arena *a
     if (count)
         return count > 1 ? arena_format(arena, "no on %s and %zu more", latest, count - 1)
                          : arena_format(arena, "no on %s", latest);
-    for (size_t i = 0; i < candidate->rule_count; i++) {
-        const struct relevant_rule *relevant = candidate->rules[i].relevant;
+    const struct fitting_list *advisories = &candidate->fitting[RULE_ADVISORY];
+    for (size_t i = 0; i < advisories->count; i++) {
+        const struct relevant_rule *relevant = advisories->rules[i].relevant;
         const struct rule *rule = relevant->rule;
-        if (rule->kind == RULE_ADVISORY && candidate->rules[i].fit == FIT_SURE &&
-            relevant->traits & needs && (rule->from || rule->below))
+        if (advisories->rules[i].fit == FIT_SURE && relevant->traits & needs &&
+            (rule->from || rule->below))
             return arena_format(arena, "no%s", words_rule_versions(rule, arena));
     }
     return NULL;
