@@ -66,6 +66,8 @@ static void close_handle(void *handle)
 
 static void bury(struct child *child)
 {
+    if (child->relay.length) /* The worker ended in the middle of a line. */
+        supervisor_relay(child->supervisor, &child->relay, "\n", 1);
     if (child->wgpu_api && child->failure == FAILURE_CRASH)
         panic_explain(&child->panic, &child->failure, &child->reason, &child->supervisor->arena);
     if (child->exited)
@@ -211,7 +213,7 @@ static void on_output(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffe
         return;
     }
     panic_read(&child->panic, buffer->base, (size_t)length);
-    supervisor_relay(child->supervisor, buffer->base, (size_t)length);
+    supervisor_relay(child->supervisor, &child->relay, buffer->base, (size_t)length);
 }
 
 /*

@@ -39,6 +39,7 @@ struct child {
     struct deadline deadline;
     double hang_seconds; /* the least silence that shows a hang */
     struct panic panic;
+    struct relay relay;
     char *input;
     size_t input_length, input_capacity;
 };

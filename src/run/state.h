@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/supervisor.h"
+#include "terminal/relay.h"
 
 #include <time.h>
 
@@ -42,4 +43,5 @@ struct supervisor {
 PRINTF_LIKE(2, 3) void supervisor_notice(struct supervisor *supervisor, const char *format, ...);
 
 /* Passes on what a worker printed. The time that the reader takes counts against no deadline. */
-void supervisor_relay(struct supervisor *supervisor, const char *bytes, size_t length);
+void supervisor_relay(struct supervisor *supervisor, struct relay *relay, const char *bytes,
+                      size_t length);

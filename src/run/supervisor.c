@@ -20,14 +20,14 @@ void supervisor_notice(struct supervisor *supervisor, const char *format, ...)
     supervisor->params.notice(supervisor->params.context, message);
 }
 
-void supervisor_relay(struct supervisor *supervisor, const char *bytes, size_t length)
+void supervisor_relay(struct supervisor *supervisor, struct relay *relay, const char *bytes,
+                      size_t length)
 {
     const uint64_t began_ns = uv_hrtime();
 #ifdef SIGPIPE
     void (*const on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
 #endif
-    fwrite(bytes, 1, length, stderr);
-    fflush(stderr);
+    relay_read(relay, bytes, length);
 #ifdef SIGPIPE
     signal(SIGPIPE, on_broken_pipe);
 #endif

@@ -159,6 +159,13 @@ void terminal_end_line(const struct terminal *terminal)
         fflush(terminal->stream);
 }
 
+void terminal_line(FILE *stream, const char *text, size_t length)
+{
+    put_safely(stream, text, length);
+    fputc('\n', stream);
+    fflush(stream);
+}
+
 void terminal_message(const char *format, ...)
 {
     char text[MAX_PRINT_BYTES];
@@ -167,7 +174,5 @@ void terminal_message(const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     fputs("gputraits: ", stderr);
-    put_safely(stderr, text, strlen(text));
-    fputc('\n', stderr);
-    fflush(stderr);
+    terminal_line(stderr, text, strlen(text));
 }

@@ -47,5 +47,9 @@ void terminal_heading(const struct terminal *terminal, const char *text);
 
 void terminal_end_line(const struct terminal *terminal);
 
+/* Prints a line of any length, escaped as by terminal_print(), and flushes it. A null byte must
+ * follow the `length` bytes of `text`. */
+void terminal_line(FILE *stream, const char *text, size_t length);
+
 /* Prints "gputraits: MESSAGE" on standard error, escaped as by terminal_print(). */
 PRINTF_LIKE(1, 2) void terminal_message(const char *format, ...);

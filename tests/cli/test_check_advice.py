@@ -95,3 +95,13 @@ def test_a_live_drivers_name_stays_on_its_line(gputraits):
                                faults="rename name=::error::x")
         assert "error::x" in result.stdout
         assert not re.search(r"(^|\s)::", result.stdout + result.stderr), command
+
+
+def test_what_a_driver_logs_is_passed_on_as_text(gputraits):
+    """A character and a command are each cut in two, and the last line has no end."""
+    pieces = {"device": "::error::x%0d%0a%1b[2J%09caf%c3", "compile": "%a9%20#",
+              "dispatch": "#[error]x%0alast"}
+    faults = "; ".join(f"print at={at} text={text} end= only=1" for at, text in pieces.items())
+    result = gputraits.run("probe", "--only", "loop", drivers=["swiftshader"], faults=faults)
+    assert "\\x3a:error::x\n\\x1b[2J caf\u00e9 \\x23#[error]x\n" in result.stderr
+    assert "last\n" in result.stderr

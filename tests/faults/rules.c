@@ -21,7 +21,7 @@ static const struct {
     {"spin", " at "},
     {"lose", " at "},
     {"exit", " at "},
-    {"print", " at text "},
+    {"print", " at text end "},
     {"delay", " at ms "},
     {"vanish", ""},
     {"exhaust", ""},
@@ -208,7 +208,8 @@ void sleep_ns(double ns)
 bool interrupt(const struct event *event)
 {
     EACH_RULE (rule, "print", event) {
-        puts(rule_text(rule, "text", "a word from the driver"));
+        printf("%s%s", rule_text(rule, "text", "a word from the driver"),
+               rule_text(rule, "end", "\n"));
         fflush(stdout);
     }
     EACH_RULE (rule, "delay", event)
