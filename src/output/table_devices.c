@@ -45,8 +45,8 @@ void page_make_device_rows(struct page *page)
     const struct device_list *list = &page->knowledge->devices;
     struct arena *arena = &page->arena;
     page->rows = arena_alloc(arena, 2 * list->count, sizeof *page->rows);
-    for (const struct device *device = list->devices; device < list->devices + list->count;
-         device++) {
+    for (size_t i = 0; i < list->count; i++) {
+        const struct device *device = &list->devices[i];
         struct arena scratch = {0};
         struct device_row row = {.device = device};
         set_steps(&row, table_steps(page->knowledge, device, true, page->reader, &scratch), arena);
