@@ -4,7 +4,7 @@
 #include "probes/common/competitor.h"
 
 enum { SPARE_WORDS = 1024, FEWEST_OVERLAPS = 3, FEWEST_ROUNDS = 64, EXTRA_TRIALS = 24 };
-enum { TRIALS_PER_THREAD = 4, MOST_TRIALS_FOR_CHANCE = 64 };
+enum { TRIALS_PER_THREAD = 4, MOST_TRIALS_FOR_CHANCE = 64, MOST_PRESSED_WORKGROUPS = 1024 };
 
 struct trait trait_of_retrial(struct probe *probe, enum retrial retrial,
                               const struct observation *observation, const char *what,
@@ -115,15 +115,20 @@ static bool run_trial(struct campaign *campaign, struct progress *progress)
     return true;
 }
 
-/* A stall that a small grid shows only by chance may be certain on the largest. Only a CPU driver
- * is asked, since it has no watchdog to trip. The doubt stands unless it is confirmed there. */
+/*
+ * A stall that a small grid shows only by chance may be certain on a large one. Only a CPU driver
+ * is asked, since it has no watchdog to trip. No budget covers the starting of workgroups, so the
+ * grid is one that a slow driver starts well within the deadline. The doubt stands unless it is
+ * confirmed there.
+ */
 static void press_doubt(struct campaign *campaign, uint32_t largest, struct progress *progress)
 {
+    const uint32_t grid = MINIMUM(largest, MOST_PRESSED_WORKGROUPS);
     if (!campaign->rig.probe->on_cpu || progress->verdict.status != TRAIT_INCONCLUSIVE ||
-        campaign->launch.workgroups == largest || !rig_can_confirm(&campaign->rig))
+        campaign->launch.workgroups >= grid || !rig_can_confirm(&campaign->rig))
         return;
     const struct trait doubt = progress->verdict;
-    if (!resize(campaign, largest, progress) || run_trial(campaign, progress) ||
+    if (!resize(campaign, grid, progress) || run_trial(campaign, progress) ||
         progress->verdict.status != TRAIT_VIOLATED)
         progress->verdict = doubt;
 }

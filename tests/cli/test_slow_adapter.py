@@ -24,3 +24,12 @@ def test_a_starved_cpu_driver_proves_no_stall(gputraits):
                                  faults="slow times=100 kernel=progress_lock")["adapters"]
     assert not falsehoods("swiftshader", adapter)
     assert adapter["traits"]["progress.lanes_independent"]["status"] == "inconclusive"
+
+
+def test_a_slow_cpu_driver_is_given_no_grid_that_looks_like_a_hang(gputraits):
+    """Its stall is left in doubt, and it could need minutes to start 65,535 workgroups."""
+    faults = ("slow times=25 kernel=progress_litmus; slow times=25 kernel=progress_chain;"
+              "crash kernel=progress_chain least_grid=2000")
+    (adapter,) = gputraits.probe("swiftshader", only="progress", faults=faults)["adapters"]
+    assert not falsehoods("swiftshader", adapter)
+    assert adapter["traits"]["progress.fair"]["status"] in ("inconclusive", "violated")

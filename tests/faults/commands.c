@@ -123,7 +123,7 @@ static void dispatch(VkCommandBuffer handle, uint32_t x, uint32_t y, uint32_t z,
 {
     struct device *next = DEVICE_OF(handle);
     const struct commands *bound = COMMANDS_OF(handle);
-    struct event event = {"dispatch", next->adapter, bound->kernel, indirect != VK_NULL_HANDLE};
+    struct event event = {"dispatch", next->adapter, bound->kernel, indirect != VK_NULL_HANDLE, x};
     if (interrupt(&event))
         next->lost = true;
     next->vanishing |= next_rule(NULL, "vanish", &event) != NULL;

@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 /* Lists of words, with a space on both sides of each. */
-static const char filters[] = " adapter kernel varying asked_size indirect from only mark after ";
+static const char filters[] =
+    " adapter kernel varying asked_size indirect least_grid from only mark after ";
 static const char places[] = " enumerate device compile dispatch submit ";
 static const struct {
     const char *name, *keys;
@@ -176,7 +177,7 @@ static bool applies(struct rule *rule, const struct event *event)
         !strstr(event->adapter, rule_text(rule, "adapter", "")) ||
         !kernel_matches(rule, event->kernel) ||
         rule_word(rule, "indirect", event->indirect) != event->indirect ||
-        (after && access(after, F_OK) != 0))
+        event->workgroups < rule_word(rule, "least_grid", 0) || (after && access(after, F_OK) != 0))
         return false;
     uint32_t match = atomic_fetch_add(&rule->matches, 1) + 1;
     if (match < rule_word(rule, "from", 1) || match != rule_word(rule, "only", match))

@@ -30,6 +30,7 @@ struct event {
     const char *adapter; /* the driver's own name for it */
     const struct kernel *kernel;
     bool indirect;
+    uint32_t workgroups; /* along x, of a direct dispatch */
 };
 
 /* The next rule after `rule` (or the first, after null) that has this fault and applies now.
